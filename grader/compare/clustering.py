@@ -4,7 +4,7 @@ import numpy as np
 
 from .difference import Difference, write_number
 from .equivalents import nearest_equivalent
-from .numbers import Array, first_far_entry, tolerance
+from .numbers import Array, first_far_entry, largest, tolerance
 from .rule import Rule
 
 _ANY_ORDER = Rule("permutation")
@@ -12,7 +12,7 @@ _ANY_ORDER = Rule("permutation")
 
 def compare_clusterings(actual: Array, expected: Array) -> Difference | None:
     labels, right = actual.ravel(), expected.ravel()
-    if (labels == right).all():
+    if not np.count_nonzero(labels != right):
         return None
     broken = ~np.isfinite(labels) | (labels != labels.real.round())
     if broken.any():
@@ -32,17 +32,17 @@ def compare_indexed_centres(
     """Labels must index the student's own centres, renumbered the same way."""
     labels = actual.real.ravel()
     outside = (labels < 0) | (labels >= len(right_centres))
-    if outside.any():
+    if np.count_nonzero(outside):
         valid = f"but should be an index from 0 to {len(right_centres) - 1}"
         return _label_is(actual, int(outside.argmax()), valid)
     if centres is None:
         return None
-    chosen, right = labels.astype(int), right_centres[expected.ravel().astype(int)]
+    chosen, right = labels.astype(int), right_centres.take(expected.ravel().astype(int), 0)
     room = tolerance(rule, right_centres)
-    if abs(centres[chosen] - right).max(initial=0) <= room:
+    if largest(centres.take(chosen, 0) - right) <= room:
         return None
     # Wrong centres are another result's fault: only their numbering is judged here.
-    mine = nearest_equivalent(_ANY_ORDER, centres, right_centres)[chosen]
+    mine = nearest_equivalent(_ANY_ORDER, centres, right_centres).take(chosen, 0)
     if first_far_entry(mine, right, room) is None:
         return None
     item = int((abs(mine - right) > room).reshape(len(labels), -1).any(axis=1).argmax())

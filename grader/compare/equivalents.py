@@ -5,7 +5,7 @@ Each equivalence then reduces to closeness, and a difference points into the stu
 
 import numpy as np
 
-from .numbers import Array, tolerance
+from .numbers import Array, is_finite, tolerance
 from .rule import Rule
 
 
@@ -13,7 +13,7 @@ def nearest_equivalent(
     rule: Rule, actual: Array, expected: Array, ties: Array | None = None
 ) -> Array:
     """`actual` and `expected` are floating-point arrays of one shape."""
-    if rule.compare not in _NEAREST or not actual.size or not np.isfinite(actual).all():
+    if rule.compare not in _NEAREST or not actual.size or not is_finite(actual):
         return expected
     mine, right = _as_rows(rule, actual), _as_rows(rule, expected)
     if ties is not None:
@@ -87,11 +87,11 @@ def _rotated_within_ties(mine: Array, right: Array, values: Array, room: float) 
 
 
 def _permuted(mine: Array, right: Array) -> Array:
-    return right[_matching(mine, right, signed=False)]
+    return right.take(_matching(mine, right, signed=False), 0)
 
 
 def _permuted_and_flipped(mine: Array, right: Array) -> Array:
-    return _flipped(mine, right[_matching(mine, right, signed=True)])
+    return _flipped(mine, right.take(_matching(mine, right, signed=True), 0))
 
 
 def _matching(mine: Array, right: Array, signed: bool) -> Array:
@@ -101,7 +101,7 @@ def _matching(mine: Array, right: Array, signed: bool) -> Array:
         return np.argsort(key(right[:, 0]))[np.argsort(np.argsort(key(mine[:, 0])))]
     if not signed:
         # The distances below lose their digits far from the origin.
-        centre = right.mean(axis=0)
+        centre = right.sum(axis=0) / len(right)
         mine, right = mine - centre, right - centre
     overlaps = (mine @ right.conj().T).real
     costs = (abs(right) ** 2).sum(axis=1) - 2 * (abs(overlaps) if signed else overlaps)

@@ -10,13 +10,13 @@ from .rule import Rule
 
 Array = NDArray[Any]
 
+_NUMBERS = (int, float, complex, np.generic, np.ndarray)
+
 
 def as_numbers(value: Any) -> Array | None:
     """The value as an array, or None unless it is a number or a regular nest of numbers."""
     if not isinstance(value, np.ndarray):
-        if not isinstance(value, int | float | complex | np.generic) and not _leads_to_numbers(
-            value
-        ):
+        if not isinstance(value, _NUMBERS) and not _leads_to_numbers(value):
             return None
         try:
             value = np.asarray(value)
@@ -29,9 +29,8 @@ def as_numbers(value: Any) -> Array | None:
 
 def _leads_to_numbers(value: Any) -> bool:
     # One long string among many numbers would make NumPy allocate that length for each of them.
-    return isinstance(value, list | tuple) and all(
-        isinstance(item, int | float | complex | np.generic | np.ndarray) or _leads_to_numbers(item)
-        for item in value
+    return isinstance(value, (list, tuple)) and all(
+        isinstance(item, _NUMBERS) or _leads_to_numbers(item) for item in value
     )
 
 
@@ -51,23 +50,33 @@ def as_inexact(array: Array) -> Array:
     if array.dtype.kind != "c":
         return array.astype(np.float64, copy=False)
     # A general eigensolver returns real answers as complex numbers.
-    real = abs(array.imag).max(initial=0) <= 1e-12 * abs(array.real).max(initial=0)
+    real = largest(array.imag) <= 1e-12 * largest(array.real)
     return array.real.astype(np.float64) if real else array
+
+
+def largest(numbers: Array) -> float:
+    """The largest magnitude, or NaN if there is one. On a small array this beats `max`."""
+    magnitudes = np.abs(numbers)
+    return float(magnitudes.item(magnitudes.argmax())) if magnitudes.size else 0.0
+
+
+def is_finite(numbers: Array) -> bool:
+    return bool(np.count_nonzero(np.isfinite(numbers)) == numbers.size)
 
 
 def tolerance(rule: Rule, expected: Array) -> float:
     """Rounding errors scale with the whole array, so an entry near zero gets the same room."""
-    magnitudes = abs(expected)
-    largest = magnitudes.max(initial=0)
-    if not largest < np.inf:
-        largest = np.max(magnitudes, initial=0, where=np.isfinite(magnitudes))
-    return float(rule.atol + rule.rtol * largest)
+    peak = largest(expected)
+    return rule.room(peak if peak < np.inf else largest(expected[np.isfinite(expected)]))
 
 
 def first_far_entry(actual: Array, expected: Array, room: float) -> Difference | None:
-    gaps = abs(actual - expected)
-    if gaps.max(initial=0) <= room:
+    gaps = np.abs(actual - expected)
+    widest = largest(gaps)
+    if widest <= room:
         return None
+    if widest > room:
+        return _entry(actual, expected, int((gaps > room).argmax()))
     return _first_entry(actual, expected, ~(gaps <= room) & (actual != expected))
 
 
@@ -82,7 +91,9 @@ def first_unequal_entry(actual: Array, expected: Array) -> Difference | None:
 
 def _first_entry(actual: Array, expected: Array, differs: Array) -> Difference | None:
     differs = differs & ~(np.isnan(actual) & np.isnan(expected))
-    if not differs.any():
-        return None
-    index = tuple(int(i) for i in np.unravel_index(differs.argmax(), actual.shape))
-    return unequal_numbers(actual[index].item(), expected[index].item(), index)
+    return _entry(actual, expected, int(differs.argmax())) if differs.any() else None
+
+
+def _entry(actual: Array, expected: Array, place: int) -> Difference:
+    index = tuple(map(int, np.unravel_index(place, actual.shape)))
+    return unequal_numbers(actual.item(place), expected.item(place), index)

@@ -54,6 +54,9 @@ class Rule:
         if self.ties and not self.each:
             raise ValueError("`ties` needs `each: row` or `each: column`")
 
+    def room(self, largest: float) -> float:
+        return self.atol + self.rtol * largest
+
     @property
     def judges_value(self) -> bool:
         return self.compare not in ("shape", "any")

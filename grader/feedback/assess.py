@@ -6,7 +6,7 @@ from typing import Any
 
 from ..judging.scores import score
 from ..judging.suite import Case, Suite
-from ..judging.verdicts import Verdict, judge
+from ..judging.verdicts import Verdict, judge_all
 from ..protocol import Located, Outcome, Run
 from ..results import ExerciseResult, FailingCase, Headline, Status
 from .diagnosis import diagnose
@@ -41,7 +41,7 @@ def assess(suite: Suite, run: Run, points: float) -> ExerciseResult:
         return _told(unscored, *_absence(absent))
 
     outcomes = (*run.outcomes, *[None] * (len(suite.cases) - len(run.outcomes)))
-    verdicts = [judge(*pair) for pair in zip(suite.cases, outcomes, strict=True)]
+    verdicts = judge_all(suite.cases, outcomes)
     earned, groups = score(suite, verdicts, points)
     result = replace(unscored, score=earned, groups=groups)
     if all(verdict.passed for verdict in verdicts):

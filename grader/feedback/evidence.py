@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..compare import as_numbers
+from ..compare.numbers import is_finite
 from ..judging.suite import Case, Contract, Suite
 from ..judging.verdicts import Verdict, conformed
 from ..protocol import Outcome
@@ -84,7 +85,7 @@ class Evidence:
     @property
     def oversized(self) -> bool:
         """Whether some reply is far too long a list to be worth comparing again and again."""
-        return any(_is_oversized(trial) for trial in self.failing)
+        return any(map(_is_oversized, self.failing))
 
     def how_often(self, trials: list[Trial]) -> str:
         """Words to end a sentence that is true of these trials only."""
@@ -96,7 +97,7 @@ class Evidence:
 def is_spoilt(value: Any) -> bool:
     """Whether there is a NaN or an infinity in it."""
     numbers = as_numbers(value)
-    return numbers is not None and numbers.dtype.kind in "fc" and not np.isfinite(numbers).all()
+    return numbers is not None and numbers.dtype.kind in "fc" and not is_finite(numbers)
 
 
 def _is_oversized(trial: Trial) -> bool:

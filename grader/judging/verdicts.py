@@ -1,9 +1,8 @@
 """The verdict on one call."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping
 from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,8 +15,7 @@ from .snippets import evaluate, scope_of
 from .suite import Case, Contract, Snippet
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(NamedTuple):
     """`credits` has a number from 0 to 1 for each compared result, then one for any check.
 
     `results` holds the student's values by name, if they could be told apart.
@@ -25,13 +23,10 @@ class Verdict:
     """
 
     credits: tuple[float, ...]
-    results: Mapping[str, Any] = field(default_factory=dict)
-    differences: Mapping[str, Difference] = field(default_factory=dict)
-    remark: str = ""
-
-    @property
-    def passed(self) -> bool:
-        return min(self.credits) == 1
+    passed: bool
+    results: Mapping[str, Any]
+    differences: Mapping[str, Difference]
+    remark: str
 
     @property
     def first_difference(self) -> str:
@@ -42,12 +37,15 @@ class _Differences(Mapping[str, Difference]):
     """Few differences are ever shown, so each is put into words only when it is asked for."""
 
     def __init__(self, contract: Contract, pairs: Siblings, wrong: list[str]) -> None:
-        self._rules, self._pairs, self._wrong = contract.results, pairs, wrong
+        self._rules, self._pairs = contract.results, pairs
+        self._wrong: dict[str, Difference | None] = dict.fromkeys(wrong)
 
     def __getitem__(self, name: str) -> Difference:
-        difference = compare(self._rules[name], *self._pairs[name], self._pairs)
+        pairs = self._pairs
+        difference = self._wrong[name] or compare(self._rules[name], *pairs[name], pairs)
         if difference is None:
             raise KeyError(name)
+        self._wrong[name] = difference
         return difference
 
     def __contains__(self, name: object) -> bool:
@@ -72,6 +70,15 @@ def name_results(contract: Contract, value: Any) -> dict[str, Any] | None:
 
 def judge(case: Case, outcome: Outcome | None) -> Verdict:
     """A call that never finished has no outcome, and earns nothing."""
+    return judge_all([case], [outcome])[0]
+
+
+def judge_all(cases: Iterable[Case], outcomes: Iterable[Outcome | None]) -> list[Verdict]:
+    with np.errstate(all="ignore"):
+        return [_judge(case, outcome) for case, outcome in zip(cases, outcomes, strict=True)]
+
+
+def _judge(case: Case, outcome: Outcome | None) -> Verdict:
     contract = case.contract
     if outcome is None:
         return _uniform(contract, 0)
@@ -90,22 +97,36 @@ def judge(case: Case, outcome: Outcome | None) -> Verdict:
 
 
 def judge_results(case: Case, results: Mapping[str, Any]) -> Verdict:
+    """Call it with NumPy's warnings off."""
     contract = case.contract
     pairs = {name: (results[name], value) for name, value in case.expected.items()}
-    with np.errstate(all="ignore"):
-        wrong = [n for n, target in case.targets.items() if not target.accepts(results[n], pairs)]
+    wrong, credits = [], []
+    for name, target in case.targets.items():
+        accepted = target.accepts(results[name], pairs)
+        if not accepted:
+            wrong.append(name)
+        if target.rule.judges_value:
+            credits.append(float(accepted))
     differences: Mapping[str, Difference] = _Differences(contract, pairs, wrong) if wrong else {}
-    credits = [
-        float(name not in wrong) for name, rule in contract.results.items() if rule.judges_value
-    ]
     if contract.check is None:
-        return Verdict(tuple(credits), results, differences)
+        return _verdict(credits, results, differences)
     malformed = any(
         difference.kind != "value" or not contract.results[name].judges_value
         for name, difference in differences.items()
     )
     credit, remark = (0.0, "") if malformed else _run_check(contract.check, case, results)
-    return Verdict((*credits, credit), results, differences, remark)
+    return _verdict([*credits, credit], results, differences, remark)
+
+
+def has_right_form(case: Case, verdict: Verdict, name: str) -> bool:
+    """Whether the result is wrong, if at all, in its values and not in its type or shape."""
+    if name not in verdict.differences:
+        return True
+    mine, right = verdict.results[name], case.expected[name]
+    both = type(mine) is type(right) is np.ndarray
+    if both and mine.shape == right.shape and {mine.dtype.kind, right.dtype.kind} <= set("biufc"):
+        return True
+    return verdict.differences[name].kind in ("value", "not_finite")
 
 
 def conformed(case: Case, results: Mapping[str, Any]) -> dict[str, Any]:
@@ -131,7 +152,16 @@ def _conform(value: Any, expected: Any) -> Any:
 
 def _uniform(contract: Contract, credit: float, remark: str = "") -> Verdict:
     aspects = sum(rule.judges_value for rule in contract.results.values()) + bool(contract.check)
-    return Verdict((credit,) * aspects, remark=remark)
+    return _verdict([credit] * aspects, {}, {}, remark)
+
+
+def _verdict(
+    credits: list[float],
+    results: Mapping[str, Any],
+    differences: Mapping[str, Difference],
+    remark: str = "",
+) -> Verdict:
+    return Verdict(tuple(credits), min(credits) == 1, results, differences, remark)
 
 
 def _run_check(check: Snippet, case: Case, results: Mapping[str, Any]) -> tuple[float, str]:

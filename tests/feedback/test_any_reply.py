@@ -60,6 +60,26 @@ def test_a_target_agrees_with_compare(rule, shape, data):
     assert accepted == (compare(rule, actual, expected) is None)
 
 
+@settings(QUICK, max_examples=1000)
+@given(
+    st.sampled_from([*RULES, Rule("exact"), Rule("shape"), Rule("any"), Rule(strict_shape=True)]),
+    st.sampled_from([(), (1,), (3,), (3, 1), (2, 2), (0,)]),
+    st.sampled_from([float, int, bool, np.uint8]),
+    st.data(),
+)
+def test_a_target_agrees_with_compare_on_any_form(rule, shape, kind, data):
+    whole = data.draw(arrays(int, shape, elements=st.integers(0, 2)))
+    expected = whole.astype(kind)[()]
+    wrappings = [np.copy, np.transpose, np.ravel, np.ndarray.tolist, lambda v: v[..., None]]
+    changes = st.sampled_from(wrappings) | st.sampled_from(CHANGES)
+    actual = data.draw(changes)(whole.astype(data.draw(st.sampled_from([float, int, np.uint8]))))
+    if data.draw(st.booleans()):
+        actual = whole.astype(kind)
+    with np.errstate(all="ignore"):
+        accepted = Target(rule, expected).accepts(actual)
+    assert accepted == (compare(rule, actual, expected) is None)
+
+
 @QUICK
 @given(
     arrays(int, 4, elements=st.integers(0, 2)),

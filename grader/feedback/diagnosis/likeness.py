@@ -7,7 +7,7 @@ import numpy as np
 
 from ...compare import Rule, Target
 from ...judging.suite import Case, Rival
-from ...judging.verdicts import Verdict, judge
+from ...judging.verdicts import Verdict, has_right_form, judge
 from ...protocol import Outcome, Raised
 from ..evidence import Trial, is_spoilt
 
@@ -21,6 +21,7 @@ class _Attempt(NamedTuple):
 
     outcome: Outcome
     verdict: Verdict
+    faults: frozenset[str]
     targets: dict[str, Target]
     spoilt: bool
 
@@ -30,8 +31,7 @@ def likeness(trial: Trial, rival: Rival, names: Collection[str]) -> Likeness:
     case, mine = trial.case, trial.verdict
     theirs = case.once(rival, lambda: _judged(case, rival.outcomes[trial.place]))
     if mine.passed:
-        faults = theirs.verdict.differences
-        elsewhere = faults and not any(name in faults for name in names)
+        elsewhere = theirs.faults and theirs.faults.isdisjoint(names)
         return "right" if theirs.verdict.passed or elsewhere else "spared"
     if trial.outcome.raised or theirs.outcome.raised:
         return _of_errors(trial.outcome.raised, theirs.outcome.raised)
@@ -47,22 +47,24 @@ def _of_errors(mine: Raised | None, theirs: Raised | None) -> Likeness:
 
 
 def _of_results(trial: Trial, theirs: _Attempt, names: Collection[str]) -> Likeness:
-    results, faults = (
-        trial.verdict.results,
-        {*trial.verdict.differences, *theirs.verdict.differences},
-    )
+    mine, results = trial.verdict, trial.verdict.results
     # A check may fail results that no comparison does.
-    checked = trial.verdict.remark or theirs.verdict.remark
-    suspects = [name for name in names if checked or name in faults]
+    if mine.remark or theirs.verdict.remark:
+        suspects = names
+    else:
+        suspects = [name for name in names if name in theirs.faults or name in mine.differences]
     if not suspects:
         return "right"
     if theirs.spoilt:
         return "alike" if any(map(is_spoilt, results.values())) else "other"
     if theirs.verdict.passed:
         return "other"
-    pairs = {name: (results[name], target.value) for name, target in theirs.targets.items()}
+    pairs = None
     for name in suspects:
-        if not theirs.targets[name].accepts(results[name], pairs):
+        target = theirs.targets[name]
+        if target.rule.ties or target.rule.centres:
+            pairs = {other: (results[other], t.value) for other, t in theirs.targets.items()}
+        if not target.accepts(results[name], pairs):
             return "other"
     return "same"
 
@@ -73,7 +75,8 @@ def _judged(case: Case, outcome: Outcome) -> _Attempt:
         name: Target(_rule_between(case, name, verdict), value)
         for name, value in verdict.results.items()
     }
-    return _Attempt(outcome, verdict, targets, any(map(is_spoilt, verdict.results.values())))
+    spoilt = any(map(is_spoilt, verdict.results.values()))
+    return _Attempt(outcome, verdict, frozenset(verdict.differences), targets, spoilt)
 
 
 def _rule_between(case: Case, name: str, verdict: Verdict) -> Rule:
@@ -84,8 +87,7 @@ def _rule_between(case: Case, name: str, verdict: Verdict) -> Rule:
         return plainly
     if rule.compare in ("exact", "close"):
         return rule
-    faults = [verdict.differences.get(other) for other in (name, rule.ties, rule.centres) if other]
-    if any(fault and fault.kind not in ("value", "not_finite") for fault in faults):
+    if not all(has_right_form(case, verdict, n) for n in (name, rule.ties, rule.centres) if n):
         return plainly
     if rule.centres and _outside(verdict.results[name], case.expected[rule.centres]):
         return plainly

@@ -1,12 +1,13 @@
 """A student's result beside the expected one, as arrays on which to try out a relation."""
 
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from ...compare import Rule, Target, as_numbers, fit_shape, nearest_equivalent
-from ...compare.numbers import Array, as_inexact, tolerance
+from ...compare.numbers import Array, as_inexact, is_finite, tolerance
 from ..evidence import Trial
 
 
@@ -33,13 +34,22 @@ class Pair:
 
     def is_like(self, spoiled: Array) -> bool:
         """Whether the student's result is this, made from the expected one."""
-        if not self.fits or self.rule.compare == "clustering" or not np.isfinite(spoiled).all():
+        if not self.fits or self.rule.compare == "clustering" or not is_finite(spoiled):
             return False
         rule = replace(self.rule, ties=None) if self.rule.ties else self.rule
         return Target(rule, np.asarray(spoiled)).accepts(self.mine)
 
+    @cached_property
+    def is_whole(self) -> bool:
+        return is_whole(self.mine)
+
+    @cached_property
     def nearest_right(self) -> Array:
         return nearest_equivalent(self.rule, self.mine, self.right)
+
+
+def is_whole(numbers: Array) -> bool:
+    return not np.count_nonzero(numbers != np.rint(numbers))
 
 
 def pair_of(trial: Trial, name: str) -> Pair | None:

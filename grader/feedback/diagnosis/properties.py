@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import cache, partial
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -30,10 +29,15 @@ def broken_property(evidence: Evidence) -> Finding | None:
         # A name stands for the whole failure, so it has to account for half of it at least.
         needed = max(2, (len(failing) + 1) // 2) if claim.mistake else 1
         ranks = range(len(failing)) if claim.mistake else _sample(failing)
-        found = (_breaking(claim, failing[rank], partial(scope, rank)) for rank in ranks)
-        findings = list(islice(filter(None, found), needed))
-        if len(findings) == needed:
-            return findings[0]
+        breaches: list[tuple[tuple[Any, Any], Trial]] = []
+        for tried, rank in enumerate(ranks):
+            if len(breaches) + len(ranks) - tried < needed:
+                break
+            if numbers := _breaking(claim, failing[rank], partial(scope, rank)):
+                breaches.append((numbers, failing[rank]))
+            if len(breaches) == needed:
+                numbers, trial = breaches[0]
+                return Finding(_headline(claim, *numbers), trial)
     return None
 
 
@@ -67,14 +71,14 @@ def breach(claim: Property, scope: Mapping[str, Any]) -> tuple[Any, Any] | None:
 
 def _breaking(
     claim: Property, trial: Trial, scope: Callable[[], dict[str, Any] | None]
-) -> Finding | None:
+) -> tuple[Any, Any] | None:
     with suppress(CourseError):
         names = _concerns(claim, trial) and scope()
-        numbers = names and breach(claim, names)
+        numbers = breach(claim, names) if names else None
         if numbers and not trial.case.once(
             claim, lambda: breach(claim, reference_scope(trial.case))
         ):
-            return Finding(_headline(claim, *numbers), trial)
+            return numbers
     return None
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
+from ...compare.numbers import as_numbers, largest
 from ...results import Headline
 from ..evidence import Evidence, Finding, Trial, is_spoilt
 from .factors import guessed_relations
@@ -109,17 +110,22 @@ def _first_that_holds(
 
 def _runaway_length(result: _Result) -> Finding | None:
     """A vector that is never rescaled also leaves the range of floating point in some cases."""
-    pairs = [pair for pair in map(result.pair, result.wrong) if pair and pair.fits]
-    if len(pairs) < len(result.wrong):
+    wrong = result.wrong
+    in_range = [trial for trial in wrong if _is_in_range(trial.verdict.results[result.name])]
+    if not len(wrong) / 2 < len(in_range) < len(wrong):
         return None
-    in_range = [pair.trial for pair in pairs if 1e-290 < np.abs(pair.mine).max() < np.inf]
-    if not len(pairs) / 2 < len(in_range) < len(pairs):
+    if not all(pair and pair.fits for pair in map(result.pair, wrong)):
         return None
     shown, relation = result.telling(in_range), NOT_NORMALISED[0]
     if shown is None or not result.obeys(relation, in_range):
         return None
     advice = f"In some cases it even leaves the range of floating point. {relation.advice}"
     return _finding(result, relation._replace(advice=advice), shown, always=True)
+
+
+def _is_in_range(value: object) -> bool:
+    numbers = as_numbers(value)
+    return numbers is not None and 1e-290 < largest(numbers) < np.inf
 
 
 def _finding(result: _Result, relation: Relation, shown: Pair, always: bool) -> Finding:

@@ -83,9 +83,10 @@ def _matches(evidence: Evidence, kind: str, names: Collection[str], slack: int) 
     probes = evidence.failing[len(evidence.failing) // 3 :: 3][: 2 if slack else 1]
     function = evidence.contract.name
     for rival in evidence.suite.rivals:
-        wanted = rival.kind == kind and rival.function == function
-        if wanted and any(likeness(probe, rival, names) != "other" for probe in probes):
-            yield from filter(None, [_match(evidence, rival, names, slack)])
+        for probe in probes if rival.kind == kind and rival.function == function else ():
+            if likeness(probe, rival, names) != "other":
+                yield from filter(None, [_match(evidence, rival, names, slack)])
+                break
 
 
 def _match(evidence: Evidence, rival: Rival, names: Collection[str], slack: int) -> _Match | None:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...compare import Rule, Target, as_numbers
+from ...compare.numbers import is_finite
 from ...results import Headline
 from ..evidence import Evidence, Finding, Trial
 
@@ -97,7 +98,7 @@ def _gist(value: Any) -> Hashable:
     if isinstance(value, str):
         return value
     numbers = as_numbers(value)
-    if numbers is None or not numbers.size or not np.isfinite(numbers).all():
+    if numbers is None or not numbers.size or not is_finite(numbers):
         return None
     first: Hashable = numbers.item(0)
-    return first if (numbers == first).all() else (numbers.shape, numbers.tobytes())
+    return (numbers.shape, numbers.tobytes()) if np.count_nonzero(numbers != first) else first

@@ -8,8 +8,8 @@ import numpy as np
 
 from ...compare import Rule, Target
 from ...compare.difference import write_number
-from ...compare.numbers import Array
-from .pairs import Pair
+from ...compare.numbers import Array, largest
+from .pairs import Pair, is_whole
 
 MOST_DECIMALS = 4
 MOST_ROWS_TO_MATCH = 500
@@ -47,34 +47,30 @@ def _off_by(amount: int, pair: Pair) -> bool:
     return pair.is_right(pair.mine - amount)
 
 
-def _is_whole(numbers: Array) -> bool:
-    return bool((numbers == np.rint(numbers)).all())
-
-
 def _rounded(pair: Pair) -> bool:
-    if not pair.fits or not _is_whole((pair.mine * 10**MOST_DECIMALS).round(6)):
+    if not pair.fits or not is_whole((pair.mine * 10**MOST_DECIMALS).round(6)):
         return False
-    places = next(n for n in range(MOST_DECIMALS + 1) if _is_whole((pair.mine * 10**n).round(6)))
-    gap = np.abs(pair.mine - pair.nearest_right()).max()
+    places = next(n for n in range(MOST_DECIMALS + 1) if is_whole((pair.mine * 10**n).round(6)))
+    gap = largest(pair.mine - pair.nearest_right)
     return bool(gap <= 0.5 / 10**places + pair.room) and pair.rule.compare != "clustering"
 
 
 def _cut(towards: Callable[[Array], Array], pair: Pair) -> bool:
     """A value that is whole on paper may have been computed just to either side of it."""
-    if not pair.fits or not _is_whole(pair.mine) or pair.rule.compare == "clustering":
+    if not pair.fits or not pair.is_whole or pair.rule.compare == "clustering":
         return False
-    right = pair.nearest_right()
-    slack = 0 if _is_whole(right) else 1e-9 * np.abs(right)
+    right = pair.nearest_right
+    slack = 0 if is_whole(right) else 1e-9 * np.abs(right)
     return bool(
         ((towards(right - slack) <= pair.mine) & (pair.mine <= towards(right + slack))).all()
     )
 
 
 def _wrapped(pair: Pair) -> bool:
-    if not (pair.fits and _is_whole(pair.mine) and _is_whole(pair.right)):
+    if not (pair.fits and pair.is_whole and is_whole(pair.right)):
         return False
-    gaps, largest = pair.mine - pair.right, np.abs(pair.mine).max()
-    bits = next((n for n in (8, 16, 32) if largest < 2**n), None)
+    gaps, peak = pair.mine - pair.right, largest(pair.mine)
+    bits = next((n for n in (8, 16, 32) if peak < 2**n), None)
     return bits is not None and not (gaps % 2**bits).any()
 
 
@@ -86,7 +82,7 @@ def _unscaled(axis: int | None, order: int, pair: Pair) -> bool:
     """The expected vectors have length 1, and the student's differ from them in length only."""
     if not pair.fits or pair.right.ndim < (1 if axis is None else 2):
         return False
-    if np.abs(_lengths(pair.right, axis, order) - 1).max() > 1e-9:
+    if largest(_lengths(pair.right, axis, order) - 1) > 1e-9:
         return False
     shrunk = pair.mine / np.abs(pair.mine).max(axis, keepdims=True)
     return pair.is_right(shrunk / _lengths(shrunk, axis, order))
@@ -121,9 +117,9 @@ def _parallel(pair: Pair) -> bool:
 def _nearly(pair: Pair) -> bool:
     if not pair.fits or pair.rule.compare == "clustering":
         return False
-    if _is_whole(pair.right) and _is_whole(pair.mine):
+    if is_whole(pair.right) and pair.is_whole:
         return False
-    return bool(np.abs(pair.mine - pair.nearest_right()).max() <= NEARLY * np.abs(pair.right).max())
+    return largest(pair.mine - pair.nearest_right) <= NEARLY * largest(pair.right)
 
 
 _ORDER = "Check the order that the task asks for: sorting usually puts the smallest first."
