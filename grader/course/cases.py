@@ -15,6 +15,7 @@ from ..judging.snippets import holds
 from ..judging.suite import EXAMPLES, Case
 from ..judging.verdicts import judge, name_results
 from ..protocol import Call, Outcome
+from ..runtime.arguments import reduce_array
 from ..runtime.live import plain
 from .exercise import Exercise, Part
 from .generators import random_names
@@ -30,6 +31,8 @@ STATED_TOLERANCE = 1e-3
 
 class _InputPickler(pickle.Pickler):
     def reducer_override(self, value: Any) -> Any:
+        if type(value) is np.ndarray and value.dtype.kind in "biufc":
+            return reduce_array(value)
         # It would pickle by name, and then fail in the student's process as if by their fault.
         if str(getattr(value, "__module__", "")).startswith(MODULE_PREFIX):
             raise pickle.PicklingError

@@ -1,7 +1,6 @@
 """A reference file: the solution, other right solutions, and known mistakes."""
 
 import inspect
-import pickle
 import random
 import signal
 import sys
@@ -20,6 +19,7 @@ from numpy.random.mtrand import get_bit_generator, set_bit_generator
 from ..author import Function, Role
 from ..errors import CourseError
 from ..protocol import Call, Frame, Outcome, Raised
+from ..runtime.arguments import unpack
 
 LOAD_SECONDS = 30
 MODULE_PREFIX = "_reference_"
@@ -102,7 +102,7 @@ def _variants(
 
 def invoke(function: Function, call: Call) -> Outcome:
     """Call the course's own code, inside `guarded`, on fresh copies of the arguments."""
-    args, kwargs = pickle.loads(call.arguments)
+    args, kwargs = unpack(call.arguments)
     try:
         return Outcome(function(*args, **kwargs))
     except (Exception, SystemExit) as error:

@@ -21,7 +21,7 @@ def enter_folder(upload: Upload, source: Source) -> None:
     data = upload.files.keys() - {other.path for other in upload.sources}
     has_data = any(path.startswith(f"{folder}/") for path in data)
     with suppress(OSError):
-        os.chdir(upload.root / (folder if has_data else ""))
+        os.chdir(upload.inside(folder if has_data else ""))
 
 
 @contextmanager

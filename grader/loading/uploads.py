@@ -1,5 +1,6 @@
 """The scripts of an upload: each parsed when first needed, and found by its module name."""
 
+import os
 import posixpath
 import re
 import sys
@@ -22,7 +23,7 @@ _IMPORTED = re.compile(r"^[ \t]*(?:from|import|%run)[ \t]+([^\n#]+)", re.MULTILI
 class Upload:
     def __init__(self, submission: Submission) -> None:
         self.files = submission.files
-        self.root = Path.cwd()
+        self.root = os.getcwd()  # noqa: PTH109
         self.places: dict[str, Place] = {}
         written = {s.path: s for source in submission.sources for s in _written_by(source)}
         self.sources = list((written | {s.path: s for s in submission.sources}).values())
@@ -33,8 +34,12 @@ class Upload:
     def owns(self, code: CodeType) -> bool:
         return code.co_filename in self.places
 
+    def inside(self, path: str) -> str:
+        # In a fresh fork, pathlib would cost as much as loading a function.
+        return os.sep.join([self.root.rstrip(os.sep), *path.split("/")])  # noqa: PTH118
+
     def location(self, source: Source) -> str:
-        return str(self.root / source.path)
+        return self.inside(source.path)
 
     def script(self, source: Source, as_main: bool = True) -> Script:
         key = source.path, as_main

@@ -1,7 +1,6 @@
 """Performing a task's calls, the same way in a sandbox, a plain process and a notebook."""
 
 import builtins
-import pickle
 import sys
 import threading
 import warnings
@@ -13,7 +12,6 @@ from typing import Any
 from ..protocol import Task
 from .console import Console
 from .forbidden import Watch
-from .guards import remembered_targets
 from .patches import Patches
 from .seeding import Seeder
 
@@ -29,7 +27,6 @@ class Stage:
         self, patches: Patches, forbidden: tuple[str, ...], owns: Callable[[CodeType], bool]
     ) -> None:
         self._patches = patches
-        self._forbidden = forbidden
         self.console = Console()
         self.watch = Watch(forbidden, patches, owns)
         self.seeder = Seeder(patches)
@@ -38,9 +35,7 @@ class Stage:
             patches.set(sys, stream, getattr(sys, stream))
         patches.set(builtins, "print", self.console.print)
         patches.set(builtins, "input", _no_input)
-
-    def guard_remembered(self) -> None:
-        self.watch.guard(remembered_targets(self._forbidden, len(sys.modules)))
+        self.watch.guard_imported()
 
     def follow_imports(
         self, own_modules: Collection[str], importing: Callable[[], AbstractContextManager[object]]
@@ -58,7 +53,7 @@ class Stage:
             try:
                 with importing():
                     module = find_and_load(name, *rest)
-                    self.watch.guard_new_imports()
+                    self.watch.guard_imported()
                     return module
             finally:
                 busy.release()
@@ -67,11 +62,6 @@ class Stage:
 
     def silence_warnings(self) -> None:
         warnings.simplefilter("ignore")
-
-
-def unpack(arguments: bytes) -> tuple[tuple[Any, ...], dict[str, Any]]:
-    args, kwargs = pickle.loads(arguments)
-    return args, kwargs
 
 
 def invoke(

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from .guards import Target, find_targets, is_compiled_class, make_guard, resolve
+from .guards import find_targets, is_compiled_class, make_guard, resolve
 from .patches import Patches
 
 # Library code whose job is to call the function that it is given.
@@ -43,14 +43,11 @@ class Watch:
         self._armed: Sequence[str] = ()
         self._report: Callable[[str], None] | None = None
 
-    def guard(self, targets: Sequence[Target]) -> None:
-        for target in targets:
+    def guard_imported(self) -> None:
+        for target in find_targets(self._names):
             guard = make_guard(target.original, partial(self._notice, target.names))
             for owner, attribute in target.places:
                 self._patches.set(owner, attribute, guard)
-
-    def guard_new_imports(self) -> None:
-        self.guard(find_targets(self._names))
 
     @contextmanager
     def armed(self, names: Sequence[str], report: Callable[[str], None]) -> Iterator[None]:

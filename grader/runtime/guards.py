@@ -3,7 +3,6 @@
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
 from types import FrameType, MethodType, ModuleType
 from typing import Any, NamedTuple
 
@@ -121,12 +120,6 @@ def find_targets(names: Iterable[str]) -> list[Target]:
                 if id(value) in movable and (module, attribute) not in targets[id(value)].places:
                     targets[id(value)].places.append((module, attribute))
     return list(targets.values())
-
-
-@lru_cache(maxsize=64)
-def remembered_targets(names: tuple[str, ...], module_count: int) -> list[Target]:
-    """`find_targets`, which a warm interpreter works out once for all the children it forks."""
-    return find_targets(names)
 
 
 def resolve(name: str) -> tuple[Any, str, Any]:

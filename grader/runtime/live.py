@@ -17,10 +17,10 @@ import numpy as np
 
 from ..protocol import Call, Frame, Located, Outcome, Raised, Run, Stop, Task
 from . import stops
-from .calls import Stage, invoke, unpack
+from .arguments import unpack
+from .calls import Stage, invoke
 from .decoding import Decoder
 from .encoding import Encoder, TooLarge
-from .guards import find_targets
 from .messages import raised_fields, read_raised, reply_room
 from .patches import Patches
 
@@ -72,7 +72,6 @@ def _set_stage(task: Task, patches: Patches, timer: "_Timer") -> Stage:
     patches.callback(np.random.set_state, np.random.get_state(legacy=False))
     patches.enter_context(np.errstate(**np.geterr()))
     stage = Stage(patches, task.forbidden, _owns)
-    stage.watch.guard(find_targets(task.forbidden))
     stage.follow_imports((), timer.paused)
     stage.silence_warnings()
     return stage

@@ -47,6 +47,7 @@ class Jail:
 
     def __init__(self, readable: Readable, scratch: Path) -> None:
         self._root, self._scratch = scratch.parent, scratch
+        self.home = f"/{scratch.name}"
         self._hidden = set(map(str, readable.hidden))
         self._filled: set[str] = set()
         if os.statvfs(self._root).f_flag & os.ST_NOEXEC:
@@ -96,15 +97,14 @@ class Jail:
                 os.mknod(self._inside(device), stat.S_IFCHR, device.stat().st_rdev)
                 self._inside(device).chmod(0o666)
 
-    def enter(self) -> str:
-        """Confine this process, and return the path of the scratch folder."""
+    def enter(self) -> None:
+        """Confine this process, which then finds the scratch folder at `home`."""
         os.chroot(self._root)
         os.setgroups([])
         os.setgid(NOBODY)
         os.setuid(NOBODY)
         kernel.keep_capabilities()
         kernel.prctl(kernel.PR_SET_DUMPABLE, 1)
-        return f"/{self._scratch.name}"
 
     def close(self) -> None:
         for entry in self._root.iterdir():

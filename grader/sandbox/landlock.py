@@ -38,7 +38,7 @@ def version() -> int:
 
 class Ruleset:
     def __init__(self, readable: Readable, scratch: Path) -> None:
-        self._scratch = str(scratch)
+        self.home = str(scratch)
         self._known = (1 << _KINDS.get(version(), _KINDS_SINCE_3)) - 1
         self._descriptor = kernel.syscall(_CREATE_RULESET, struct.pack("Q", self._known), 8, 0)
         self._capabilities = _needed_capabilities(readable)
@@ -58,11 +58,10 @@ class Ruleset:
         finally:
             os.close(target)
 
-    def enter(self) -> str:
-        """Confine this process, and return the path of the scratch folder."""
+    def enter(self) -> None:
+        """Confine this process, which then finds the scratch folder at `home`."""
         kernel.syscall(_RESTRICT_SELF, self._descriptor, 0)
         kernel.keep_capabilities(*self._capabilities)
-        return self._scratch
 
     def close(self) -> None:
         os.close(self._descriptor)

@@ -9,6 +9,10 @@ from ..errors import GraderError
 
 PACKAGE_FOLDER = Path(__file__).absolute().parents[1]
 
+MAX_MESSAGE = 1 << 16
+# What Python itself may need in order to start. They are gone before any child is forked.
+SYSTEM_VARIABLES = ("LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONPYCACHEPREFIX")
+
 ENVIRONMENT = {
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",

@@ -8,8 +8,11 @@ from collections.abc import Callable, Sequence
 
 from ..protocol import Task
 from ..runtime import messages
+from ..runtime.calls import forbidden_in
 from ..runtime.child import serve
+from ..runtime.patches import Patches
 from ..runtime.sender import Sender
+from ..runtime.session import Session
 from . import launch
 
 _HEARTBEAT = 0.04
@@ -21,7 +24,7 @@ def main() -> None:
     os.dup2(nothing, 0)
     os.dup2(nothing, 1)
 
-    def prepare(tasks: Sequence[Task]) -> None:
+    def prepare(tasks: Sequence[Task]) -> Session:
         launch.import_packages(name for task in tasks for name in task.packages)
         sys.dont_write_bytecode = True
         if sys.platform == "linux":
@@ -29,6 +32,7 @@ def main() -> None:
 
             limit_memory(tasks[0].memory_mb)
         _thread.start_new_thread(_beat, (sender,))
+        return Session(forbidden_in(tasks), sender, Patches())
 
     serve(requests, sender, prepare)
 

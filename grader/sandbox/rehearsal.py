@@ -8,10 +8,10 @@ import numpy as np
 
 from ..loading import warm_up
 from ..protocol import Call, Task, Wanted
-from ..runtime.child import Session
 from ..runtime.patches import Patches
 from ..runtime.request import request
 from ..runtime.sender import Sender
+from ..runtime.session import Session
 from ..submission.records import Submission
 from .launch import import_packages
 
@@ -45,9 +45,10 @@ def rehearse() -> None:
         for name in ("works", "fails")
     ]
     message = b"".join(request(Submission.of_script(_SCRIPT), tasks))
-    with open(os.devnull, "wb") as nowhere:  # noqa: PTH123
+    with open(os.devnull, "wb") as nowhere, Patches() as patches:  # noqa: PTH123
+        session = Session(tasks[0].forbidden, Sender(nowhere.fileno()), patches)
         for _ in range(_ROUNDS):
             requests = io.BytesIO(message)
             submission, orders = pickle.load(requests)
-            with Patches() as patches:
-                Session(submission, orders, requests, Sender(nowhere.fileno()), patches).perform()
+            session.admit(submission)
+            session.perform(orders, requests)

@@ -8,6 +8,7 @@ import os
 import signal
 import struct
 import termios
+from contextlib import suppress
 
 import pyseccomp
 from pyseccomp import ALLOW, EQ, ERRNO, LT, MASKED_EQ, Arg
@@ -33,7 +34,7 @@ _FCNTL = (fcntl.F_DUPFD, fcntl.F_DUPFD_CLOEXEC, fcntl.F_GETFD, fcntl.F_SETFD, fc
 _IOCTL = (termios.FIOCLEX, termios.FIONCLEX, termios.FIONBIO, termios.TCGETS)
 _LATER_SIGNALS = (signal.SIGSEGV, signal.SIGALRM, signal.SIGTERM)
 _CLONE_THREAD = 0x10000
-_FILTER_MODE = 2
+_FILTER_MODE = _AS_A_TREE = 2
 _INSTRUCTION_BYTES = 8
 # Stands for the child's process id, which is not known when the program is built.
 _OWN_PID = 0x7E57AB1E
@@ -48,6 +49,10 @@ class Filter:
 
     def __init__(self) -> None:
         rules = pyseccomp.SyscallFilter(ERRNO(errno.EPERM))
+        # The kernel tries the program on every call's number as it takes it on. Older
+        # libraries cannot make it a tree, which only costs time.
+        with suppress(OSError):
+            rules.set_attr(pyseccomp.Attr.CTL_OPTIMIZE, _AS_A_TREE)
         for name, *conditions in _rules():
             if pyseccomp.resolve_syscall(pyseccomp.Arch.NATIVE, name) >= 0:
                 action = ERRNO(errno.ENOSYS) if name in _PRETEND_ABSENT else ALLOW

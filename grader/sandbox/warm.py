@@ -13,11 +13,8 @@ from typing import Any
 
 from ..errors import GraderError
 from . import launch
+from .launch import MAX_MESSAGE, SYSTEM_VARIABLES
 from .scratch import wipe
-
-MAX_MESSAGE = 1 << 16
-# What Python itself may need in order to start. They are gone before any child is forked.
-SYSTEM_VARIABLES = ("LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONPYCACHEPREFIX")
 
 _PATIENCE_SECONDS = 600
 

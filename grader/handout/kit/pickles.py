@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from ...runtime.arguments import reduce_array
+
 _PROTOCOL = 4
 _BUILT_AS = "grader"
 _RUNNING_AS = __name__.partition(".")[0]
@@ -25,9 +27,7 @@ class _Pickler(pickle.Pickler):
             return NotImplemented
         if value.dtype.hasobject:
             return np.array, (value.tolist(), "O")
-        dtype = value.dtype.descr if value.dtype.names else value.dtype.str
-        order: Any = "F" if np.isfortran(value) else "C"
-        return np.ndarray, (value.shape, dtype, bytearray(value.tobytes(order)), 0, None, order)
+        return reduce_array(value)
 
 
 def _is_numpys_named_tuple(kind: Any) -> bool:

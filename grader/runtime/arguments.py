@@ -1,0 +1,21 @@
+"""A call's arguments as a pickle, from which each call gets copies of its own."""
+
+import pickle
+from typing import Any
+
+import numpy as np
+
+
+def reduce_array(array: Any) -> tuple[Any, ...]:
+    """For an array without objects. Unlike NumPy's own, this pickle is one call of a public name.
+
+    It loads quickly, under any version of NumPy, and always as an array that may be written to.
+    """
+    dtype = array.dtype.descr if array.dtype.names else array.dtype.str
+    order = "F" if array.flags.fnc else "C"
+    return np.ndarray, (array.shape, dtype, bytearray(array.tobytes(order)), 0, None, order)
+
+
+def unpack(arguments: bytes) -> tuple[tuple[Any, ...], dict[str, Any]]:
+    args, kwargs = pickle.loads(arguments)
+    return args, kwargs
