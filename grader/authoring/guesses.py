@@ -7,7 +7,7 @@ from ..judging.scores import score
 from ..judging.suite import Case, Suite
 from ..judging.verdicts import judge
 from ..protocol import Outcome, Raised
-from ..runtime.live import plain
+from ..runtime.codec import plain
 from .findings import Findings
 
 MOST_FOR_A_CONSTANT = 15

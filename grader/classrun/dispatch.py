@@ -1,11 +1,10 @@
 """Getting a class's jobs done, here or by a pool, and saving each as it finishes."""
 
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import Future
 from contextlib import closing
 from dataclasses import replace
 from queue import SimpleQueue
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..course.course import Assignment
 from ..report.pages import environment
@@ -15,6 +14,9 @@ from ..workers.desk import Desk
 from .cohort import Cohort
 from .intake import local_workers
 from .jobs import Done, Job, do_job, do_jobs
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
 
 Progress = Callable[[int, int], None]
 

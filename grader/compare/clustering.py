@@ -50,8 +50,9 @@ def compare_indexed_centres(
 
 
 def first_with_same_label(labels: Array) -> Array:
-    _, first, cluster = np.unique(labels, return_index=True, return_inverse=True)
-    return first[cluster]
+    # `np.unique` would do, but its first use imports masked arrays, which takes 10 ms.
+    order = labels.argsort(kind="stable")
+    return np.asarray(order[labels[order].searchsorted(labels)])
 
 
 def _label_is(labels: Array, item: int, but: str) -> Difference:

@@ -60,14 +60,18 @@ def largest(numbers: Array) -> float:
     return float(magnitudes.item(magnitudes.argmax())) if magnitudes.size else 0.0
 
 
+def largest_finite(numbers: Array) -> float:
+    peak = largest(numbers)
+    return peak if peak < np.inf else largest(numbers[np.isfinite(numbers)])
+
+
 def is_finite(numbers: Array) -> bool:
     return bool(np.count_nonzero(np.isfinite(numbers)) == numbers.size)
 
 
 def tolerance(rule: Rule, expected: Array) -> float:
     """Rounding errors scale with the whole array, so an entry near zero gets the same room."""
-    peak = largest(expected)
-    return rule.room(peak if peak < np.inf else largest(expected[np.isfinite(expected)]))
+    return rule.room(largest_finite(expected))
 
 
 def first_far_entry(actual: Array, expected: Array, room: float) -> Difference | None:

@@ -16,11 +16,11 @@ from ..judging.suite import EXAMPLES, Case
 from ..judging.verdicts import judge, name_results
 from ..protocol import Call, Outcome
 from ..runtime.arguments import reduce_array
-from ..runtime.live import plain
+from ..runtime.codec import plain
 from .exercise import Exercise, Part
 from .generators import random_names
 from .inputs import draw_values, typed
-from .reference import MODULE_PREFIX, explain, invoke
+from .reference import MODULE_PREFIX, explain, invoke, outcome_of
 from .seeds import Seeds
 from .stability import has_nan, nudged_inputs
 
@@ -131,12 +131,13 @@ class CaseDrawer:
         if not any(rule.judges_value for rule in rules.values()):
             return True
         # A check judges against the true inputs, which the nudged answer was not given.
-        compared = replace(case, contract=replace(case.contract, check=None))
-        calls = (
-            make_call(self._part, inputs, case.call.seed)
+        if case.contract.check:
+            case = replace(case, contract=replace(case.contract, check=None))
+        bind = self._part.spec.signature.bind
+        return all(
+            judge(case, outcome_of(self._solution, *bind(inputs))).passed
             for inputs in nudged_inputs(case.inputs, self._part.spec.stability, rng)
         )
-        return all(judge(compared, invoke(self._solution, call)).passed for call in calls)
 
 
 def _used_global_generator() -> bool:

@@ -12,6 +12,7 @@ from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 import numpy as np
 from numpy.random.mtrand import get_bit_generator, set_bit_generator
@@ -102,7 +103,10 @@ def _variants(
 
 def invoke(function: Function, call: Call) -> Outcome:
     """Call the course's own code, inside `guarded`, on fresh copies of the arguments."""
-    args, kwargs = unpack(call.arguments)
+    return outcome_of(function, *unpack(call.arguments))
+
+
+def outcome_of(function: Function, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Outcome:
     try:
         return Outcome(function(*args, **kwargs))
     except (Exception, SystemExit) as error:

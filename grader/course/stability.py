@@ -1,12 +1,13 @@
 """Telling fair cases from ill-conditioned ones, on which right solutions may disagree."""
 
 from collections.abc import Iterator, Mapping
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
 
 from ..compare import as_numbers
-from ..compare.numbers import Array
+from ..compare.numbers import Array, largest_finite
 from .exercise_spec import StabilitySpec
 
 # Round numbers can tie in several places at once, which one direction may not reveal.
@@ -17,7 +18,10 @@ MOST_ROUND_NUMBERS = 100
 def nudged_inputs(
     inputs: Mapping[str, Any], spec: StabilitySpec, rng: np.random.Generator
 ) -> Iterator[dict[str, Any]]:
-    """The inputs moved a tiny step, and the same step back: one of the two breaks any tie."""
+    """The inputs moved a tiny step, and the same step back: one of the two breaks any tie.
+
+    Each set is a copy, which the reference is free to change.
+    """
     movable = {
         name: numbers
         for name, value in inputs.items()
@@ -28,23 +32,25 @@ def nudged_inputs(
     if not movable:
         return
     are_round = all(
-        numbers.size <= MOST_ROUND_NUMBERS and not (numbers.real % 1).any()
+        numbers.size <= MOST_ROUND_NUMBERS and not np.count_nonzero(numbers.real % 1)
         for numbers in movable.values()
     )
     for _ in range(DIRECTIONS_FOR_ROUND_NUMBERS if are_round else 1):
         steps = {name: _step(numbers, spec.nudge, rng) for name, numbers in movable.items()}
         for sign in (1, -1):
-            yield {**inputs, **{name: _moved(inputs[name], sign * steps[name]) for name in steps}}
+            yield {
+                name: _moved(value, sign * steps[name]) if name in steps else deepcopy(value)
+                for name, value in inputs.items()
+            }
 
 
 def has_nan(results: Mapping[str, Any]) -> bool:
     arrays = (as_numbers(value) for value in results.values())
-    return any(array is not None and np.isnan(array).any() for array in arrays)
+    return any(array is not None and np.count_nonzero(np.isnan(array)) for array in arrays)
 
 
 def _step(numbers: Array, nudge: float, rng: np.random.Generator) -> Array:
-    scale = np.max(abs(numbers), initial=0, where=np.isfinite(numbers))
-    return nudge * float(scale or 1) * rng.uniform(-1, 1, numbers.shape)
+    return nudge * (largest_finite(numbers) or 1) * rng.uniform(-1, 1, numbers.shape)
 
 
 def _moved(value: Any, step: Any) -> Any:

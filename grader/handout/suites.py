@@ -10,7 +10,7 @@ from ..course.suites import prepare
 from ..judging.suite import Case, Rival, Suite
 from ..protocol import Outcome
 from ..results import Reveal
-from ..runtime.live import plain
+from ..runtime.codec import plain
 from .kit import pickles
 
 PRACTICE_GROUP = "Practice cases"

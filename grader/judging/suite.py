@@ -127,7 +127,7 @@ def _effort(case: Case) -> tuple[float, bool, float]:
         if numbers is None:
             count += len(repr(value)) / 4
             continue
-        sample = np.nan_to_num(abs(numbers.flat[:1000]).astype(float)).clip(max=1e12)
+        sample = np.fmax(np.minimum(abs(numbers.flat[:1000]).astype(float), 1e12), 0)
         awkward = np.count_nonzero((sample * 2 % 1 != 0) | (sample > 1000))
         count += numbers.size * (1 + 5 * awkward / max(1, sample.size))
         magnitude += sample.sum()

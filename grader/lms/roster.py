@@ -6,7 +6,6 @@ from pathlib import Path
 
 from .matching import Directory
 from .records import Origin, Person
-from .sheets import read_sheet
 
 
 class Roster:
@@ -42,6 +41,9 @@ class Roster:
 
 
 def read_roster(path: Path) -> Roster:
+    # Imported here, so that a run without a roster does not pay for the readers of tables.
+    from .sheets import read_sheet
+
     return Roster(read_sheet(path).people)
 
 

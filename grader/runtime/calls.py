@@ -4,20 +4,15 @@ import builtins
 import sys
 import threading
 import warnings
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection
 from contextlib import AbstractContextManager
 from types import CodeType
 from typing import Any
 
-from ..protocol import Task
 from .console import Console
 from .forbidden import Watch
 from .patches import Patches
 from .seeding import Seeder
-
-
-def forbidden_in(tasks: Iterable[Task]) -> tuple[str, ...]:
-    return tuple(sorted({name for task in tasks for name in task.forbidden}))
 
 
 class Stage:

@@ -19,8 +19,8 @@ from ..protocol import Call, Frame, Located, Outcome, Raised, Run, Stop, Task
 from . import stops
 from .arguments import unpack
 from .calls import Stage, invoke
-from .decoding import Decoder
-from .encoding import Encoder, TooLarge
+from .codec import Codec
+from .encoding import TooLarge
 from .messages import raised_fields, read_raised, reply_room
 from .patches import Patches
 
@@ -33,11 +33,6 @@ _NOT_THE_STUDENTS = (
 _TICK = 0.05
 
 
-def plain(value: object) -> object:
-    """`value` as it would arrive from student code."""
-    return _through_the_codec(value, Encoder(1 << 62), Decoder(1 << 62))
-
-
 def run_live(task: Task, functions: Mapping[str, Callable[..., object]]) -> Run:
     """Leave the process as it was found. Only the CPU limit applies, in the main thread."""
     located = tuple(
@@ -46,7 +41,7 @@ def run_live(task: Task, functions: Mapping[str, Callable[..., object]]) -> Run:
     )
     outcomes: list[Outcome | None] = []
     forbidden: list[str] = []
-    codec = Encoder(reply_room(task)), Decoder(reply_room(task))
+    codec = Codec(reply_room(task))
     timer = _Timer(task)
     with Patches() as patches:
         stage = _set_stage(task, patches, timer)
@@ -54,7 +49,7 @@ def run_live(task: Task, functions: Mapping[str, Callable[..., object]]) -> Run:
             with timer.running(), stage.watch.armed(task.forbidden, forbidden.append):
                 for call in task.calls:
                     function = functions.get(call.function)
-                    outcomes.append(function and _perform(function, call, stage, *codec))
+                    outcomes.append(function and _perform(function, call, stage, codec))
         except KeyboardInterrupt:
             if timer.stop is None:
                 raise
@@ -77,23 +72,17 @@ def _set_stage(task: Task, patches: Patches, timer: "_Timer") -> Stage:
     return stage
 
 
-def _perform(
-    function: Callable[..., object], call: Call, stage: Stage, encoder: Encoder, decoder: Decoder
-) -> Outcome:
+def _perform(function: Callable[..., object], call: Call, stage: Stage, codec: Codec) -> Outcome:
     args, kwargs = unpack(call.arguments)
     stage.console.attach()
     stage.seeder.seed(call.seed)
     try:
-        value = _through_the_codec(invoke(function, args, kwargs), encoder, decoder)
+        value = codec.passed_through(invoke(function, args, kwargs))
     except MemoryError:
         raise
     except Exception as error:
         return Outcome(None, _raised(error), stage.console.take())
     return Outcome(value, None, stage.console.take())
-
-
-def _through_the_codec(value: object, encoder: Encoder, decoder: Decoder) -> object:
-    return decoder.decode(b"".join(encoder.encode(value)))
 
 
 def _owns(code: CodeType) -> bool:

@@ -1,7 +1,7 @@
 """What a child is given to do. It goes from the trusted side to the child, so it is a pickle."""
 
 import pickle
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -16,6 +16,10 @@ class Order(NamedTuple):
     task: Task
     calls: list[tuple[str, int, int]]
     room: int
+
+
+def forbidden_in(tasks: Iterable[Task]) -> tuple[str, ...]:
+    return tuple(sorted({name for task in tasks for name in task.forbidden}))
 
 
 def request(submission: Submission, tasks: Sequence[Task]) -> list[bytes]:

@@ -34,10 +34,12 @@ class ConfinedRunner(ProcessRunner):
         self._warm: WarmInterpreter | None = None
         self._prepared: object = None
         self.hide(hidden)
-        self._ready_interpreter()
 
     def hide(self, paths: Iterable[Path]) -> None:
         self._hidden |= {str(Path(path).resolve()) for path in paths}
+        # At once, so that the interpreter does its part while the grader does other work.
+        with self._lock:
+            self._ready_interpreter()
 
     def _ready_interpreter(self) -> WarmInterpreter:
         if self._warm and not self._warm.is_alive():
@@ -65,8 +67,7 @@ class ConfinedRunner(ProcessRunner):
     def _run_child(
         self, warm: WarmInterpreter, submission: Submission, tasks: Sequence[Task]
     ) -> list[Run]:
-        from ..runtime.calls import forbidden_in
-        from ..runtime.request import request
+        from ..runtime.request import forbidden_in, request
         from .ledger import Ledger
         from .supervision import Channel, Supervisor
 

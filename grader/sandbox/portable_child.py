@@ -8,9 +8,9 @@ from collections.abc import Callable, Sequence
 
 from ..protocol import Task
 from ..runtime import messages
-from ..runtime.calls import forbidden_in
 from ..runtime.child import serve
 from ..runtime.patches import Patches
+from ..runtime.request import forbidden_in
 from ..runtime.sender import Sender
 from ..runtime.session import Session
 from . import launch

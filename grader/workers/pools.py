@@ -2,17 +2,18 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import Future
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..errors import GraderError
-from ..results import Result
 from .runner import LazyRunner
 from .settings import WorkerSettings
 
 if TYPE_CHECKING:
+    from concurrent.futures import Future
+
     from ..course.course import Course
+    from ..results import Result
     from .desk import Desk
 
 T = TypeVar("T")
@@ -31,7 +32,7 @@ class Pool(ABC):
         """How many jobs can run at once."""
 
     @abstractmethod
-    def submit(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
+    def submit(self, function: Callable[..., T], *arguments: Any) -> "Future[T]":
         """Call `function(desk, *arguments)` in a worker's main thread. All must be picklable."""
 
     @abstractmethod
@@ -45,7 +46,7 @@ class Pool(ABC):
         student: str,
         seed: int = 0,
         answers: Mapping[str, str] | None = None,
-    ) -> Future[Result]:
+    ) -> "Future[Result]":
         return self.submit(_grade, assignment_id, files, student, seed, answers)
 
     def __enter__(self) -> "Pool":
@@ -79,5 +80,5 @@ def _grade(
     student: str,
     seed: int,
     answers: Mapping[str, str] | None,
-) -> Result:
+) -> "Result":
     return desk.grader(assignment_id).grade(files, student, seed=seed, answers=answers)

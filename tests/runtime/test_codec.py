@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
 from grader.protocol import Opaque
+from grader.runtime.codec import plain
 from grader.runtime.decoding import Decoder, Malformed
 from grader.runtime.encoding import DTYPES, Encoder, TooLarge
-from grader.runtime.live import plain
 
 ROOM = 1 << 20
 QUICK = settings(max_examples=150, derandomize=True, deadline=None, database=None)

@@ -1,7 +1,7 @@
 """How a student's outcome on one case compares with that of a known wrong solution."""
 
 from collections.abc import Collection
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 import numpy as np
 
@@ -16,20 +16,27 @@ from ..evidence import Trial, is_spoilt
 Likeness = Literal["right", "same", "alike", "other", "spared"]
 
 
-class _Attempt(NamedTuple):
+class _Attempt:
     """What a rival did on one case."""
 
-    outcome: Outcome
-    verdict: Verdict
-    faults: frozenset[str]
-    targets: dict[str, Target]
-    spoilt: bool
+    def __init__(self, case: Case, outcome: Outcome) -> None:
+        self._case, self.outcome = case, outcome
+        self.verdict = judge(case, outcome)
+        self.faults = frozenset(self.verdict.differences)
+        self.spoilt = any(map(is_spoilt, self.verdict.results.values()))
+        self._targets: dict[str, Target] = {}
+
+    def target(self, name: str) -> Target:
+        if name not in self._targets:
+            rule = _rule_between(self._case, name, self.verdict)
+            self._targets[name] = Target(rule, self.verdict.results[name])
+        return self._targets[name]
 
 
 def likeness(trial: Trial, rival: Rival, names: Collection[str]) -> Likeness:
     """`names` are the results that count."""
     case, mine = trial.case, trial.verdict
-    theirs = case.once(rival, lambda: _judged(case, rival.outcomes[trial.place]))
+    theirs = case.once(rival, lambda: _Attempt(case, rival.outcomes[trial.place]))
     if mine.passed:
         elsewhere = theirs.faults and theirs.faults.isdisjoint(names)
         return "right" if theirs.verdict.passed or elsewhere else "spared"
@@ -61,22 +68,12 @@ def _of_results(trial: Trial, theirs: _Attempt, names: Collection[str]) -> Liken
         return "other"
     pairs = None
     for name in suspects:
-        target = theirs.targets[name]
+        target = theirs.target(name)
         if target.rule.ties or target.rule.centres:
-            pairs = {other: (results[other], t.value) for other, t in theirs.targets.items()}
+            pairs = {other: (results[other], theirs.verdict.results[other]) for other in results}
         if not target.accepts(results[name], pairs):
             return "other"
     return "same"
-
-
-def _judged(case: Case, outcome: Outcome) -> _Attempt:
-    verdict = judge(case, outcome)
-    targets = {
-        name: Target(_rule_between(case, name, verdict), value)
-        for name, value in verdict.results.items()
-    }
-    spoilt = any(map(is_spoilt, verdict.results.values()))
-    return _Attempt(outcome, verdict, frozenset(verdict.differences), targets, spoilt)
 
 
 def _rule_between(case: Case, name: str, verdict: Verdict) -> Rule:
