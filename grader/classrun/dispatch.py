@@ -1,8 +1,9 @@
 """Getting a class's jobs done, here or by a pool, and saving each as it finishes."""
 
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
+from functools import partial
 from queue import SimpleQueue
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -11,9 +12,10 @@ from ..report.pages import environment
 from ..report.statements import rendered_statement
 from ..workers import Pool, WorkerLost, WorkerSettings, open_pool
 from ..workers.desk import Desk
+from ..workers.sharing import CAN_FORK, share_out
 from .cohort import Cohort
 from .intake import local_workers
-from .jobs import Done, Job, do_job, do_jobs
+from .jobs import Done, Job, do_jobs
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
@@ -41,33 +43,43 @@ def catch_up(
     waiting = {id: job.work is not None for id in cohort.origins if (job := cohort.job(id))}
     graded = [student for student, needs_grading in waiting.items() if needs_grading]
     jobs = filter(None, map(cohort.job, waiting))
-    load = len(graded) + len(waiting) // _REPORTS_FOR_A_GRADING
+    total = len(waiting)
+    load = len(graded) + total // _REPORTS_FOR_A_GRADING
     if settings.scheduler and graded:
-        cluster = open_pool(desk.course, settings)
-        results = _pooled(cluster, _batches(jobs, cluster, len(waiting)), desk)
+        pool = open_pool(desk.course, settings)
+        results = _pooled(pool, _batches(map(Job.with_files, jobs), pool.capacity, total), desk)
     elif (size := local_workers(settings, load)) > 1:
         pool = _local_pool(cohort, desk, size, bool(graded))
-        results = _pooled(pool, ([job] for job in jobs), desk)
+        results = _pooled(pool, _batches(jobs, size, total), desk)
     else:
-        results = (do_job(desk, job) for job in jobs)
+        # Of a pool of exercises, a few students may be given only a few.
+        if graded and not cohort.grader.assignment.exercises.varies:
+            _draw_cases(cohort, settings.processes)
+        results = _done_here(_batches(jobs, 1, total), desk)
     with closing(results):
         for count, done in enumerate(results, 1):
             cohort.save(done)
             if progress:
-                progress(count, len(waiting))
+                progress(count, total)
     return graded
 
 
 def _local_pool(cohort: Cohort, desk: Desk, size: int, grading: bool) -> Pool:
-    from ..workers.local import CAN_FORK, LocalPool
+    from ..workers.local import LocalPool
 
     desk.runner.close()
     if CAN_FORK:
         # What is done before the fork is done once, not once in each worker.
         if grading:
-            cohort.grader.prepare()
+            _draw_cases(cohort, size)
         _prepare_pages(cohort.grader.assignment)
     return LocalPool(desk, size, fork=CAN_FORK)
+
+
+def _draw_cases(cohort: Cohort, processes: int) -> None:
+    # An unforeseen fault will come up again for each student, and is then their grader error.
+    with suppress(Exception):
+        cohort.grader.prepare(partial(share_out, processes=processes))
 
 
 def _prepare_pages(assignment: Assignment) -> None:
@@ -77,13 +89,13 @@ def _prepare_pages(assignment: Assignment) -> None:
         environment().get_template(name)
 
 
-def _batches(jobs: Iterable[Job], pool: Pool, total: int) -> Iterator[list[Job]]:
-    """A task costs a cluster's scheduler about the same however many students it holds."""
+def _batches(jobs: Iterable[Job], workers: int, total: int) -> Iterator[list[Job]]:
+    """They shrink towards the end, so that the workers finish together."""
     batch: list[Job] = []
-    for job in map(Job.with_files, jobs):
+    for job in jobs:
         batch.append(job)
         total -= 1
-        fair_share = total // (_TASKS_FOR_A_WORKER * pool.capacity)
+        fair_share = total // (_TASKS_FOR_A_WORKER * workers)
         if len(batch) >= min(fair_share, _LARGEST_BATCH) or _weight(batch) > _BATCH_BYTES:
             yield batch
             batch = []
@@ -93,6 +105,14 @@ def _batches(jobs: Iterable[Job], pool: Pool, total: int) -> Iterator[list[Job]]
 
 def _weight(jobs: Iterable[Job]) -> int:
     return sum(sum(map(len, job.work.values())) for job in jobs if isinstance(job.work, dict))
+
+
+def _done_here(batches: Iterable[list[Job]], desk: Desk) -> Generator[Done, None, None]:
+    for batch in batches:
+        while batch:
+            done = do_jobs(desk, batch)
+            del batch[: len(done)]
+            yield from done
 
 
 def _pooled(pool: Pool, batches: Iterable[list[Job]], desk: Desk) -> Generator[Done, None, None]:
@@ -109,16 +129,19 @@ def _pooled(pool: Pool, batches: Iterable[list[Job]], desk: Desk) -> Generator[D
         future = finished.get()
         task = running.pop(future)
         try:
-            return future.result()
+            done = future.result()
         except WorkerLost as loss:
             if task.is_retry:
                 return do_jobs(
                     desk,
                     [replace(job, work=None if job.work is None else loss) for job in task.jobs],
                 )
-        for job in task.jobs:
-            start(_Task([job], _weight([job]), is_retry=True))
-        return []
+            for job in task.jobs:
+                start(_Task([job], _weight([job]), is_retry=True))
+            return []
+        if rest := task.jobs[len(done) :]:
+            start(_Task(rest, _weight(rest)))
+        return done
 
     with pool:
         for batch in batches:

@@ -1,15 +1,20 @@
 """A worker's job: grade one upload if that is needed, and render its report."""
 
+import time
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 from ..errors import ConfinementUnavailable, GraderError
-from ..grading.grader import Grader
 from ..lms.records import Upload
 from ..report.student import render_report
 from ..results import Result
 from ..workers.desk import Desk
 from .records import Record
 from .terms import Terms
+
+# Results wait unsaved, and in memory, for little longer than this.
+STRETCH_SECONDS = 1.0
 
 
 @dataclass(frozen=True)
@@ -42,29 +47,40 @@ class Done:
     stamp: bytes
 
 
-def do_job(desk: Desk, job: Job) -> Done:
-    grader, record, terms = desk.grader(job.assignment, job.seed), job.record, job.terms
-    student, work = record.origin.student, job.with_files().work
-    if isinstance(work, dict | GraderError):
-        record = record.with_result(_graded(grader, student, work), grader.fingerprint)
-    # Always from the stored form, so that a report is the same whenever it is rendered.
-    result = record.whole_result()
-    grade = terms.grade(grader.assignment.spec, record, result)
-    report = render_report(grade.result, grader.assignment, name=terms.label, final=grade.final)
-    return Done(student, record.content, report.encode(errors="replace"), terms.stamp(record))
-
-
 def do_jobs(desk: Desk, jobs: list[Job]) -> list[Done]:
-    return [do_job(desk, job) for job in jobs]
+    """The first few jobs, and at least one.
+
+    Each step is taken for all of them in turn, while its code is in the processor's cache.
+    """
+    deadline, begun = time.monotonic() + STRETCH_SECONDS, []
+    for job in jobs:
+        begun.append(_begin(desk, job))
+        if time.monotonic() > deadline:
+            break
+    results = [finish() if finish else None for finish in begun]
+    return [_report(desk, job, result) for job, result in zip(jobs, results, strict=False)]
 
 
-def _graded(grader: Grader, student: str, work: dict[str, bytes] | GraderError) -> Result:
-    if isinstance(work, GraderError):
-        return grader.ungraded(student, work)
+def _begin(desk: Desk, job: Job) -> Callable[[], Result] | None:
+    grader, student = desk.grader(job.assignment, job.seed), job.record.origin.student
+    work = job.with_files().work
+    if not isinstance(work, dict):
+        return partial(grader.ungraded, student, work) if isinstance(work, GraderError) else None
     try:
-        return grader.grade(work, student)
+        return grader.begin(work, student)
     except ConfinementUnavailable:
         raise
     except Exception as fault:
         # A fault of ours with one upload must not cost the rest of the class its results.
-        return grader.ungraded(student, fault)
+        return partial(grader.ungraded, student, fault)
+
+
+def _report(desk: Desk, job: Job, graded: Result | None) -> Done:
+    grader, terms = desk.grader(job.assignment, job.seed), job.terms
+    record = job.record.with_result(graded, grader.fingerprint) if graded else job.record
+    # Always from the stored form, so that a report is the same whenever it is rendered.
+    result = record.whole_result()
+    grade = terms.grade(grader.assignment.spec, record, result)
+    report = render_report(grade.result, grader.assignment, name=terms.label, final=grade.final)
+    page = report.encode(errors="replace")
+    return Done(record.origin.student, record.content, page, terms.stamp(record))

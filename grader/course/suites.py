@@ -1,6 +1,7 @@
 """Making an exercise ready to grade."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from ..judging.suite import Case, Suite
 from ..protocol import Task, Wanted
@@ -19,13 +20,26 @@ def prepare(exercise: Exercise, seeds: Seeds, *, practice: bool = False) -> Suit
 
     Practice cases are one from each random group, drawn apart from the hidden ones.
     """
-    spec = exercise.spec
+    return suite_of(exercise, draw_cases(exercise, seeds, practice=practice))
+
+
+def draw_cases(exercise: Exercise, seeds: Seeds, *, practice: bool = False) -> list[Case]:
     seeds = seeds.branch("practice" if practice else "hidden")
     drawers = [(part, CaseDrawer(exercise, part, seeds)) for part in exercise.parts]
-    allowance = PREPARATION_ALLOWANCE * max(1, spec.limits.seconds)
+    allowance = PREPARATION_ALLOWANCE * max(1, exercise.spec.limits.seconds)
     with exercise.beside_data(), guarded(f"reference/{exercise.id}.py", allowance):
         cases = [case for _, drawer in drawers for case in drawer.examples()]
-        cases += [case for part, drawer in drawers for case in _drawn(part, drawer, practice)]
+        return cases + [case for part, drawer in drawers for case in _drawn(part, drawer, practice)]
+
+
+def suite_of(exercise: Exercise, drawn: Iterable[Case]) -> Suite:
+    """The cases may have been drawn in another process, and so hold copies of the contracts."""
+    spec, contracts = exercise.spec, {part.name: part.contract for part in exercise.parts}
+    cases = [
+        case if case.contract is contract else replace(case, contract=contract)
+        for case in drawn
+        for contract in [contracts[case.contract.name]]
+    ]
     task = Task(
         tuple(Wanted(part.name, tuple(part.spec.aliases)) for part in exercise.parts),
         tuple(case.call for case in cases),

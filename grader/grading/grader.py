@@ -1,14 +1,15 @@
 """Grading one submission to one assignment."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, partial
 from pathlib import Path
 
 from .. import __version__
 from ..course.course import Assignment
 from ..course.exercise import Exercise
-from ..course.suites import prepare
+from ..course.seeds import Seeds
+from ..course.suites import draw_cases, suite_of
 from ..errors import (
     ConfinementUnavailable,
     CourseError,
@@ -17,7 +18,7 @@ from ..errors import (
     cause_for_staff,
 )
 from ..feedback.assess import assess
-from ..judging.suite import Suite
+from ..judging.suite import Case, Suite
 from ..protocol import Run, Runner
 from ..results import ExerciseResult, Headline, QuestionResult, Result
 from ..sandbox import open_runner
@@ -29,6 +30,9 @@ NOT_YOUR_FAULT = Headline(
     "The course staff can see the cause, and will grade it again.",
 )
 _NO_FILES = Submission(())
+
+Drawn = list[Case] | CourseError
+Spread = Callable[[Callable[[Exercise], Drawn], list[Exercise]], Iterable[Drawn]]
 
 
 class Grader:
@@ -75,11 +79,17 @@ class Grader:
             )
         return self._runner
 
-    def prepare(self) -> Mapping[str, Suite | CourseError]:
-        """Draw the class's shared cases now, so that forked workers inherit them."""
+    def prepare(self, spread: Spread = map) -> Mapping[str, Suite | CourseError]:
+        """Draw the class's shared cases now, so that forked workers inherit them.
+
+        `spread` does the job of `map`, perhaps in other processes.
+        """
         if self.assignment.spec.cases == "shared":
-            for exercise in self.assignment.exercises.candidates.values():
-                self._suite(exercise, "", self.seed)
+            candidates = self.assignment.exercises.candidates.values()
+            waiting = [exercise for exercise in candidates if exercise.id not in self._shared]
+            draw = partial(_drawn, seeds=self.assignment.case_seeds("", self.seed))
+            for exercise, cases in zip(waiting, spread(draw, waiting), strict=True):
+                self._shared[exercise.id] = _made_ready(exercise, cases)
         return self._shared
 
     @cached_property
@@ -107,16 +117,26 @@ class Grader:
 
         `answers` holds a form's answers to questions, by field. With it, `files` may be empty.
         """
+        return self.begin(files, student, seed=seed, answers=answers)()
+
+    def begin(
+        self,
+        files: Mapping[str, bytes],
+        student: str,
+        *,
+        seed: int | None = None,
+        answers: Mapping[str, str] | None = None,
+    ) -> Callable[[], Result]:
+        """The first half of `grade`, which runs the student's code. Returns the second half."""
         seed = self.seed if seed is None else seed
         try:
             submission = read_submission(files) if files or answers is None else _NO_FILES
         except UnreadableUpload as error:
-            return self.ungraded(student, error, seed=seed, answers=answers)
-        exercises = self._grade_exercises(submission, student, seed)
+            return partial(self.ungraded, student, error, seed=seed, answers=answers)
+        exercises = self._run_exercises(submission, student, seed)
         questions = self._grade_questions(submission, student, answers)
-        return Result(
-            student, self.assignment.id, seed, exercises, questions, notes=submission.notes
-        )
+        id, notes = self.assignment.id, submission.notes
+        return lambda: Result(student, id, seed, tuple(exercises), questions, notes=notes)
 
     def ungraded(
         self,
@@ -156,19 +176,20 @@ class Grader:
             return unmarked_questions(self.assignment, student, fault)
         return mark_questions(self.assignment, student, submission, answers or {})
 
-    def _grade_exercises(
+    def _run_exercises(
         self, submission: Submission, student: str, seed: int
-    ) -> tuple[ExerciseResult, ...]:
+    ) -> Iterator[ExerciseResult]:
+        """The code runs now. Each run is assessed only as the iterator reaches it."""
         given = self.assignment.exercises_for(student)
         if not given or not submission.sources:
-            return tuple(
+            return (
                 ExerciseResult(exercise.id, exercise.spec.title, 0.0, points, "not_attempted")
                 for exercise, points in given
             )
         runner = self.start()
         suites = [self._suite(exercise, student, seed) for exercise, _ in given]
         runs = _run(runner, submission, [suite for suite in suites if isinstance(suite, Suite)])
-        return tuple(
+        return (
             _assessed(exercise, points, suite, runs[exercise.id])
             if isinstance(suite, Suite)
             else _grader_error(exercise, points, suite)
@@ -179,14 +200,24 @@ class Grader:
         shared = self.assignment.spec.cases == "shared" and seed == self.seed
         if shared and exercise.id in self._shared:
             return self._shared[exercise.id]
-        suite: Suite | CourseError
-        try:
-            suite = prepare(exercise, self.assignment.case_seeds(student, seed))
-        except CourseError as fault:
-            suite = fault
+        suite = _made_ready(exercise, _drawn(exercise, self.assignment.case_seeds(student, seed)))
         if shared:
             self._shared[exercise.id] = suite
         return suite
+
+
+def _drawn(exercise: Exercise, seeds: Seeds) -> Drawn:
+    try:
+        return draw_cases(exercise, seeds)
+    except CourseError as fault:
+        return fault
+
+
+def _made_ready(exercise: Exercise, cases: Drawn) -> Suite | CourseError:
+    try:
+        return cases if isinstance(cases, CourseError) else suite_of(exercise, cases)
+    except CourseError as fault:
+        return fault
 
 
 def _run(

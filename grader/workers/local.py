@@ -4,7 +4,6 @@ The standard library's pool will not do: one dead worker breaks it, its workers 
 parent, and it cannot start inside a Dask worker or from a script without a `__main__` guard.
 """
 
-import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -16,9 +15,6 @@ from .pools import Pool, WorkerLost
 from .process import WorkerProcess
 
 T = TypeVar("T")
-
-# macOS has fork too, but its system libraries do not survive one.
-CAN_FORK = sys.platform == "linux"
 
 
 class LocalPool(Pool):

@@ -7,7 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from grader import WorkerSettings, grade_class
 from grader.classrun.folder import ResultsFolder, file_stem
+from grader.course.location import builtin_root
 from grader.lms.scores import read_scores
 from tests.classrun.harness import PARTLY, RIGHT, WRONG, contents
 from tests.courses import DOUBLE, DOUBLE_REFERENCE
@@ -52,7 +54,7 @@ def test_a_pool_writes_what_one_process_does(room, tmp_path):
 def test_workers_that_cannot_fork_give_the_same_results(room, tmp_path, monkeypatch):
     room.fill(6)
     room.grade("--jobs", 1)
-    monkeypatch.setattr("grader.workers.local.CAN_FORK", False)
+    monkeypatch.setattr("grader.classrun.dispatch.CAN_FORK", False)
     room.grade("--jobs", 2, "--unconfined", out=tmp_path / "spawned")
     assert contents(room.out) == contents(tmp_path / "spawned")
 
@@ -251,3 +253,30 @@ def test_the_api_needs_no_main_guard(room, tmp_path):
     )
     run = subprocess.run([sys.executable, script], cwd=tmp_path, capture_output=True, text=True)
     assert (run.stdout, run.stderr) == ("2.5 long\n3.5\n", "")
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_jobs_left_over_from_a_stretch_are_done_once(room, tmp_path, monkeypatch, jobs):
+    room.fill(30)
+    room.grade("--jobs", jobs)
+    monkeypatch.setattr("grader.classrun.jobs.STRETCH_SECONDS", 0)
+    saved = []
+    grade_class(
+        "hw",
+        room.uploads,
+        tmp_path / "cut",
+        course=room.course,
+        workers=WorkerSettings(jobs),
+        progress=lambda done, total: saved.append(done),
+    )
+    assert saved == list(range(1, 31))
+    assert contents(room.out) == contents(tmp_path / "cut")
+
+
+def test_cases_drawn_in_forks_are_those_drawn_in_one_process(tmp_path):
+    """In processes of their own, since one with threads does not fork."""
+    for jobs in "13":
+        words = ["grade", "headline", "examples/submissions/five_mistakes.py", "--jobs", jobs]
+        command = [sys.executable, "-m", "grader", *words, "--out", tmp_path / jobs]
+        subprocess.run(command, check=True, cwd=builtin_root(), capture_output=True)
+    assert contents(tmp_path / "1") == contents(tmp_path / "3")
