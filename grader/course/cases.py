@@ -1,6 +1,5 @@
 """Drawing one function's cases, and asking the reference for their answers."""
 
-import io
 import pickle
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -15,7 +14,7 @@ from ..judging.snippets import holds
 from ..judging.suite import EXAMPLES, Case
 from ..judging.verdicts import judge, name_results
 from ..protocol import Call, Outcome
-from ..runtime.arguments import reduce_array
+from ..runtime.arguments import Packer, pack
 from ..runtime.codec import plain
 from .exercise import Exercise, Part
 from .generators import random_names
@@ -29,26 +28,23 @@ MOST_DRAWS = 200
 STATED_TOLERANCE = 1e-3
 
 
-class _InputPickler(pickle.Pickler):
+class _InputPacker(Packer):
     def reducer_override(self, value: Any) -> Any:
-        if type(value) is np.ndarray and value.dtype.kind in "biufc":
-            return reduce_array(value)
         # It would pickle by name, and then fail in the student's process as if by their fault.
         if str(getattr(value, "__module__", "")).startswith(MODULE_PREFIX):
             raise pickle.PicklingError
-        return NotImplemented
+        return super().reducer_override(value)
 
 
 def make_call(part: Part, inputs: Mapping[str, Any], seed: int) -> Call:
     try:
-        arguments = io.BytesIO()
-        _InputPickler(arguments, protocol=5).dump(part.spec.signature.bind(inputs))
+        arguments = pack(*part.spec.signature.bind(inputs), _InputPacker)
     except (pickle.PicklingError, AttributeError, TypeError):
         raise CourseError(
             f"{part.origin('cases')}: expected each input to be plain data, or an object or "
             "function of a library. What the course itself defines cannot reach student code."
         ) from None
-    return Call(part.name, arguments.getvalue(), seed)
+    return Call(part.name, arguments, seed)
 
 
 class CaseDrawer:

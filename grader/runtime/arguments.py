@@ -1,6 +1,8 @@
 """A call's arguments as a pickle, from which each call gets copies of its own."""
 
+import io
 import pickle
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -14,6 +16,18 @@ def reduce_array(array: Any) -> tuple[Any, ...]:
     dtype = array.dtype.descr if array.dtype.names else array.dtype.str
     order = "F" if array.flags.fnc else "C"
     return np.ndarray, (array.shape, dtype, bytearray(array.tobytes(order)), 0, None, order)
+
+
+class Packer(pickle.Pickler):
+    def reducer_override(self, value: Any) -> Any:
+        is_numbers = type(value) is np.ndarray and value.dtype.kind in "biufc"
+        return reduce_array(value) if is_numbers else NotImplemented
+
+
+def pack(args: tuple[Any, ...], kwargs: Mapping[str, Any], packer: type[Packer] = Packer) -> bytes:
+    arguments = io.BytesIO()
+    packer(arguments, protocol=5).dump((args, kwargs))
+    return arguments.getvalue()
 
 
 def unpack(arguments: bytes) -> tuple[tuple[Any, ...], dict[str, Any]]:

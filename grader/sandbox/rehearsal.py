@@ -8,6 +8,7 @@ import numpy as np
 
 from ..loading import warm_up
 from ..protocol import Call, Task, Wanted
+from ..runtime.arguments import pack
 from ..runtime.patches import Patches
 from ..runtime.request import request
 from ..runtime.sender import Sender
@@ -20,8 +21,18 @@ _COMMON = ("copy", "dataclasses", "heapq", "typing", "numpy.fft", "numpy.ma", "e
 _SCRIPT = """
 import numpy as np
 
+def idioms(x, n):
+    whole, small = np.arange(n), x.astype(np.uint8).astype(float)
+    gaps = np.abs(x[:, None] - small[None]) ** 2 + np.sqrt(np.ones(n)) * np.zeros((n, n)) / n
+    chosen = gaps.sum(axis=2).argmin(axis=1) == whole
+    y = np.array(x, dtype=float).copy()
+    y[0] = y[chosen].mean(axis=0) if np.any(chosen) and np.all(y >= 0) else np.mean(y)
+    y -= np.outer(y[0], np.dot(y, y[0])) ** 3 - np.where(y < 1, y, -y).T.reshape(-1, n)
+    order = np.argsort(np.linalg.norm(y, axis=1))[::-1]
+    return np.sum(y[:, order]) / (y[0] @ y @ y[1] + np.max(x)), np.argmax(np.sort(order)), n * n
+
 def works(matrix, count):
-    print(matrix[0], count)
+    print(count)
     u, s, vt = np.linalg.svd(matrix)
     start = np.random.default_rng().normal(size=len(s)) + np.random.randn(len(s))
     labels = np.unique(np.argmin(matrix @ matrix.T, axis=1))
@@ -39,10 +50,10 @@ def rehearse() -> None:
     warm_up()
     # A product this large makes BLAS map its buffer, which then counts as the baseline's memory.
     np.ones((128, 128)) @ np.ones((128, 128))
-    arguments = pickle.dumps(((np.eye(3), 3), {}))
+    arguments = pack((np.eye(3), 3), {})
     tasks = [
         Task((Wanted(name),), (Call(name, arguments, 0),), forbidden=("numpy.linalg.eigh",))
-        for name in ("works", "fails")
+        for name in ("idioms", "works", "fails")
     ]
     message = b"".join(request(Submission.of_script(_SCRIPT), tasks))
     with open(os.devnull, "wb") as nowhere, Patches() as patches:  # noqa: PTH123
