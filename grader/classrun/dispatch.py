@@ -8,6 +8,7 @@ from queue import SimpleQueue
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..course.course import Assignment
+from ..grading.grader import Spread
 from ..report.pages import environment
 from ..report.statements import rendered_statement
 from ..workers import Pool, WorkerLost, WorkerSettings, open_pool
@@ -55,7 +56,9 @@ def catch_up(
         # Of a pool of exercises, a few students may be given only a few.
         if graded and not cohort.grader.assignment.exercises.varies:
             _draw_cases(cohort, settings.processes)
-        results = _done_here(_batches(jobs, 1, total), desk)
+        # What forks learn of the known mistakes is lost, so they pay only for a lone student.
+        spread = partial(share_out, processes=settings.processes if len(graded) == 1 else 1)
+        results = _done_here(_batches(jobs, 1, total), desk, spread)
     with closing(results):
         for count, done in enumerate(results, 1):
             cohort.save(done)
@@ -107,10 +110,12 @@ def _weight(jobs: Iterable[Job]) -> int:
     return sum(sum(map(len, job.work.values())) for job in jobs if isinstance(job.work, dict))
 
 
-def _done_here(batches: Iterable[list[Job]], desk: Desk) -> Generator[Done, None, None]:
+def _done_here(
+    batches: Iterable[list[Job]], desk: Desk, spread: Spread
+) -> Generator[Done, None, None]:
     for batch in batches:
         while batch:
-            done = do_jobs(desk, batch)
+            done = do_jobs(desk, batch, spread)
             del batch[: len(done)]
             yield from done
 

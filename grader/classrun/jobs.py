@@ -1,11 +1,10 @@
 """A worker's job: grade one upload if that is needed, and render its report."""
 
 import time
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
 
 from ..errors import ConfinementUnavailable, GraderError
+from ..grading.grader import Finish, Spread
 from ..lms.records import Upload
 from ..report.student import render_report
 from ..results import Result
@@ -47,7 +46,7 @@ class Done:
     stamp: bytes
 
 
-def do_jobs(desk: Desk, jobs: list[Job]) -> list[Done]:
+def do_jobs(desk: Desk, jobs: list[Job], spread: Spread = map) -> list[Done]:
     """The first few jobs, and at least one.
 
     Each step is taken for all of them in turn, while its code is in the processor's cache.
@@ -57,22 +56,26 @@ def do_jobs(desk: Desk, jobs: list[Job]) -> list[Done]:
         begun.append(_begin(desk, job))
         if time.monotonic() > deadline:
             break
-    results = [finish() if finish else None for finish in begun]
+    results = [finish(spread) if finish else None for finish in begun]
     return [_report(desk, job, result) for job, result in zip(jobs, results, strict=False)]
 
 
-def _begin(desk: Desk, job: Job) -> Callable[[], Result] | None:
+def _begin(desk: Desk, job: Job) -> Finish | None:
     grader, student = desk.grader(job.assignment, job.seed), job.record.origin.student
     work = job.with_files().work
-    if not isinstance(work, dict):
-        return partial(grader.ungraded, student, work) if isinstance(work, GraderError) else None
+    if isinstance(work, GraderError):
+        return _finished(grader.ungraded(student, work))
     try:
-        return grader.begin(work, student)
+        return grader.begin(work, student) if isinstance(work, dict) else None
     except ConfinementUnavailable:
         raise
     except Exception as fault:
         # A fault of ours with one upload must not cost the rest of the class its results.
-        return partial(grader.ungraded, student, fault)
+        return _finished(grader.ungraded(student, fault))
+
+
+def _finished(result: Result) -> Finish:
+    return lambda _: result
 
 
 def _report(desk: Desk, job: Job, graded: Result | None) -> Done:

@@ -1,9 +1,10 @@
 """Grading one submission to one assignment."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property, partial
 from pathlib import Path
+from typing import Any
 
 from .. import __version__
 from ..course.course import Assignment
@@ -32,7 +33,9 @@ NOT_YOUR_FAULT = Headline(
 _NO_FILES = Submission(())
 
 Drawn = list[Case] | CourseError
-Spread = Callable[[Callable[[Exercise], Drawn], list[Exercise]], Iterable[Drawn]]
+# Does the job of `map`, perhaps in other processes.
+Spread = Callable[[Callable[[Any], Any], list[Any]], Iterable[Any]]
+Finish = Callable[[Spread], Result]
 
 
 class Grader:
@@ -69,7 +72,7 @@ class Grader:
             self._runner = None
 
     def start(self) -> Runner:
-        """Start the sandbox now rather than at the first student. Never fork after this."""
+        """Start the sandbox now rather than at the first student. No fork may then use it."""
         if self._runner is None:
             course, exercises = self.assignment.course, self.assignment.exercises.candidates
             self._runner = open_runner(
@@ -80,10 +83,7 @@ class Grader:
         return self._runner
 
     def prepare(self, spread: Spread = map) -> Mapping[str, Suite | CourseError]:
-        """Draw the class's shared cases now, so that forked workers inherit them.
-
-        `spread` does the job of `map`, perhaps in other processes.
-        """
+        """Draw the class's shared cases now, so that forked workers inherit them."""
         if self.assignment.spec.cases == "shared":
             candidates = self.assignment.exercises.candidates.values()
             waiting = [exercise for exercise in candidates if exercise.id not in self._shared]
@@ -117,7 +117,7 @@ class Grader:
 
         `answers` holds a form's answers to questions, by field. With it, `files` may be empty.
         """
-        return self.begin(files, student, seed=seed, answers=answers)()
+        return self.begin(files, student, seed=seed, answers=answers)(map)
 
     def begin(
         self,
@@ -126,17 +126,23 @@ class Grader:
         *,
         seed: int | None = None,
         answers: Mapping[str, str] | None = None,
-    ) -> Callable[[], Result]:
+    ) -> Finish:
         """The first half of `grade`, which runs the student's code. Returns the second half."""
         seed = self.seed if seed is None else seed
         try:
             submission = read_submission(files) if files or answers is None else _NO_FILES
         except UnreadableUpload as error:
-            return partial(self.ungraded, student, error, seed=seed, answers=answers)
-        exercises = self._run_exercises(submission, student, seed)
+            unread = self.ungraded(student, error, seed=seed, answers=answers)
+            return lambda _: unread
+        assessments = self._run_exercises(submission, student, seed)
         questions = self._grade_questions(submission, student, answers)
-        id, notes = self.assignment.id, submission.notes
-        return lambda: Result(student, id, seed, tuple(exercises), questions, notes=notes)
+
+        def finish(spread: Spread) -> Result:
+            exercises = tuple(spread(lambda assessment: assessment(), assessments))
+            id, notes = self.assignment.id, submission.notes
+            return Result(student, id, seed, exercises, questions, notes=notes)
+
+        return finish
 
     def ungraded(
         self,
@@ -178,23 +184,23 @@ class Grader:
 
     def _run_exercises(
         self, submission: Submission, student: str, seed: int
-    ) -> Iterator[ExerciseResult]:
-        """The code runs now. Each run is assessed only as the iterator reaches it."""
+    ) -> list[Callable[[], ExerciseResult]]:
+        """Returns the assessment that remains to be made of each exercise."""
         given = self.assignment.exercises_for(student)
         if not given or not submission.sources:
-            return (
-                ExerciseResult(exercise.id, exercise.spec.title, 0.0, points, "not_attempted")
-                for exercise, points in given
-            )
+            return [
+                partial(ExerciseResult, each.id, each.spec.title, 0.0, points, "not_attempted")
+                for each, points in given
+            ]
         runner = self.start()
         suites = [self._suite(exercise, student, seed) for exercise, _ in given]
         runs = _run(runner, submission, [suite for suite in suites if isinstance(suite, Suite)])
-        return (
-            _assessed(exercise, points, suite, runs[exercise.id])
+        return [
+            partial(_assessed, exercise, points, suite, runs[exercise.id])
             if isinstance(suite, Suite)
-            else _grader_error(exercise, points, suite)
+            else partial(_grader_error, exercise, points, suite)
             for (exercise, points), suite in zip(given, suites, strict=True)
-        )
+        ]
 
     def _suite(self, exercise: Exercise, student: str, seed: int) -> Suite | CourseError:
         shared = self.assignment.spec.cases == "shared" and seed == self.seed

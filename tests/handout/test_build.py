@@ -7,7 +7,7 @@ import pytest
 
 from grader import Course, Grader
 from grader.cli import main
-from grader.course.suites import prepare
+from grader.course.suites import suite_of
 from grader.handout.build import Handouts, handout_zip
 from grader.handout.kit import pickles
 from grader.handout.statement import statement_html
@@ -110,10 +110,10 @@ def test_no_practice_case_is_one_that_the_grader_hides(tmp_path, monkeypatch, ca
     assignment, graded = course.assignments["hw"], []
 
     def spy(*arguments):
-        graded.append(prepare(*arguments))
+        graded.append(suite_of(*arguments))
         return graded[-1]
 
-    monkeypatch.setattr("grader.grading.grader.prepare", spy)
+    monkeypatch.setattr("grader.grading.grader.suite_of", spy)
     with Grader(assignment) as grader:
         grader.grade({"a.py": b"def double(x): return x"}, "one")
     [suite] = pickles.loads(Handouts(assignment).files("one")["_checks/hw.practice"]).suites
