@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ..files import replacing
-from .layouts import moodle
 from .records import Origin
 
 
@@ -16,32 +15,25 @@ def write_feedback_archive(target: Path, reports: Iterable[tuple[Origin, Path]])
     taken: set[str] = set()
     with replacing(target) as file, zipfile.ZipFile(file, "w") as archive:
         for origin, report in reports:
-            prefixes = _prefixes(origin)
-            if not prefixes:
-                notes.append(f"{origin.student} is not in {target.name}: {_obstacle(origin)}")
-            for prefix in prefixes:
+            if prefix := _prefix(origin):
                 # Undated, so that the same reports always give the same archive.
                 entry = zipfile.ZipInfo(_unused_name(prefix, report.suffix, taken))
                 entry.external_attr = 0o644 << 16
                 archive.writestr(entry, report.read_bytes(), zipfile.ZIP_DEFLATED, 1)
+            else:
+                notes.append(f"{origin.student} is not in {target.name}: {_obstacle(origin)}")
     return notes
 
 
-def _prefixes(origin: Origin) -> list[str]:
-    if origin.lms == "moodle" and origin.members:
-        # Moodle would take a group's number for a participant's, and give that student the report.
-        members = [member for member in origin.members if member.participant]
-        return [moodle.feedback_prefix(member.name, member.participant) for member in members]
+def _prefix(origin: Origin) -> str:
     if origin.lms in ("plain", "gradescope"):
-        return [f"{origin.student.replace('/', '_')}_"]
-    return [origin.feedback_prefix] if origin.feedback_prefix else []
+        return f"{origin.student.replace('/', '_')}_"
+    return origin.feedback_prefix
 
 
 def _obstacle(origin: Origin) -> str:
     if origin.lms == "moodle":
-        return (
-            "Moodle takes a group's feedback by member. Give the grading worksheet as the roster."
-        )
+        return "Moodle takes no feedback for the default group, which has no number."
     return "Canvas takes feedback only for a submission that has a file."
 
 

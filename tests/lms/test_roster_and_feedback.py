@@ -85,15 +85,21 @@ def test_canvas_reads_the_right_numbers_from_a_feedback_name(tmp_path):
     assert [note.split()[0] for note in notes] == ["4102"]
 
 
-def test_a_moodle_groups_feedback_goes_to_its_members(tmp_path):
+def test_a_moodle_groups_feedback_keeps_the_groups_number(tmp_path):
     roster = roster_of(
         tmp_path,
         "Identifier,Full name,Group\nParticipant 31,Student One,Blue\n"
         "Participant 32,Student Two,Red\nParticipant 33,Student Three,Red\n",
     )
     (origin,) = origins_in(tmp_path, {"Red_31_assignsubmission_file/hw.py": CODE})
-    written, _ = archive_of(tmp_path, [roster.identify(origin)])
-    assert [name.split("_")[1] for name in written] == ["32", "33"]
+    for known in (origin, roster.identify(origin)):
+        assert archive_of(tmp_path, [known]) == (["Red_31_assignsubmission_file/feedback.html"], [])
+
+
+def test_moodles_default_group_is_listed_instead(tmp_path):
+    origins = origins_in(tmp_path, {"Default group_assignsubmission_file/hw.py": CODE})
+    written, (note,) = archive_of(tmp_path, origins)
+    assert (written, "default group" in note) == ([], True)
 
 
 def test_feedback_names_neither_escape_nor_collide(tmp_path):

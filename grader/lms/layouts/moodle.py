@@ -24,13 +24,16 @@ def split(files: Sequence[StoredFile]) -> Split:
             student=number or name,
             lms="moodle",
             person=Person(name=name, participant=number),
-            feedback_prefix=feedback_prefix(name, number),
+            feedback_prefix=_feedback_prefix(name, number),
         )
         result.attempts.append(upload_of(origin, own))
     return result
 
 
-def feedback_prefix(name: str, participant: str) -> str:
-    """Moodle splits the folder's name at underscores, and reads the second field."""
+def _feedback_prefix(name: str, number: str) -> str:
+    """Moodle splits the folder's name at underscores, and reads the second field.
+
+    In a group assignment that is the group's id, and every member gets the file.
+    """
     label = re.sub(r"[_/\\]", " ", name)
-    return f"{label}_{participant}_assignsubmission_file/" if participant else ""
+    return f"{label}_{number}_assignsubmission_file/" if number else ""
