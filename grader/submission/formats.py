@@ -9,6 +9,7 @@ from ..errors import UnreadableUpload
 from .limits import MAX_CODE_BYTES, MB
 from .notebooks import is_notebook, read_notebook
 from .records import Cell, Source
+from .text_entries import is_text_entry, pasted_text
 
 HAND_IN = "Hand in the .py or .ipynb file itself, alone or in a zip."
 
@@ -47,6 +48,11 @@ def is_named_as_code(path: str) -> bool:
 
 def read_source(path: str, data: bytes) -> Source | None:
     """The script or notebook in a file, or None for any other file."""
+    if is_text_entry(path) and len(data) <= MAX_CODE_BYTES:
+        text = pasted_text(_decode(data))
+        if not _DEFINITION.search(text):
+            raise UnreadableUpload(f"{path} is a text entry that defines no function.")
+        return Source(path, (Cell(text),))
     if kind := describe(data):
         raise UnreadableUpload(f"{path} is {kind}.")
     start = _decode(data[:_SNIFF_BYTES])
