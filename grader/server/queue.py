@@ -6,6 +6,7 @@ from concurrent.futures import CancelledError, Future
 from dataclasses import dataclass
 
 from sqlalchemy import select
+from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
 from ..grading.grader import Grader
@@ -75,14 +76,22 @@ class Queue:
                 future.add_done_callback(lambda _: self.wake())
 
     def _submit(self, db: Session, job: _Job) -> Future[Result]:
-        submission = db.get_one(Submission, job.submission_id)
-        return self._catalogue.grade(
-            db.get_one(Activity, submission.activity_id).assignment,
-            submissions.files_of(db, submission.id),
-            db.get_one(Member, job.member_id).subject,
-            submission.seed,
-            db.get_one(Content, submission.id).answers,
-        )
+        """A job that cannot be handed over fails like any other, and so holds up no other."""
+        try:
+            submission = db.get_one(Submission, job.submission_id)
+            return self._catalogue.grade(
+                db.get_one(Activity, submission.activity_id).assignment,
+                submissions.files_of(db, submission.id),
+                db.get_one(Member, job.member_id).subject,
+                submission.seed,
+                db.get_one(Content, submission.id).answers,
+            )
+        except DBAPIError:
+            raise
+        except Exception as error:
+            failed: Future[Result] = Future()
+            failed.set_exception(error)
+            return failed
 
     def _finish(self, job: _Job, future: Future[Result]) -> None:
         try:

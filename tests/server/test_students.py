@@ -146,6 +146,19 @@ def test_a_lost_worker_is_tried_again_and_never_costs_an_attempt(student, lose_j
     assert "1 of 2" in student.read("assignments/exam")
 
 
+def test_a_job_that_cannot_be_handed_over_holds_up_no_other(student, monkeypatch):
+    real = LocalPool.grade
+
+    def choosy(pool, assignment, files, *rest):
+        if "cursed.py" in files:
+            raise ValueError("It cannot be sent.")
+        return real(pool, assignment, files, *rest)
+
+    monkeypatch.setattr(LocalPool, "grade", choosy)
+    assert "no fault of yours" in words(student.submit(RIGHT, name="cursed.py"))
+    assert "Lab 20 / 20" in words(student.submit(RIGHT))
+
+
 def test_work_waits_out_an_outage_of_all_workers(student, lose_jobs):
     lose_jobs("submit", 2 * MAX_TRIES)
     assert "Exam 20 / 20" in words(student.submit(RIGHT, "exam"))
