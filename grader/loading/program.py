@@ -1,6 +1,7 @@
 """A student's upload as a source of functions."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import cache, partial
 from types import CodeType, ModuleType
 
 from ..protocol import Raised, Wanted
@@ -21,8 +22,15 @@ class Program:
 
     def __init__(self, submission: Submission) -> None:
         self._upload = Upload(submission)
+        self._candidates = cache(partial(candidates, self._upload))
         self._endless: set[Step] = set()
         self.main: ModuleType | None = None
+
+    def survey(self, wanted: Iterable[Wanted]) -> None:
+        """Do the reading that loads will need. No student code runs, so any fault is ours."""
+        for one in wanted:
+            for favourite in self._candidates(one)[:1]:
+                self._upload.slicer(favourite.script)
 
     def load(self, wanted: Wanted) -> Loaded:
         """The function, in a namespace of its own: calls to it affect no other load."""
@@ -30,7 +38,7 @@ class Program:
 
     def load_together(self, wanted: Sequence[Wanted]) -> list[Loaded]:
         """As `load`, but functions from the same file share their globals."""
-        found = [candidates(self._upload, one) for one in wanted]
+        found = [self._candidates(one) for one in wanted]
         favourites = [choices[0] for choices in found if choices]
         attempts = Attempts(self._upload, Session(self.owns, self._endless), favourites)
         loaded = [attempts.best(one, choices) for one, choices in zip(wanted, found, strict=True)]

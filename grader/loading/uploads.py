@@ -1,5 +1,6 @@
 """The scripts of an upload: each parsed when first needed, and found by its module name."""
 
+import linecache
 import os
 import posixpath
 import re
@@ -13,6 +14,7 @@ from types import CodeType
 
 from ..submission.records import Cell, Source, Submission
 from . import magics
+from .lines import physical_lines
 from .parsing import Place
 from .scripts import Script
 from .slicing import Slicer
@@ -45,7 +47,11 @@ class Upload:
         key = source.path, as_main
         if key not in self._scripts:
             places = [Place(source.path, cell.number, cell.text) for cell in source.code]
-            self.places.update({place.filename: place for place in places})
+            for place in places:
+                self.places[place.filename] = place
+                # For `inspect.getsource`, and the decorators that use it.
+                lines = physical_lines(place.text)
+                linecache.cache[place.filename] = len(place.text), None, lines, place.filename
             self._scripts[key] = Script(source, places, as_main)
         return self._scripts[key]
 

@@ -13,8 +13,9 @@ from .decoding import Malformed
 
 HEADER = struct.Struct("<BQ")
 
-# FAULT, a failure of ours, is believed only before STARTED, when no student code has run.
-FAULT, STARTED = b"!>"
+# The limits hold from STARTED. Student code runs only after RUNNING, and until then FAULT, a
+# failure of ours, is believed.
+FAULT, STARTED, RUNNING = b"!>r"
 LOCATED, PRINTED, RETURNED, RAISED, SKIPPED, FORBIDDEN, STOP, RETIRED = b"LPVESFXR"
 # These carry the CPU time used so far. It counts as the student's from WORKING to PREPARING.
 PREPARING, WORKING, HEARTBEAT, DONE = b"pwh."

@@ -48,6 +48,7 @@ class Session:
         """Return early if the remaining tasks need a fresh process."""
         self._sender.send_time(messages.STARTED)
         try:
+            self._survey(orders)
             for order in orders:
                 spoiled = self._perform(order, requests, is_last=order is orders[-1])
                 self._sender.send_time(messages.DONE)
@@ -60,6 +61,16 @@ class Session:
             return
         # Only here, with the exception gone, is the memory of its frames free again.
         self._stop(reason)
+
+    def _survey(self, orders: list[Order]) -> None:
+        try:
+            self._program.survey(wanted for order in orders for wanted in order.task.functions)
+        except MemoryError:
+            raise
+        except Exception as error:
+            self._sender.send_value(messages.FAULT, f"reading the upload raised {error!r}")
+            _exit(1)
+        self._sender.send(messages.RUNNING)
 
     def _stop(self, reason: str) -> NoReturn:
         self._sender.send_value(messages.STOP, reason)

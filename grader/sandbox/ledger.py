@@ -70,6 +70,7 @@ class Ledger:
         self.closed = False
         self.started = False
         self.reported_cpu = 0.0
+        self._is_trusted = True
         self._tasks = tasks
         self._sheet = self._last_sheet = _Sheet(tasks[0])
         self._account = self._sheet.preparing
@@ -160,13 +161,15 @@ class Ledger:
                 sheet.answer(None)
             case messages.HEARTBEAT:
                 self.reported_cpu = _read_time(body)
+            case messages.RUNNING if self._is_trusted:
+                self._is_trusted = False
             case messages.RETIRED if self.runs:
                 self.closed = True
             case _:
                 self._read_complaint(kind, messages.read_text(sheet.decoder.decode(body)))
 
     def _read_complaint(self, kind: int, text: str) -> None:
-        if kind == messages.FAULT and not self.started:
+        if kind == messages.FAULT and self._is_trusted:
             raise GraderError(f"The process for student code could not be set up: {text}")
         if kind == messages.FORBIDDEN and text in self.task.forbidden:
             self._sheet.forbidden = self._sheet.forbidden or text

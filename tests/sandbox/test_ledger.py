@@ -1,12 +1,20 @@
 """Messages that only a child taken over by student code would send."""
 
+import io
+import pickle
+import sys
+
 import pytest
 
 from grader.errors import GraderError
 from grader.runtime import messages as m
 from grader.runtime.encoding import REAL, Encoder
+from grader.runtime.patches import Patches
+from grader.runtime.request import request
+from grader.runtime.sender import Sender
+from grader.runtime.session import Session
 from grader.sandbox.ledger import Ledger
-from tests.sandbox.tasks import task
+from tests.sandbox.tasks import script, task
 
 
 def message(kind, value):
@@ -23,7 +31,7 @@ FOUND = message(m.LOCATED, ("found", None, (), None))
 
 def started():
     ledger = Ledger([task("f", seconds=1, forbidden=("math.sqrt",))])
-    ledger.receive(clock(m.STARTED, 0))
+    ledger.receive(clock(m.STARTED, 0) + m.HEADER.pack(m.RUNNING, 0))
     return ledger
 
 
@@ -31,6 +39,7 @@ def started():
     "forgery",
     [
         message(m.FAULT, "the grader is broken"),
+        m.HEADER.pack(m.RUNNING, 0),
         message(m.RETIRED, None),
         message(m.RETURNED, "before it was located"),
         message(m.FORBIDDEN, "<script>"),
@@ -57,6 +66,20 @@ def test_a_forgery_is_the_students_crash(forgery):
 def test_a_fault_before_student_code_runs_is_ours():
     with pytest.raises(GraderError, match="No space"):
         Ledger([task("f")]).receive(message(m.FAULT, "No space left on device"))
+
+
+def test_a_fault_in_reading_the_code_is_ours(tmp_path, monkeypatch):
+    monkeypatch.setattr("grader.loading.uploads.Slicer", lambda *_: 1 / 0)
+    monkeypatch.setattr("grader.runtime.session._exit", lambda code: sys.exit(code))
+    requests = io.BytesIO(b"".join(request(script("def f(): return 1"), [task("f")])))
+    submission, orders = pickle.load(requests)
+    with (tmp_path / "replies").open("wb") as replies, Patches() as patches:
+        session = Session((), Sender(replies.fileno()), patches)
+        session.admit(submission)
+        with pytest.raises(SystemExit):
+            session.perform(orders, requests)
+    with pytest.raises(GraderError, match="ZeroDivisionError"):
+        Ledger([task("f")]).receive((tmp_path / "replies").read_bytes())
 
 
 def test_texts_are_cut_and_may_arrive_a_byte_at_a_time():

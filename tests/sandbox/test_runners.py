@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from grader.protocol import Call, Task, Wanted
+from grader.runtime.arguments import pack
 from tests.sandbox.tasks import run, script, task, values
 
 GOOD = """
@@ -187,6 +188,31 @@ def test_a_task_sees_the_upload_and_only_its_own_data(runner):
 
 def test_garbage_is_collected(runner):
     assert values(run(runner, "import gc\ndef f(): return gc.isenabled()")) == [True]
+
+
+def test_a_function_can_read_its_own_source(runner):
+    source = "def f():\n    return inspect.getsource(f)\n"
+    assert values(run(runner, f"import inspect\n{source}")) == [source]
+
+
+@pytest.mark.parametrize("order", "CF")
+def test_array_inputs_keep_their_layout_and_can_be_written_to(runner, order):
+    given = np.arange(6, dtype=np.uint8).reshape(2, 3).copy(order)
+    given.setflags(write=False)
+    tasks = [Task((Wanted("f"),), (Call("f", pack((given,), {}), 0),))]
+    (result,) = runner.run(script("def f(x): x += 1; return x, x.strides"), tasks)
+    ((changed, strides),) = values(result)
+    assert (changed.dtype, changed.tolist()) == (np.uint8, [[1, 2, 3], [4, 5, 6]])
+    assert strides == given.strides
+
+
+def test_a_ban_does_not_outlast_its_task(runner):
+    source = "import numpy as np\ndef f(): return np.linalg.det(np.eye(2)), str(np.linalg.det)"
+    plain = values(run(runner, source))
+    for _ in range(2):
+        assert run(runner, source, forbidden=("numpy.linalg.det",)).forbidden
+        ((determinant, name),) = values(run(runner, source))
+        assert (determinant, name.split(" at ")[0]) == (1, plain[0][1].split(" at ")[0])
 
 
 def test_a_function_can_pickle_objects_of_its_own_file(runner):
