@@ -12,11 +12,13 @@ from pathlib import Path
 
 import psutil
 
+from grader.threads import ONE_THREAD
+
 GRADER = Path(sys.executable).with_name("grader")
 SAMPLE_SECONDS = 0.25
 ENVIRONMENT = {
     **os.environ,
-    **{f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")},
+    **ONE_THREAD,
     "GRADER_SECRET": "benchmark",
     # As for any user, Python may keep what it has compiled.
     "PYTHONDONTWRITEBYTECODE": "",

@@ -13,6 +13,7 @@ from importlib import import_module
 
 from .. import __version__
 from ..errors import GraderError
+from ..threads import ONE_THREAD
 
 COMMANDS = {
     "grade": "Grade one submission, a folder or an LMS download.",
@@ -56,9 +57,7 @@ def _chosen_command(words: list[str]) -> str | None:
 
 
 def _tune_process() -> None:
-    # Before NumPy loads: work is spread over processes, so BLAS threads would only contend.
-    for library in ("OMP", "OPENBLAS", "MKL"):
-        os.environ[f"{library}_NUM_THREADS"] = "1"
+    os.environ.update(ONE_THREAD)
     # Looking for plug-ins reads the metadata of every installed package.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     # Imports leave no garbage, and by default looking for it takes a sixth of their time.

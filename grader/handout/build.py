@@ -24,7 +24,7 @@ from .solutions import solutions_of
 from .statement import TEMPLATES, statement_html
 from .suites import hidden_calls, practice_suite
 
-_KIT_MODULES = ("errors.py", "protocol.py", "results.py", "handout/__init__.py")
+_KIT_MODULES = ("errors.py", "protocol.py", "results.py", "threads.py", "handout/__init__.py")
 _KIT_PACKAGES = (
     "compare",
     "feedback",

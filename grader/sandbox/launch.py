@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ..errors import GraderError
+from ..threads import ONE_THREAD
 
 PACKAGE_FOLDER = Path(__file__).absolute().parents[1]
 
@@ -17,12 +18,7 @@ ENVIRONMENT = {
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
     "MPLBACKEND": "agg",
-    "OMP_NUM_THREADS": "1",
-    "OPENBLAS_NUM_THREADS": "1",
-    "MKL_NUM_THREADS": "1",
-    "BLIS_NUM_THREADS": "1",
-    "NUMEXPR_NUM_THREADS": "1",
-    "VECLIB_MAXIMUM_THREADS": "1",
+    **ONE_THREAD,
     # An arena for each thread would reserve address space, which the memory limit counts.
     "MALLOC_ARENA_MAX": "1",
     # Keeping freed memory spares each temporary array its page faults.

@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any, TypeVar
 
+from ..threads import ONE_THREAD
 from . import child
 from .desk import Desk
 from .pools import WorkerLost
@@ -16,7 +17,6 @@ from .pools import WorkerLost
 T = TypeVar("T")
 
 _BOOT = "import sys; sys.path[:] = {path!r}; from {module} import main; main()"
-_ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
 
 
 class _Fork:
@@ -76,7 +76,7 @@ class WorkerProcess:
             [sys.executable, "-c", _BOOT.format(path=path, module=child.__name__)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env={**os.environ, **_ONE_THREAD},
+            env={**os.environ, **ONE_THREAD},
             start_new_session=True,
         )
         assert process.stdin and process.stdout

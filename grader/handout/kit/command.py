@@ -10,6 +10,7 @@ from pathlib import Path
 
 from ...errors import GraderError
 from ...sandbox import open_runner
+from ...threads import ONE_THREAD
 
 _USAGE = """usage: python check.py [FILE ...]
 
@@ -38,7 +39,7 @@ def main(assignment: str, words: Sequence[str]) -> int:
 
 def _check(assignment: str, paths: Sequence[Path]) -> int:
     # Starting BLAS's threads would take longer than all the comparisons.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.update(ONE_THREAD)
     # This process is short-lived, and nearly all that it makes is modules.
     gc.disable()
     with open_runner(confined=False) as runner:
