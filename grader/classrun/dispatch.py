@@ -8,12 +8,11 @@ from queue import SimpleQueue
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..course.course import Assignment
-from ..grading.grader import Spread
 from ..report.pages import environment
 from ..report.statements import rendered_statement
+from ..sharing import CAN_FORK, Spread, share_out
 from ..workers import Pool, WorkerLost, WorkerSettings, open_pool
 from ..workers.desk import Desk
-from ..workers.sharing import CAN_FORK, share_out
 from .cohort import Cohort
 from .intake import local_workers
 from .jobs import Done, Job, do_jobs

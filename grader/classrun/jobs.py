@@ -4,10 +4,11 @@ import time
 from dataclasses import dataclass, replace
 
 from ..errors import ConfinementUnavailable, GraderError
-from ..grading.grader import Finish, Spread
+from ..grading.grader import Finish
 from ..lms.records import Upload
 from ..report.student import render_report
 from ..results import Result
+from ..sharing import Spread
 from ..workers.desk import Desk
 from .records import Record
 from .terms import Terms

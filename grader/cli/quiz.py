@@ -1,18 +1,20 @@
 """`grader quiz`: write quiz variants as pages or for an LMS."""
 
 import argparse
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ..errors import GraderError
 from ..files import write_atomically
+from ..sharing import in_waves, share_out, usable_cores
 
 if TYPE_CHECKING:
     from ..course.course import Assignment
     from ..course.seeds import Seeds
 
 MOST_VARIANTS = 5000
+_EXAMS_AT_ONCE = 250
 _PAGE_SUFFIXES = (".html", ".htm")
 
 
@@ -66,10 +68,15 @@ def _exams(assignment: "Assignment", seeds: "Seeds", options: argparse.Namespace
             (out / f"{stem}.html", keys / f"{stem}-key.html", range(n, n + 1))
             for n, stem in stems.items()
         ]
-    for exam, key, included in files:
+
+    def pages(file: tuple[Path, Path, range]) -> dict[Path, str]:
+        exam, key, included = file
         versions = {number: Paper(assignment, seeds.branch(number)) for number in included}
-        _write(key, key_page(assignment, versions))
-        _write(exam, exam_page(assignment, versions))
+        return {key: key_page(assignment, versions), exam: exam_page(assignment, versions)}
+
+    for written in in_waves(_on_every_core, pages, files, _EXAMS_AT_ONCE):
+        for path, page in written.items():
+            _write(path, page)
     yield f"Exam versions: {count}, in {out}"
     yield f"Answer keys, for staff only: {keys}"
 
@@ -103,11 +110,15 @@ def _package(
         ),
     }[options.format]
     out = options.out / f"{assignment.id}{suffix}" if options.out.is_dir() else options.out
-    package = export(assignment, seeds, options.variants)
+    package = export(assignment, seeds, options.variants, _on_every_core)
     _write(out, package.content)
     yield from package.notes
     yield f"Variants in each group: {options.variants}, in {out}"
     yield use
+
+
+def _on_every_core(work: Callable[[Any], Any], items: Sequence[Any]) -> list[Any]:
+    return share_out(work, items, usable_cores())
 
 
 def _write(path: Path, content: str | bytes) -> None:

@@ -11,6 +11,7 @@ from .rule import Rule
 Array = NDArray[Any]
 
 _NUMBERS = (int, float, complex, np.generic, np.ndarray)
+_TOO_MANY_TO_COPY = 10_000
 
 
 def as_numbers(value: Any) -> Array | None:
@@ -55,7 +56,10 @@ def as_inexact(array: Array) -> Array:
 
 
 def largest(numbers: Array) -> float:
-    """The largest magnitude, or NaN if there is one. On a small array this beats `max`."""
+    """The largest magnitude, or NaN if there is one."""
+    if numbers.size > _TOO_MANY_TO_COPY and numbers.dtype.kind == "f":
+        return float(np.maximum(numbers.max(), -numbers.min()))
+    # On a small array `argmax` is several times quicker than `max`.
     magnitudes = np.abs(numbers)
     return float(magnitudes.item(magnitudes.argmax())) if magnitudes.size else 0.0
 

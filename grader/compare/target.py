@@ -27,7 +27,7 @@ class Target:
         self._room: float | None = None
         floats = value.dtype == float if self._is_array else type(value) in _REALS
         if floats and rule.compare in _KEEP_MAGNITUDES and not rule.ties:
-            self._peak = largest(value)
+            self._peak = largest(np.asarray(value))
             self._room = rule.room(self._peak) if self._peak < np.inf else None
 
     def accepts(self, actual: Any, siblings: Siblings | None = None) -> bool:

@@ -37,9 +37,9 @@ def nudged_inputs(
     )
     for _ in range(DIRECTIONS_FOR_ROUND_NUMBERS if are_round else 1):
         steps = {name: _step(numbers, spec.nudge, rng) for name, numbers in movable.items()}
-        for sign in (1, -1):
+        for move in (np.add, np.subtract):
             yield {
-                name: _moved(value, sign * steps[name]) if name in steps else deepcopy(value)
+                name: _moved(value, steps[name], move) if name in steps else deepcopy(value)
                 for name, value in inputs.items()
             }
 
@@ -50,9 +50,11 @@ def has_nan(results: Mapping[str, Any]) -> bool:
 
 
 def _step(numbers: Array, nudge: float, rng: np.random.Generator) -> Array:
-    return nudge * (largest_finite(numbers) or 1) * rng.uniform(-1, 1, numbers.shape)
+    step = rng.uniform(-1, 1, numbers.shape)
+    step *= nudge * (largest_finite(numbers) or 1)
+    return step
 
 
-def _moved(value: Any, step: Any) -> Any:
-    moved = np.asarray(value + np.asarray(step))
+def _moved(value: Any, step: Array, move: np.ufunc) -> Any:
+    moved = np.asarray(move(value, step))
     return moved if isinstance(value, np.ndarray) else moved.tolist()

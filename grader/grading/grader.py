@@ -1,10 +1,9 @@
 """Grading one submission to one assignment."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
 
 from .. import __version__
 from ..course.course import Assignment
@@ -23,6 +22,7 @@ from ..judging.suite import Case, Suite
 from ..protocol import Run, Runner
 from ..results import ExerciseResult, Headline, QuestionResult, Result
 from ..sandbox import open_runner
+from ..sharing import Spread
 from ..submission import Submission, read_submission
 
 NOT_YOUR_FAULT = Headline(
@@ -33,8 +33,6 @@ NOT_YOUR_FAULT = Headline(
 _NO_FILES = Submission(())
 
 Drawn = list[Case] | CourseError
-# Does the job of `map`, perhaps in other processes.
-Spread = Callable[[Callable[[Any], Any], list[Any]], Iterable[Any]]
 Finish = Callable[[Spread], Result]
 
 

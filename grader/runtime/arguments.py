@@ -15,7 +15,8 @@ def reduce_array(array: Any) -> tuple[Any, ...]:
     """
     dtype = array.dtype.descr if array.dtype.names else array.dtype.str
     order = "F" if array.flags.fnc else "C"
-    return np.ndarray, (array.shape, dtype, bytearray(array.tobytes(order)), 0, None, order)
+    data = bytearray(array.ravel(order).view(np.uint8).data)
+    return np.ndarray, (array.shape, dtype, data, 0, None, order)
 
 
 class Packer(pickle.Pickler):

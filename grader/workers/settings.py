@@ -1,14 +1,12 @@
 """Where and how work is done, as `grade` and `serve` are told."""
 
 import argparse
-import math
-import os
-from contextlib import suppress
 from dataclasses import dataclass, fields
 from pathlib import Path
 
 from ..errors import GraderError
 from ..sandbox import require_confinement
+from ..sharing import usable_cores
 
 
 @dataclass(frozen=True)
@@ -28,7 +26,7 @@ class WorkerSettings:
 
     @property
     def processes(self) -> int:
-        return self.jobs or _usable_cores()
+        return self.jobs or usable_cores()
 
     @property
     def tls_files(self) -> list[Path]:
@@ -57,12 +55,3 @@ def add_worker_arguments(parser: argparse.ArgumentParser) -> None:
     add("--tls-ca-file", type=Path, metavar="FILE", help="the cluster's certificate authority")
     add("--tls-cert", type=Path, metavar="FILE", help="the certificate to show the scheduler")
     add("--tls-key", type=Path, metavar="FILE", help="that certificate's private key")
-
-
-def _usable_cores() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    # A container sees every core of its host, whatever share it is allowed.
-    with suppress(OSError, ValueError):
-        quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
-        return min(cores or 1, math.ceil(quota / period))
-    return cores or 1

@@ -9,9 +9,12 @@ from ...course.course import Assignment
 from ...course.question import Question
 from ...course.reference import guarded
 from ...course.seeds import Seeds
+from ...sharing import Spread, in_waves
 from ..variants import DRAW_SECONDS, Variant, draw
 
 ItemT = TypeVar("ItemT")
+
+_VARIANTS_AT_ONCE = 20_000
 
 
 @dataclass(frozen=True)
@@ -37,12 +40,16 @@ def groups(
     count: int,
     convert: Callable[[Variant], tuple[ItemT, str]],
     notes: list[str],
+    spread: Spread,
 ) -> Iterator[Group[ItemT]]:
     """Groups of `count` variants. `convert` gives an item, and what it changed for the `notes`."""
-    for number, (dealt, points) in enumerate(_dealt(assignment, seeds), 1):
-        questions = _exportable(dealt, count, notes)
+    hands = _dealt(assignment, seeds)
+
+    def build(number: int) -> tuple[Group[ItemT] | None, list[str]]:
+        (dealt, points), remarks = hands[number - 1], list[str]()
+        questions = _exportable(dealt, count, remarks)
         if not questions:
-            continue
+            return None, remarks
         items = []
         changes: dict[str, str] = {}
         with guarded(assignment.document.name, DRAW_SECONDS * count):
@@ -50,9 +57,15 @@ def groups(
                 item, change = convert(draw(question, seeds.branch(question.id, index)))
                 items.append((f"{question.spec.title} ({index})", item))
                 changes[question.id] = changes.get(question.id) or change
-        notes += (f"Converted {id}: {change}." for id, change in changes.items() if change)
+        remarks += (f"Converted {id}: {change}." for id, change in changes.items() if change)
         others = f" or {len(questions) - 1} more" if questions[1:] else ""
-        yield Group(f"{number:02} {questions[0].spec.title}{others}", points, items)
+        return Group(f"{number:02} {questions[0].spec.title}{others}", points, items), remarks
+
+    numbers = range(1, len(hands) + 1)
+    for group, remarks in in_waves(spread, build, numbers, max(1, _VARIANTS_AT_ONCE // count)):
+        notes += remarks
+        if group:
+            yield group
 
 
 def _exportable(questions: list[Question], count: int, notes: list[str]) -> list[Question]:

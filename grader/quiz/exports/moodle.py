@@ -11,6 +11,7 @@ from ...course.course import Assignment
 from ...course.seeds import Seeds
 from ...report.pages import environment
 from ...results import Reveal
+from ...sharing import Spread
 from ..drafts import Part
 from ..forms import TEMPLATES
 from ..kinds import Choices, Numbers, Written
@@ -36,9 +37,9 @@ class Item:
     rubric: str = ""
 
 
-def moodle_xml(assignment: Assignment, seeds: Seeds, count: int) -> Export:
+def moodle_xml(assignment: Assignment, seeds: Seeds, count: int, spread: Spread = map) -> Export:
     notes: list[str] = []
-    drawn = groups(assignment, seeds, count, partial(_item, assignment.spec.reveal), notes)
+    drawn = groups(assignment, seeds, count, partial(_item, assignment.spec.reveal), notes, spread)
     template = environment(TEMPLATES).get_template("moodle.xml")
     return Export(template.render(title=assignment.spec.title, groups=drawn).encode(), notes)
 

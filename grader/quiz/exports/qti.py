@@ -16,6 +16,7 @@ from ...course.seeds import Seeds
 from ...feedback.markup import Html
 from ...report.pages import environment
 from ...results import Reveal
+from ...sharing import Spread
 from ..forms import TEMPLATES
 from ..kinds import Choices, Numbers, Option, Written
 from ..notation import typed
@@ -42,13 +43,13 @@ class Item:
     dropdowns: dict[str, list[tuple[str, bool]]] = field(default_factory=dict)
 
 
-def qti_package(assignment: Assignment, seeds: Seeds, count: int) -> Export:
+def qti_package(assignment: Assignment, seeds: Seeds, count: int, spread: Spread = map) -> Export:
     notes: list[str] = []
     points: list[float] = []
 
     def drawn() -> Iterator[Group[Item]]:
         convert = partial(_item, assignment.spec.reveal)
-        for group in groups(assignment, seeds, count, convert, notes):
+        for group in groups(assignment, seeds, count, convert, notes, spread):
             points.append(group.points)
             yield group
 

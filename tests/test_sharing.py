@@ -7,7 +7,7 @@ import time
 import psutil
 import pytest
 
-from grader.workers.sharing import share_out
+from grader.sharing import share_out
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="forks")
 

@@ -1,20 +1,33 @@
 """Sharing a few long computations with short-lived forks, which inherit all that they need."""
 
+import math
 import os
 import pickle
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
-from typing import BinaryIO, TypeVar
+from pathlib import Path
+from typing import Any, BinaryIO, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
+# Does the job of `map`, perhaps in other processes.
+Spread = Callable[[Callable[[Any], Any], Sequence[Any]], Iterable[Any]]
 
 # macOS has fork too, but its system libraries do not survive one.
 CAN_FORK = sys.platform == "linux"
 _MOST_TICKETS = 256
+
+
+def usable_cores() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    # A container sees every core of its host, whatever share it is allowed.
+    with suppress(OSError, ValueError):
+        quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
+        return min(cores or 1, math.ceil(quota / period))
+    return cores or 1
 
 
 def share_out(work: Callable[[T], R], items: Sequence[T], processes: int) -> list[R]:
@@ -34,6 +47,12 @@ def share_out(work: Callable[[T], R], items: Sequence[T], processes: int) -> lis
                 with suppress(Exception):
                     done |= pickle.load(reply)
     return [done[index] if index in done else work(item) for index, item in enumerate(items)]
+
+
+def in_waves(spread: Spread, work: Callable[[T], R], items: Sequence[T], size: int) -> Iterator[R]:
+    """For results too large to hold all at once."""
+    for start in range(0, len(items), size):
+        yield from spread(work, items[start : start + size])
 
 
 def _tickets(count: int) -> BinaryIO:
