@@ -48,7 +48,7 @@ class Session:
         """Return early if the remaining tasks need a fresh process."""
         self._sender.send_time(messages.STARTED)
         try:
-            self._survey(orders)
+            self._survey(orders[0])
             for order in orders:
                 spoiled = self._perform(order, requests, is_last=order is orders[-1])
                 self._sender.send_time(messages.DONE)
@@ -62,11 +62,13 @@ class Session:
         # Only here, with the exception gone, is the memory of its frames free again.
         self._stop(reason)
 
-    def _survey(self, orders: list[Order]) -> None:
+    def _survey(self, first: Order) -> None:
+        """A later task that ends the process is tried again in a fresh one, and is then first."""
         try:
-            self._program.survey(wanted for order in orders for wanted in order.task.functions)
-        except MemoryError:
-            raise
+            self._program.survey(first.task.functions)
+        except (MemoryError, SystemError):
+            # Some of Python's own code that is refused memory fails without saying why.
+            raise MemoryError from None
         except Exception as error:
             self._sender.send_value(messages.FAULT, f"reading the upload raised {error!r}")
             _exit(1)

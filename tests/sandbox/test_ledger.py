@@ -3,10 +3,12 @@
 import io
 import pickle
 import sys
+from contextlib import suppress
 
 import pytest
 
 from grader.errors import GraderError
+from grader.loading.slicing import Slicer
 from grader.runtime import messages as m
 from grader.runtime.encoding import REAL, Encoder
 from grader.runtime.patches import Patches
@@ -14,7 +16,8 @@ from grader.runtime.request import request
 from grader.runtime.sender import Sender
 from grader.runtime.session import Session
 from grader.sandbox.ledger import Ledger
-from tests.sandbox.tasks import script, task
+from grader.submission import read_submission
+from tests.sandbox.tasks import task, values
 
 
 def message(kind, value):
@@ -68,18 +71,47 @@ def test_a_fault_before_student_code_runs_is_ours():
         Ledger([task("f")]).receive(message(m.FAULT, "No space left on device"))
 
 
-def test_a_fault_in_reading_the_code_is_ours(tmp_path, monkeypatch):
-    monkeypatch.setattr("grader.loading.uploads.Slicer", lambda *_: 1 / 0)
-    monkeypatch.setattr("grader.runtime.session._exit", lambda code: sys.exit(code))
-    requests = io.BytesIO(b"".join(request(script("def f(): return 1"), [task("f")])))
-    submission, orders = pickle.load(requests)
-    with (tmp_path / "replies").open("wb") as replies, Patches() as patches:
-        session = Session((), Sender(replies.fileno()), patches)
-        session.admit(submission)
-        with pytest.raises(SystemExit):
-            session.perform(orders, requests)
-    with pytest.raises(GraderError, match="ZeroDivisionError"):
-        Ledger([task("f")]).receive((tmp_path / "replies").read_bytes())
+@pytest.fixture
+def with_a_faulty_reader(tmp_path, monkeypatch):
+    """The ledger of a session in which reading `g.py` raises, while `f.py` is sound."""
+
+    def perform(error, *names):
+        def slicer(script, *rest):
+            if script.source.path == "g.py":
+                raise error
+            return Slicer(script, *rest)
+
+        monkeypatch.setattr("grader.loading.uploads.Slicer", slicer)
+        monkeypatch.setattr("grader.runtime.session._exit", sys.exit)
+        monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
+        upload = read_submission({f"{n}.py": f"def {n}(): return 1".encode() for n in "fg"})
+        tasks = [task(name) for name in names]
+        requests = io.BytesIO(b"".join(request(upload, tasks)))
+        submission, orders = pickle.load(requests)
+        with (tmp_path / "replies").open("wb") as replies, Patches() as patches:
+            session = Session((), Sender(replies.fileno()), patches)
+            session.admit(submission)
+            with suppress(SystemExit, type(error)):
+                session.perform(orders, requests)
+        ledger = Ledger(tasks)
+        ledger.receive((tmp_path / "replies").read_bytes())
+        return ledger
+
+    return perform
+
+
+def test_a_fault_in_reading_the_code_is_ours(with_a_faulty_reader):
+    with pytest.raises(GraderError, match="KeyError"):
+        with_a_faulty_reader(KeyError(), "g")
+
+
+@pytest.mark.parametrize("error", [MemoryError(), SystemError()])
+def test_code_too_large_to_read_is_not_our_fault(with_a_faulty_reader, error):
+    assert [run.stop.reason for run in with_a_faulty_reader(error, "g").runs] == ["memory"]
+
+
+def test_a_file_that_is_hard_to_read_costs_no_other_files_exercise(with_a_faulty_reader):
+    assert values(with_a_faulty_reader(MemoryError(), "f", "g").runs[0]) == [1]
 
 
 def test_texts_are_cut_and_may_arrive_a_byte_at_a_time():
