@@ -19,10 +19,12 @@ def main() -> None:
             inbox = write_class(Path(scratch, "class"), make_class(size))
             command = (GRADER, "grade", "headline", inbox, "--out", Path(scratch, "out"))
             cost, rerun = measure(*command), measure(*command)
+            Path(scratch, "out", "staff.html").unlink()
+            staff_page = measure(*command)
         print(
             f"{size} students: {cost.wall:.1f} s, {1000 * cost.cpu / size:.1f} ms of CPU each, "
             f"coordinator {cost.root_mb:.0f} MB, all processes {cost.memory_mb:.0f} MB; "
-            f"rerun {rerun.wall:.2f} s"
+            f"rerun {rerun.wall:.2f} s, with the staff page and tables {staff_page.wall:.2f} s"
         )
 
 

@@ -34,7 +34,7 @@ def share_out(work: Callable[[T], R], items: Sequence[T], processes: int) -> lis
     """`list(map(work, items))`. Whatever a fork fails to deliver is done here instead."""
     done: dict[int, R] = {}
     helpers = min(processes, len(items)) - 1
-    if helpers > 0 and CAN_FORK and threading.active_count() == 1:
+    if helpers > 0 and _is_safe_to_fork():
         with ExitStack() as stack:
             tickets = stack.enter_context(_tickets(len(items)))
 
@@ -53,6 +53,12 @@ def in_waves(spread: Spread, work: Callable[[T], R], items: Sequence[T], size: i
     """For results too large to hold all at once."""
     for start in range(0, len(items), size):
         yield from spread(work, items[start : start + size])
+
+
+def _is_safe_to_fork() -> bool:
+    """Where SIGCHLD is ignored, a fork's id may pass to another process before it is used."""
+    is_alone = threading.active_count() == 1
+    return CAN_FORK and is_alone and signal.getsignal(signal.SIGCHLD) != signal.SIG_IGN
 
 
 def _tickets(count: int) -> BinaryIO:

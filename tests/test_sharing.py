@@ -65,6 +65,15 @@ def test_no_fork_outlives_an_interruption():
     assert psutil.Process().children() == before
 
 
+def test_a_program_that_ignores_its_children_is_never_forked(monkeypatch):
+    monkeypatch.delattr(os, "fork")
+    before = signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    try:
+        assert share_out(abs, [-1, -2], 2) == [1, 2]
+    finally:
+        signal.signal(signal.SIGCHLD, before)
+
+
 def test_a_program_with_threads_is_never_forked(monkeypatch):
     monkeypatch.setattr(threading, "active_count", lambda: 2)
     monkeypatch.delattr(os, "fork")

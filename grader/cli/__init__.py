@@ -7,6 +7,7 @@ import argparse
 import gc
 import io
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -58,6 +59,9 @@ def _chosen_command(words: list[str]) -> str | None:
 
 def _tune_process() -> None:
     os.environ.update(ONE_THREAD)
+    # Some daemons pass it on ignored, and then no worker could be waited for.
+    if sys.platform != "win32" and signal.getsignal(signal.SIGCHLD) == signal.SIG_IGN:
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     # Looking for plug-ins reads the metadata of every installed package.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     # Imports leave no garbage, and by default looking for it takes a sixth of their time.
