@@ -1,13 +1,15 @@
 """Getting a class's jobs done, here or by a pool, and saving each as it finishes."""
 
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from functools import partial
 from queue import SimpleQueue
+from tempfile import TemporaryFile
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..course.course import Assignment
+from ..course.noticeboard import Noticeboard
 from ..report.pages import environment
 from ..report.statements import rendered_statement
 from ..sharing import CAN_FORK, Spread, share_out
@@ -42,46 +44,55 @@ def catch_up(
     """Bring every record and report up to date. Returns the students who were graded."""
     waiting = {id: job.work is not None for id in cohort.origins if (job := cohort.job(id))}
     graded = [student for student, needs_grading in waiting.items() if needs_grading]
-    jobs = filter(None, map(cohort.job, waiting))
-    total = len(waiting)
-    load = len(graded) + total // _REPORTS_FOR_A_GRADING
-    if settings.scheduler and graded:
-        pool = open_pool(desk.course, settings)
-        results = _pooled(pool, _batches(map(Job.with_files, jobs), pool.capacity, total), desk)
-    elif (size := local_workers(settings, load)) > 1:
-        pool = _local_pool(cohort, desk, size, bool(graded))
-        results = _pooled(pool, _batches(jobs, size, total), desk)
-    else:
-        # Of a pool of exercises, a few students may be given only a few.
-        if graded and not cohort.grader.assignment.exercises.varies:
-            _draw_cases(cohort, settings.processes)
-        # What forks learn of the known mistakes is lost, so they pay only for a lone student.
-        spread = partial(share_out, processes=settings.processes if len(graded) == 1 else 1)
-        results = _done_here(_batches(jobs, 1, total), desk, spread)
-    with closing(results):
-        for count, done in enumerate(results, 1):
+    with ExitStack() as stack:
+        results = _results(cohort, desk, settings, waiting, stack)
+        for count, done in enumerate(stack.enter_context(closing(results)), 1):
             cohort.save(done)
             if progress:
-                progress(count, total)
+                progress(count, len(waiting))
     return graded
 
 
-def _local_pool(cohort: Cohort, desk: Desk, size: int, grading: bool) -> Pool:
+def _results(
+    cohort: Cohort, desk: Desk, settings: WorkerSettings, waiting: dict[str, bool], stack: ExitStack
+) -> Generator[Done, None, None]:
+    """`waiting` tells for each student whether they need grading, or only a report."""
+    jobs, total, graded = (
+        filter(None, map(cohort.job, waiting)),
+        len(waiting),
+        sum(waiting.values()),
+    )
+    if settings.scheduler and graded:
+        pool = open_pool(desk.course, settings)
+        return _pooled(pool, _batches(map(Job.with_files, jobs), pool.capacity, total), desk)
+    if (size := local_workers(settings, graded + total // _REPORTS_FOR_A_GRADING)) > 1:
+        pool = _local_pool(cohort, desk, size, bool(graded), stack)
+        return _pooled(pool, _batches(jobs, size, total), desk)
+    # Of a pool of exercises, a few students may be given only a few.
+    if graded and not cohort.grader.assignment.exercises.varies:
+        _draw_cases(cohort, settings.processes)
+    # What forks learn of the known mistakes is lost, so they pay only for a lone student.
+    spread = partial(share_out, processes=settings.processes if graded == 1 else 1)
+    return _done_here(_batches(jobs, 1, total), desk, spread)
+
+
+def _local_pool(cohort: Cohort, desk: Desk, size: int, grading: bool, stack: ExitStack) -> Pool:
     from ..workers.local import LocalPool
 
     desk.runner.close()
     if CAN_FORK:
         # What is done before the fork is done once, not once in each worker.
         if grading:
-            _draw_cases(cohort, size)
+            board = Noticeboard(stack.enter_context(TemporaryFile()))  # noqa: SIM115
+            _draw_cases(cohort, size, board)
         _prepare_pages(cohort.grader.assignment)
     return LocalPool(desk, size, fork=CAN_FORK)
 
 
-def _draw_cases(cohort: Cohort, processes: int) -> None:
+def _draw_cases(cohort: Cohort, processes: int, board: Noticeboard | None = None) -> None:
     # An unforeseen fault will come up again for each student, and is then their grader error.
     with suppress(Exception):
-        cohort.grader.prepare(partial(share_out, processes=processes))
+        cohort.grader.prepare(partial(share_out, processes=processes), board)
 
 
 def _prepare_pages(assignment: Assignment) -> None:

@@ -7,6 +7,7 @@ from ..judging.suite import Case, Suite
 from ..protocol import Task, Wanted
 from .cases import CaseDrawer
 from .exercise import Exercise, Part
+from .noticeboard import Noticeboard
 from .reference import guarded
 from .rivals import rivals_of
 from .seeds import Seeds
@@ -32,7 +33,7 @@ def draw_cases(exercise: Exercise, seeds: Seeds, *, practice: bool = False) -> l
         return cases + [case for part, drawer in drawers for case in _drawn(part, drawer, practice)]
 
 
-def suite_of(exercise: Exercise, drawn: Iterable[Case]) -> Suite:
+def suite_of(exercise: Exercise, drawn: Iterable[Case], board: Noticeboard | None = None) -> Suite:
     """The cases may have been drawn in another process, and so hold copies of the contracts."""
     spec, contracts = exercise.spec, {part.name: part.contract for part in exercise.parts}
     cases = [
@@ -54,7 +55,9 @@ def suite_of(exercise: Exercise, drawn: Iterable[Case]) -> Suite:
         for part in exercise.parts
         for name, group in part.spec.cases.items()
     }
-    rivals = tuple(rival for part in exercise.parts for rival in rivals_of(exercise, part, cases))
+    rivals = tuple(
+        rival for part in exercise.parts for rival in rivals_of(exercise, part, cases, board)
+    )
     return Suite(exercise.id, spec.title, tuple(cases), weights, task, rivals)
 
 

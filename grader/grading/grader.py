@@ -8,6 +8,7 @@ from pathlib import Path
 from .. import __version__
 from ..course.course import Assignment
 from ..course.exercise import Exercise
+from ..course.noticeboard import Noticeboard
 from ..course.seeds import Seeds
 from ..course.suites import draw_cases, suite_of
 from ..errors import (
@@ -80,14 +81,19 @@ class Grader:
             )
         return self._runner
 
-    def prepare(self, spread: Spread = map) -> Mapping[str, Suite | CourseError]:
-        """Draw the class's shared cases now, so that forked workers inherit them."""
+    def prepare(
+        self, spread: Spread = map, board: Noticeboard | None = None
+    ) -> Mapping[str, Suite | CourseError]:
+        """Draw the class's shared cases now, so that forked workers inherit them.
+
+        On the `board`, those workers share what the known mistakes return.
+        """
         if self.assignment.spec.cases == "shared":
             candidates = self.assignment.exercises.candidates.values()
             waiting = [exercise for exercise in candidates if exercise.id not in self._shared]
             draw = partial(_drawn, seeds=self.assignment.case_seeds("", self.seed))
             for exercise, cases in zip(waiting, spread(draw, waiting), strict=True):
-                self._shared[exercise.id] = _made_ready(exercise, cases)
+                self._shared[exercise.id] = _made_ready(exercise, cases, board)
         return self._shared
 
     @cached_property
@@ -217,9 +223,11 @@ def _drawn(exercise: Exercise, seeds: Seeds) -> Drawn:
         return fault
 
 
-def _made_ready(exercise: Exercise, cases: Drawn) -> Suite | CourseError:
+def _made_ready(
+    exercise: Exercise, cases: Drawn, board: Noticeboard | None = None
+) -> Suite | CourseError:
     try:
-        return cases if isinstance(cases, CourseError) else suite_of(exercise, cases)
+        return cases if isinstance(cases, CourseError) else suite_of(exercise, cases, board)
     except CourseError as fault:
         return fault
 
