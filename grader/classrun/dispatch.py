@@ -57,11 +57,8 @@ def _results(
     cohort: Cohort, desk: Desk, settings: WorkerSettings, waiting: dict[str, bool], stack: ExitStack
 ) -> Generator[Done, None, None]:
     """`waiting` tells for each student whether they need grading, or only a report."""
-    jobs, total, graded = (
-        filter(None, map(cohort.job, waiting)),
-        len(waiting),
-        sum(waiting.values()),
-    )
+    jobs = filter(None, map(cohort.job, waiting))
+    total, graded = len(waiting), sum(waiting.values())
     if settings.scheduler and graded:
         pool = open_pool(desk.course, settings)
         return _pooled(pool, _batches(map(Job.with_files, jobs), pool.capacity, total), desk)

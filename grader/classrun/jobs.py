@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass, replace
 
 from ..errors import ConfinementUnavailable, GraderError
-from ..grading.grader import Finish
+from ..grading.grader import Finish, finished
 from ..lms.records import Upload
 from ..report.student import render_report
 from ..results import Result
@@ -65,18 +65,14 @@ def _begin(desk: Desk, job: Job) -> Finish | None:
     grader, student = desk.grader(job.assignment, job.seed), job.record.origin.student
     work = job.with_files().work
     if isinstance(work, GraderError):
-        return _finished(grader.ungraded(student, work))
+        return finished(grader.ungraded(student, work))
     try:
         return grader.begin(work, student) if isinstance(work, dict) else None
     except ConfinementUnavailable:
         raise
     except Exception as fault:
         # A fault of ours with one upload must not cost the rest of the class its results.
-        return _finished(grader.ungraded(student, fault))
-
-
-def _finished(result: Result) -> Finish:
-    return lambda _: result
+        return finished(grader.ungraded(student, fault))
 
 
 def _report(desk: Desk, job: Job, graded: Result | None) -> Done:

@@ -22,6 +22,11 @@ class Difference:
     def inside(self, key: object) -> "Difference":
         return replace(self, where=f"[{key!r}]{self.where}")
 
+    @property
+    def is_in_values(self) -> bool:
+        """As opposed to the type or the shape."""
+        return self.kind in ("value", "not_finite")
+
     def sentence(self, name: str) -> str:
         return f"`{name}{self.where}` {self.text}."
 

@@ -25,6 +25,7 @@ from .numbers import (
     first_far_entry,
     first_unequal_entry,
     fit_shape,
+    is_finite,
     tolerance,
 )
 from .rule import Rule
@@ -99,7 +100,7 @@ def _compare_numbers(
     if rule.compare == "exact":
         return first_unequal_entry(mine, right)
     if not rule.judges_value:
-        return None if np.isfinite(mine).all() else Difference("not_finite", "holds NaN or inf")
+        return None if is_finite(mine) else Difference("not_finite", "holds NaN or inf")
     if rule.compare == "clustering":
         return compare_clusterings(mine, right) or _compare_centres(rule, mine, right, siblings)
     ties = as_numbers(siblings[rule.ties][1]) if rule.ties else None
@@ -113,7 +114,7 @@ def _compare_inexact(
     if rule.compare == "close" or not mine.size:
         return difference
     any_length = rule.compare in ("up_to_scale", "subspace") and not rule.orthonormal
-    if any_length and np.isfinite(mine).all():
+    if any_length and is_finite(mine):
         if spans_too_little(rule, mine, right):
             return Difference("value", "has a vector that is zero, or adds no new direction")
         mine, right = at_unit_length(rule, mine), at_unit_length(rule, right)

@@ -32,7 +32,7 @@ class Trial(NamedTuple):
             if _is_complex(mine) and not _is_complex(right):
                 return None
             alike = isinstance(right, np.ndarray) and getattr(mine, "shape", None) == right.shape
-            if not alike and self.verdict.differences[name].kind not in ("value", "not_finite"):
+            if not alike and not self.verdict.differences[name].is_in_values:
                 return None
         return results or None
 

@@ -136,8 +136,7 @@ class Grader:
         try:
             submission = read_submission(files) if files or answers is None else _NO_FILES
         except UnreadableUpload as error:
-            unread = self.ungraded(student, error, seed=seed, answers=answers)
-            return lambda _: unread
+            return finished(self.ungraded(student, error, seed=seed, answers=answers))
         assessments = self._run_exercises(submission, student, seed)
         questions = self._grade_questions(submission, student, answers)
 
@@ -214,6 +213,11 @@ class Grader:
         if shared:
             self._shared[exercise.id] = suite
         return suite
+
+
+def finished(result: Result) -> Finish:
+    """The second half of a grading that has nothing left to do."""
+    return lambda _: result
 
 
 def _drawn(exercise: Exercise, seeds: Seeds) -> Drawn:

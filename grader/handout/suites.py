@@ -1,6 +1,5 @@
 """The cases that a handout may carry."""
 
-import pickle
 import re
 from dataclasses import replace
 
@@ -10,6 +9,7 @@ from ..course.suites import prepare
 from ..judging.suite import Case, Rival, Suite
 from ..protocol import Outcome
 from ..results import Reveal
+from ..runtime.arguments import unpack
 from ..runtime.codec import plain
 from .kit import pickles
 
@@ -42,7 +42,7 @@ def _portable(case: Case) -> Case:
     """Of the values drawn on the way to the inputs, keeps those that the feedback may name."""
     mentioned = set(re.findall(r"\w+", repr(case.contract).replace("\\n", " ")))
     drawn = {name: value for name, value in case.drawn.items() if name in mentioned}
-    arguments = pickles.dumps(pickle.loads(case.call.arguments))
+    arguments = pickles.dumps(unpack(case.call.arguments))
     return replace(case, call=replace(case.call, arguments=arguments), drawn=drawn)
 
 

@@ -126,7 +126,7 @@ def has_right_form(case: Case, verdict: Verdict, name: str) -> bool:
     both = type(mine) is type(right) is np.ndarray
     if both and mine.shape == right.shape and {mine.dtype.kind, right.dtype.kind} <= set("biufc"):
         return True
-    return verdict.differences[name].kind in ("value", "not_finite")
+    return verdict.differences[name].is_in_values
 
 
 def conformed(case: Case, results: Mapping[str, Any]) -> dict[str, Any]:

@@ -6,10 +6,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-import numpy as np
-
 from ..compare import Rule, as_numbers
-from ..compare.numbers import Array
+from ..compare.numbers import Array, is_finite
 from ..course.documents import Key
 from ..course.question import Question
 from ..course.question_spec import AskingSpec, MistakeSpec
@@ -153,7 +151,7 @@ class Builder:
             return Flaw(f"{self._origin('answer')}: the answer is undefined, or 1e15 or more")
         seen = [("the right answer", numbers.expected)]
         for index, each in enumerate(numbers.distractors):
-            if each.value.shape == numbers.expected.shape and np.isfinite(each.value).all():
+            if each.value.shape == numbers.expected.shape and is_finite(each.value):
                 alike = (name for name, value in seen if numbers.confusable(each.value, value))
                 gives = next(alike, None)
             else:

@@ -34,7 +34,8 @@ _FCNTL = (fcntl.F_DUPFD, fcntl.F_DUPFD_CLOEXEC, fcntl.F_GETFD, fcntl.F_SETFD, fc
 _IOCTL = (termios.FIOCLEX, termios.FIONCLEX, termios.FIONBIO, termios.TCGETS)
 _LATER_SIGNALS = (signal.SIGSEGV, signal.SIGALRM, signal.SIGTERM)
 _CLONE_THREAD = 0x10000
-_FILTER_MODE = _AS_A_TREE = 2
+_FILTER_MODE = 2
+_AS_A_TREE = 2
 _INSTRUCTION_BYTES = 8
 # Stands for the child's process id, which is not known when the program is built.
 _OWN_PID = 0x7E57AB1E

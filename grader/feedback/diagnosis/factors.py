@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from ...compare.difference import write_number
+from ...compare.numbers import is_finite
 from ...judging.suite import Case
 from .pairs import Pair
 from .transforms import Relation
@@ -34,7 +35,7 @@ _NEAR = 1e-3
 
 def guessed_relations(pair: Pair) -> Iterator[Relation]:
     """What this one pair suggests. Each guess has yet to hold on the others."""
-    if pair.fits and pair.rule.compare != "clustering" and np.isfinite(pair.mine).all():
+    if pair.fits and pair.rule.compare != "clustering" and is_finite(pair.mine):
         yield from _factors(pair)
         yield from _amounts(pair)
 

@@ -133,7 +133,7 @@ def _fits(case: Case, name: str, value: Any) -> bool:
         return True
     form = Rule("any" if rule.compare == "any" else "shape", strict_shape=rule.strict_shape)
     difference = compare(form, value, expected)
-    return difference is None or difference.kind in ("value", "not_finite")
+    return difference is None or difference.is_in_values
 
 
 def _has_extras(trial: Trial, name: str) -> bool:

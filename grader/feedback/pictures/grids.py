@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from ...compare.numbers import Array
+from ...compare.numbers import Array, largest_finite
 from .shapes import Undrawable
 from .svg import bitmap, legend, panels, short_number, svg
 
@@ -28,8 +28,7 @@ def draw_difference(matrices: Mapping[str, Array]) -> str:
 
 
 def draw_heatmaps(matrices: Mapping[str, Array]) -> str:
-    peaks = [np.abs(m).max(initial=0, where=np.isfinite(m)) for m in matrices.values()]
-    peak = float(max(peaks)) or 1.0
+    peak = max(map(largest_finite, matrices.values())) or 1.0
     maps = panels((name, _heatmap(matrix, peak)) for name, matrix in matrices.items())
     if all(max(matrix.shape) <= MOST_WITH_NUMBERS for matrix in matrices.values()):
         return maps
