@@ -7,11 +7,11 @@ import time
 from statistics import fmean
 
 from grader import Course
-from grader.feedback.assess import assess
-from grader.feedback.html import feedback_html
-from grader.runtime.live import run_live
-from tests.feedback.answers.labels import labelled
-from tests.feedback.running import suite_of
+from grader.execution.runtime.live import run_live
+from grader.grading.assess import assess
+from grader.report.html import feedback_html
+from tests.grading.diagnosis.answers.labels import labelled
+from tests.grading.diagnosis.running import suite_of
 
 REPEATS = 20
 

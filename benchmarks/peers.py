@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 from grader import Course, Grader
-from grader.judging.suite import Suite
+from grader.course.suite import Suite
 
 from .classroom import Student, make_class, write_class
 from .measure import GRADER, Cost, measure

@@ -6,9 +6,9 @@ import time
 
 import numpy as np
 
-from grader.protocol import Call, Task, Wanted
-from grader.sandbox import open_runner
-from grader.submission.records import Submission
+from grader.execution.protocol import Call, Task, Wanted
+from grader.execution.sandbox import open_runner
+from grader.execution.submission.records import Submission
 
 STUDENTS = 300
 NAMES = [f"answer{number}" for number in range(5)]

@@ -23,7 +23,7 @@ import psutil
 from grader.course.location import builtin_root
 from grader.server.data_folder import DataFolder
 from grader.server.serving import allow_many_connections
-from tests.lti.lms import Lms
+from tests.lms.lti.lms import Lms
 from tests.server.harness import eventually, words
 from tests.server.postgres import running_postgres
 from tests.server.process import ServeProcess

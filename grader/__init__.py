@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .author import alternative as alternative
     from .author import mistake as mistake
-    from .classrun.adjusting import Results as Results
-    from .classrun.run import grade_class as grade_class
+    from .batch.adjusting import Results as Results
+    from .batch.run import grade_class as grade_class
+    from .batch.workers.settings import WorkerSettings as WorkerSettings
     from .course.course import Course as Course
     from .errors import GraderError as GraderError
     from .grading.grader import Grader as Grader
     from .report.student import render_report as render_report
-    from .workers.settings import WorkerSettings as WorkerSettings
 
 __version__ = "0.1.0"
 
@@ -23,10 +23,10 @@ _HOMES = {
     "Course": "course.course",
     "Grader": "grading.grader",
     "GraderError": "errors",
-    "Results": "classrun.adjusting",
-    "WorkerSettings": "workers.settings",
+    "Results": "batch.adjusting",
+    "WorkerSettings": "batch.workers.settings",
     "alternative": "author",
-    "grade_class": "classrun.run",
+    "grade_class": "batch.run",
     "mistake": "author",
     "render_report": "report.student",
 }

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from ..feedback.values import shorten, write_value
-from ..judging.scores import score
-from ..judging.suite import Case, Suite
-from ..judging.verdicts import judge
-from ..protocol import Outcome, Raised
-from ..runtime.codec import plain
+from ..course.suite import Case, Suite
+from ..course.verdicts import judge
+from ..execution.protocol import Outcome, Raised
+from ..grading.scores import score
+from ..values.codec import plain
+from ..values.description import shorten, write_value
 from .findings import Findings
 
 MOST_FOR_A_CONSTANT = 15

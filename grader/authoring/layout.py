@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from ..course.course import Course
-    from ..course.shelf import Shelf
+    from ..course.yaml_folder import Shelf
 
 NOUN_OF_FOLDER = {"exercises": "exercise", "question_bank": "question", "assignments": "assignment"}
 

@@ -8,7 +8,7 @@ import re
 from ..course.exercise import Exercise
 from ..course.markdown import markdown_html
 from ..errors import GraderError
-from ..sandbox.launch import import_packages
+from ..execution.sandbox.launch import import_packages
 from .findings import Findings
 
 _BAD_MATHS = re.compile(r'<code class="bad-maths">(.*?)</code>', re.DOTALL)

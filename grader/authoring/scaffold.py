@@ -71,7 +71,7 @@ def _exercise(id: str) -> dict[str, str]:
 
 
 def _question(id: str) -> dict[str, str]:
-    from ..quiz.starter import starter_question
+    from .question_starter import starter_question
 
     return {f"question_bank/{id}.yaml": schema_line("question") + starter_question(id)}
 

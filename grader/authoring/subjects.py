@@ -95,7 +95,7 @@ def _check_files(exercise: Exercise, _: range, findings: Findings) -> None:
 
 
 def _check_question(question: Question, seeds: range, findings: Findings) -> None:
-    from ..quiz.validation import validate_question
+    from .question_validation import validate_question
 
     findings.counts["variants"] = variants = max(_FEWEST_VARIANTS, len(seeds))
     for fault in validate_question(question, trial_seeds(0), variants):

@@ -10,16 +10,16 @@ import numpy as np
 
 from ..course.exercise import Exercise
 from ..course.reference import guarded, invoke
+from ..course.suite import Suite
 from ..course.suites import prepare
+from ..course.verdicts import judge
 from ..errors import ConfinementUnavailable, CourseError
-from ..feedback.assess import assess
-from ..feedback.text import feedback_text
-from ..judging.suite import Suite
-from ..judging.verdicts import judge
-from ..loading import needed_source
-from ..protocol import Run, Runner
-from ..sandbox import ProcessRunner, open_runner
-from ..submission import read_submission
+from ..execution.loading import needed_source
+from ..execution.protocol import Run, Runner
+from ..execution.sandbox import ProcessRunner, open_runner
+from ..execution.submission import read_submission
+from ..grading.assess import assess
+from ..report.text import feedback_text
 from .changes import IsMatrix
 from .findings import Findings
 from .mutation import Mutant, mutants_of

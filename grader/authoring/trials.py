@@ -4,19 +4,19 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ..author import Function
-from ..compare import as_numbers
 from ..course.exercise import Exercise
 from ..course.reference import Variant, guarded, invoke
 from ..course.seeds import Seeds
+from ..course.suite import Case, Suite
 from ..course.suites import prepare
+from ..course.verdicts import judge
 from ..errors import CourseError
-from ..feedback.assess import assess
-from ..feedback.faults import feedback_faults
-from ..feedback.text import feedback_text
-from ..judging.suite import Case, Suite
-from ..judging.verdicts import judge
-from ..protocol import Run
-from ..runtime.live import run_live
+from ..execution.protocol import Run
+from ..execution.runtime.live import run_live
+from ..grading.assess import assess
+from ..grading.faults import feedback_faults
+from ..report.text import feedback_text
+from ..values import as_numbers
 from .findings import Findings
 from .guesses import check_guesses
 

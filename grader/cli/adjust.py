@@ -8,8 +8,8 @@ from ..errors import GraderError
 from ..lms.tables import number_in
 
 if TYPE_CHECKING:
-    from ..classrun.adjusting import Results
-    from ..classrun.summary import Summary
+    from ..batch.adjusting import Results
+    from ..batch.summary import Summary
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -28,8 +28,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from ..classrun.adjusting import Results
-    from ..classrun.terminal import adjustment_text
+    from ..batch.adjusting import Results
+    from ..batch.terminal import adjustment_text
 
     summary = _act(Results(options.results, options.course), options)
     print(adjustment_text(summary, brief=options.student is not None))

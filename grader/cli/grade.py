@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..workers import WorkerSettings, add_worker_arguments
+from ..batch.workers import WorkerSettings, add_worker_arguments
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -42,7 +42,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from ..classrun.run import grade_class
+    from ..batch.run import grade_class
 
     try:
         with _progress_bar() as progress:
@@ -61,7 +61,7 @@ def run(options: argparse.Namespace) -> int:
         print("Finished results are saved, and the same command carries on.", file=sys.stderr)
         raise
 
-    from ..classrun.terminal import class_text
+    from ..batch.terminal import class_text
 
     print(class_text(summary))
     # Spares the interpreter a last search for garbage on its way out.

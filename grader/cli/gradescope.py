@@ -14,7 +14,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     from ..course.course import Course
-    from ..gradescope.bundle import write_bundle
+    from ..lms.gradescope.bundle import write_bundle
 
     if options.out.suffix.lower() != ".zip" or options.out.is_dir():
         raise GraderError(f"--out needs a file name that ends in .zip, not {options.out}.")

@@ -8,10 +8,10 @@ from typing import Any
 from ..authoring.layout import shelves
 from ..course.course import Assignment, Course
 from ..course.exercise import Exercise
-from ..course.shelf import Shelf
+from ..course.yaml_folder import Shelf
 from ..errors import GraderError
-from ..feedback.markup import printable
-from ..feedback.words import write_points
+from ..grading.words import write_points
+from ..values.markup import printable
 
 Entry = dict[str, Any]
 

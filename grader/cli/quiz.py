@@ -53,8 +53,8 @@ def _count(text: str) -> int:
 
 
 def _exams(assignment: "Assignment", seeds: "Seeds", options: argparse.Namespace) -> Iterator[str]:
-    from ..quiz.exports.pages import exam_page, key_page
-    from ..quiz.paper import Paper
+    from ..authoring.exports.pages import exam_page, key_page
+    from ..course.questions.paper import Paper
 
     out, count = options.out, options.variants
     numbers = range(1, count + 1)
@@ -84,8 +84,8 @@ def _exams(assignment: "Assignment", seeds: "Seeds", options: argparse.Namespace
 def _practice(
     assignment: "Assignment", seeds: "Seeds", options: argparse.Namespace
 ) -> Iterator[str]:
-    from ..quiz.exports.pages import practice_page
-    from ..quiz.paper import Paper
+    from ..authoring.exports.pages import practice_page
+    from ..course.questions.paper import Paper
 
     out = options.out
     if out.suffix.lower() not in _PAGE_SUFFIXES:
@@ -98,8 +98,8 @@ def _practice(
 def _package(
     assignment: "Assignment", seeds: "Seeds", options: argparse.Namespace
 ) -> Iterator[str]:
-    from ..quiz.exports.moodle import moodle_xml
-    from ..quiz.exports.qti import qti_package
+    from ..authoring.exports.moodle import moodle_xml
+    from ..authoring.exports.qti import qti_package
 
     export, suffix, use = {
         "qti": (qti_package, ".zip", "Import it into Canvas as a QTI .zip file."),

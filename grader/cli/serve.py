@@ -9,8 +9,8 @@ from contextlib import closing, suppress
 from importlib.util import find_spec
 from pathlib import Path
 
+from ..batch.workers import WorkerSettings, add_worker_arguments
 from ..errors import GraderError
-from ..workers import WorkerSettings, add_worker_arguments
 
 EXTRA = ("alembic", "fastapi", "joserfc", "sqlalchemy", "uvicorn")
 

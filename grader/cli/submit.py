@@ -28,8 +28,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from ..client import Client, Login
-    from ..submission.folders import files_at
+    from ..execution.submission.folders import files_at
+    from .client import Client, Login
 
     files: dict[str, bytes] = {}
     for path in options.paths:
@@ -49,11 +49,11 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _summary(feedback: dict[str, Any]) -> str:
-    from ..feedback.markup import printable
-    from ..feedback.text import feedback_text
-    from ..feedback.words import STATUS_LABELS, write_score
-    from ..grading.records import result_from_json
-    from ..results import ExerciseResult
+    from ..grading.results import ExerciseResult
+    from ..grading.results_json import result_from_json
+    from ..grading.words import STATUS_LABELS, write_score
+    from ..report.text import feedback_text
+    from ..values.markup import printable
 
     result = feedback["result"] and result_from_json(feedback["result"])
     lines = []

@@ -9,7 +9,7 @@ from ..authoring.findings import Findings
 from ..authoring.subjects import choose
 from ..authoring.validation import DEFAULT_SEEDS, validate
 from ..course.course import Course
-from ..feedback.markup import printable
+from ..values.markup import printable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

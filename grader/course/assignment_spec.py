@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, model_validator
 
-from ..results import Reveal
+from ..grading.results import Reveal
 from .documents import Model
 from .fields import Difficulty, Format, Text, shorthand
 from .policy_spec import DeadlineSpec

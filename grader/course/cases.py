@@ -10,18 +10,18 @@ import numpy as np
 from numpy.random import Generator
 
 from ..errors import CourseError
-from ..judging.snippets import holds
-from ..judging.suite import EXAMPLES, Case
-from ..judging.verdicts import judge, name_results
-from ..protocol import Call, Outcome
-from ..runtime.arguments import Packer, pack
-from ..runtime.codec import plain
+from ..execution.protocol import Call, Outcome
+from ..execution.runtime.arguments import Packer, pack
+from ..values.codec import plain
 from .exercise import Exercise, Part
 from .generators import random_names
 from .inputs import draw_values, typed
 from .reference import MODULE_PREFIX, explain, invoke, outcome_of
 from .seeds import Seeds
+from .snippets import holds
 from .stability import has_nan, nudged_inputs
+from .suite import EXAMPLES, Case
+from .verdicts import judge, name_results
 
 MOST_DRAWS = 200
 # Examples state their results to a few decimals.

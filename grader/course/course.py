@@ -11,7 +11,7 @@ from .exercise import Exercise
 from .location import builtin_root, find_root
 from .seeds import Seeds, read_secret
 from .selection import Selection
-from .shelf import Shelf
+from .yaml_folder import Shelf
 
 if TYPE_CHECKING:
     from .question import Question

@@ -9,10 +9,10 @@ from functools import cached_property
 from pathlib import Path
 
 from ..errors import CourseError
-from ..judging.suite import Contract, Picture, Property, Snippet
 from .documents import Document, Key
 from .exercise_spec import ExerciseSpec, FunctionSpec, OneFunctionSpec, SeveralFunctionsSpec
 from .reference import Reference, load_reference
+from .suite import Contract, Picture, Property, Snippet
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, ConfigDict, Field, model_validator
 
-from ..compare.rule import Comparison, Rule
-from ..judging.suite import EXAMPLES
+from ..values.rule import Comparison, Rule
 from .documents import FaultAt, Key, Model, suggestion
 from .fields import (
     Body,
@@ -21,6 +20,7 @@ from .fields import (
 )
 from .picture_spec import PictureSpec
 from .signature import Signature, parse_signature
+from .suite import EXAMPLES
 
 InputType = Literal["float", "int", "bool", "complex", "uint8", "float32", "list", "tuple"]
 Results = dict[Name, RuleSpec]

@@ -7,8 +7,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from ..compare.rule import Comparison, Rule
-from ..judging.snippets import compile_body, compile_expression
+from ..values.rule import Comparison, Rule
+from .snippets import compile_body, compile_expression
 
 # What YAML's double quotes make of \alpha, \beta, \vec, \frac, \rho, \ell and \times.
 _EATEN_BACKSLASH = re.compile(r"[\a\b\v\f\r\x1b][a-z]|\$.*\t[a-z]")

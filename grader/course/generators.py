@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from ..compare.numbers import Array
+from ..values.numbers import Array
 
 Shape = int | tuple[int, ...]
 

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from ..compare import as_numbers
 from ..errors import CourseError
-from ..judging.snippets import evaluate
-from ..judging.suite import Snippet
+from ..values import as_numbers
+from .snippets import evaluate
+from .suite import Snippet
 
 
 def literal(value: Any, declared: str | None = None) -> Any:

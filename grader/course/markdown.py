@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from html import escape
 from typing import TYPE_CHECKING, Any
 
-from ..feedback.markup import Html
+from ..values.markup import Html
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt

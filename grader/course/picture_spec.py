@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field, model_validator
 
-from ..feedback.pictures.kinds import KINDS, MOST_PANELS
+from ..grading.pictures.kinds import KINDS, MOST_PANELS
 from .documents import FaultAt, Model, suggestion
 from .fields import Expression, Name, Text
 

@@ -8,8 +8,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from .dates import END_OF_DAY, read_moment, read_zone
 from .documents import FaultAt, Model
-from .moments import END_OF_DAY, read_moment, read_zone
 
 Percent = Annotated[
     float,

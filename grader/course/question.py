@@ -9,12 +9,12 @@ from typing import Any
 
 from ..author import Function
 from ..errors import CourseError
-from ..judging.suite import Snippet
 from .documents import Document, Key, suggestion
 from .exercise import Exercise
 from .question_spec import QuestionSpec
 from .reference import Variant
-from .shelf import Shelf
+from .suite import Snippet
+from .yaml_folder import Shelf
 
 
 class Question:

@@ -6,9 +6,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field, model_validator
 
-from ..judging.snippets import compile_expression
 from .documents import FaultAt, Model
 from .fields import Difficulty, Expression, Format, Input, Name, Text, shorthand
+from .snippets import compile_expression
 
 # Of three opening braces the first is LaTeX's, as in `\frac{{{ a }}}{2}`.
 PLACEHOLDER = re.compile(r"\{\{(?!\{)(.+?)\}\}", re.DOTALL)

@@ -19,8 +19,8 @@ from numpy.random.mtrand import get_bit_generator, set_bit_generator
 
 from ..author import Function, Role
 from ..errors import CourseError
-from ..protocol import Call, Frame, Outcome, Raised
-from ..runtime.arguments import unpack
+from ..execution.protocol import Call, Frame, Outcome, Raised
+from ..execution.runtime.arguments import unpack
 
 LOAD_SECONDS = 30
 MODULE_PREFIX = "_reference_"

@@ -8,7 +8,7 @@ from ..errors import CourseError
 from .assignment_spec import ItemSpec
 from .documents import Document, suggestion
 from .seeds import Seeds
-from .shelf import Shelf
+from .yaml_folder import Shelf
 
 
 class Labels(Protocol):

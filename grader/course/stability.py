@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ..compare import as_numbers
-from ..compare.numbers import Array, largest_finite
+from ..values import as_numbers
+from ..values.numbers import Array, largest_finite
 from .exercise_spec import StabilitySpec
 
 # Round numbers can tie in several places at once, which one direction may not reveal.

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from ..judging.suite import Case, Suite
-from ..protocol import Task, Wanted
+from ..execution.protocol import Task, Wanted
 from .cases import CaseDrawer
 from .exercise import Exercise, Part
+from .mistakes import rivals_of
 from .noticeboard import Noticeboard
 from .reference import guarded
-from .rivals import rivals_of
 from .seeds import Seeds
+from .suite import Case, Suite
 
 # Each case runs the reference three times, and some are drawn more than once.
 PREPARATION_ALLOWANCE = 10

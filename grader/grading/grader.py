@@ -10,6 +10,7 @@ from ..course.course import Assignment
 from ..course.exercise import Exercise
 from ..course.noticeboard import Noticeboard
 from ..course.seeds import Seeds
+from ..course.suite import Case, Suite
 from ..course.suites import draw_cases, suite_of
 from ..errors import (
     ConfinementUnavailable,
@@ -18,13 +19,12 @@ from ..errors import (
     UnreadableUpload,
     cause_for_staff,
 )
-from ..feedback.assess import assess
-from ..judging.suite import Case, Suite
-from ..protocol import Run, Runner
-from ..results import ExerciseResult, Headline, QuestionResult, Result
-from ..sandbox import open_runner
+from ..execution.protocol import Run, Runner
+from ..execution.sandbox import open_runner
+from ..execution.submission import Submission, read_submission
 from ..sharing import Spread
-from ..submission import Submission, read_submission
+from .assess import assess
+from .results import ExerciseResult, Headline, QuestionResult, Result
 
 NOT_YOUR_FAULT = Headline(
     "run",
@@ -179,7 +179,7 @@ class Grader:
         if not self.assignment.spec.questions:
             return ()
         # Imported here, so that an assignment without questions does not pay for them.
-        from ..quiz.marking import mark_questions, unmarked_questions
+        from .questions import mark_questions, unmarked_questions
 
         if fault:
             return unmarked_questions(self.assignment, student, fault)

@@ -11,10 +11,10 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from ..course.course import Assignment
 from ..course.exercise import Exercise
+from ..course.suite import Suite
 from ..errors import CourseError
-from ..judging.suite import Suite
-from ..sandbox import KIT_FILES
-from ..submission.litter import KIT_FOLDER
+from ..execution.sandbox import KIT_FILES
+from ..execution.submission.ignored_files import KIT_FOLDER
 from . import workbook
 from .kit import pickles
 from .kit.practice import SUFFIX, Practice
@@ -24,15 +24,35 @@ from .solutions import solutions_of
 from .statement import TEMPLATES, statement_html
 from .suites import hidden_calls, practice_suite
 
-_KIT_MODULES = ("errors.py", "protocol.py", "results.py", "threads.py", "handout/__init__.py")
+_KIT_MODULES = (
+    "errors.py",
+    "threads.py",
+    "course/__init__.py",
+    "course/snippets.py",
+    "course/suite.py",
+    "course/verdicts.py",
+    "execution/__init__.py",
+    "execution/protocol.py",
+    "grading/__init__.py",
+    "grading/assess.py",
+    "grading/results.py",
+    "grading/reveal.py",
+    "grading/scores.py",
+    "grading/words.py",
+    "handout/__init__.py",
+    "report/__init__.py",
+    "report/html.py",
+    "report/style.css",
+    "report/text.py",
+)
 _KIT_PACKAGES = (
-    "compare",
-    "feedback",
+    "execution/loading",
+    "execution/runtime",
+    "execution/submission",
+    "grading/diagnosis",
+    "grading/pictures",
     "handout/kit",
-    "judging",
-    "loading",
-    "runtime",
-    "submission",
+    "values",
 )
 _DISTRIBUTIONS = {"sklearn": "scikit-learn", "skimage": "scikit-image", "PIL": "pillow"}
 
@@ -140,7 +160,7 @@ def _kit() -> dict[str, bytes]:
     """The grader's own loading and comparison code, under another name."""
     package = Path(__file__).parents[1]
     paths = [package / name for name in _KIT_MODULES]
-    paths += [package / "sandbox" / name for name in KIT_FILES]
+    paths += [package / "execution/sandbox" / name for name in KIT_FILES]
     for name in _KIT_PACKAGES:
         paths += sorted(p for p in (package / name).rglob("*") if p.suffix in (".py", ".css"))
     copies = {f"{KIT_FOLDER}/{p.relative_to(package).as_posix()}": p.read_bytes() for p in paths}

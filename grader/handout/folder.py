@@ -10,8 +10,8 @@ from typing import Literal
 from pydantic import BaseModel, ValidationError
 
 from ..errors import GraderError
+from ..execution.submission.ignored_files import KIT_FOLDER
 from ..files import write_atomically
-from ..submission.litter import KIT_FOLDER
 
 
 class _Record(BaseModel):

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from ..course.exercise import Exercise
+from ..course.suite import Suite
 from ..errors import CourseError
-from ..judging.suite import Suite
 from .kit import pickles
 from .suites import call_key
 

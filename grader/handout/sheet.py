@@ -13,7 +13,7 @@ from ..course.course import Assignment
 from ..course.exercise import Exercise, Part
 from ..course.exercise_spec import ExampleSpec
 from ..course.inputs import typed
-from ..feedback.words import write_points
+from ..grading.words import write_points
 
 _LONGEST_LINE = 84
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from ..authoring.mutation import defined_by
 from ..course.exercise import Exercise
-from ..loading import needed_source
+from ..execution.loading import needed_source
 from .workbook import IMPORTS
 
 

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from ..course.course import Assignment
-from ..feedback.markup import Html
 from ..report.pages import environment
+from ..values.markup import Html
 from .sheet import sheet_for
 from .workbook import question_cells
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from ..course.course import Assignment
 from ..course.exercise import Exercise
+from ..course.suite import Case, Rival, Suite
 from ..course.suites import prepare
-from ..judging.suite import Case, Rival, Suite
-from ..protocol import Outcome
-from ..results import Reveal
-from ..runtime.arguments import unpack
-from ..runtime.codec import plain
+from ..execution.protocol import Outcome
+from ..execution.runtime.arguments import unpack
+from ..grading.results import Reveal
+from ..values.codec import plain
 from .kit import pickles
 
 PRACTICE_GROUP = "Practice cases"

@@ -7,7 +7,7 @@ import nbformat
 
 from ..course.course import Assignment
 from ..course.exercise import Part
-from ..feedback.markup import printable
+from ..values.markup import printable
 from .sheet import Sheet, Task, examples_of
 
 Cell = tuple[str, str]
@@ -22,7 +22,7 @@ _METADATA = {
 def question_cells(assignment: Assignment, student: str | None) -> Sequence[Cell]:
     if not assignment.spec.questions:
         return ()
-    from ..quiz.handout import handout_cells
+    from .questions import handout_cells
 
     return handout_cells(assignment, student)
 

@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 
 from ..errors import GraderError
-from ..submission.litter import KIT_FOLDER
+from ..execution.submission.ignored_files import KIT_FOLDER
 from .attempts import latest_attempts, with_loose_files
 from .layouts import blackboard, brightspace, canvas, gradescope, moodle, plain
 from .layouts.common import Split, by_top_name, holds_work

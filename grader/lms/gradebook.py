@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from decimal import ROUND_HALF_UP, Decimal
 
 from ..errors import GraderError
-from .matching import Directory, names_agree
-from .names import squashed
+from ..grades.matching import Directory, names_agree
+from ..grades.names import squashed
 from .records import Person
 from .scores import Score
 from .sheets import Column, Sheet

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from .matching import Directory
+from ..grades.matching import Directory
 from .records import Origin, Person
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import GraderError
-from ..results import RESULTS_FORMAT
+from ..grading.results import RESULTS_FORMAT
 from .records import Origin, Person
 
 

@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from ..errors import GraderError
-from ..submission.limits import MAX_UPLOAD_BYTES, MB, Budget
-from ..submission.litter import is_litter, without_litter
+from ..execution.submission.ignored_files import is_litter, without_litter
+from ..execution.submission.limits import MAX_UPLOAD_BYTES, MB, Budget
 
 _LOCAL_HEADER = struct.Struct("<4s22xHH")
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800

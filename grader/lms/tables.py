@@ -13,7 +13,7 @@ from pathlib import Path
 
 from ..errors import GraderError
 from ..files import write_atomically
-from .names import squashed
+from ..grades.names import squashed
 
 MAX_TABLE_BYTES = 100_000_000
 _SEPARATORS = ",;\t|"

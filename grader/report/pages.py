@@ -6,9 +6,9 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
 
 from ..course.markdown import markdown_html
-from ..feedback.html import badge, feedback_html, notes_html, stylesheet
-from ..feedback.markup import printable, prose
-from ..feedback.words import write_points, write_score
+from ..grading.words import write_points, write_score
+from ..values.markup import printable, prose
+from .html import badge, feedback_html, notes_html, stylesheet
 from .statements import rendered_statement
 
 

@@ -3,9 +3,9 @@
 from functools import cache
 from pathlib import Path
 
-from ..feedback.markup import Html
+from ..grades.statistics import FEWEST_FOR_DISCRIMINATION, ClassStatistics
+from ..values.markup import Html
 from .pages import environment
-from .staff_statistics import FEWEST_FOR_DISCRIMINATION, ClassStatistics
 
 
 @cache

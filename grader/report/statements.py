@@ -8,8 +8,8 @@ from platformdirs import user_cache_path
 
 from .. import __version__
 from ..course.markdown import markdown_html
-from ..feedback.markup import Html
 from ..files import write_atomically
+from ..values.markup import Html
 
 
 @cache

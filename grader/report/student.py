@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..course.course import Assignment
-from ..feedback.markup import Html
-from ..feedback.reveal import revealed
-from ..results import Result
+from ..grading.results import Result
+from ..grading.reveal import revealed
+from ..values.markup import Html
 from .pages import environment
 
 

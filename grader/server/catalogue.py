@@ -11,13 +11,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
+from ..batch.workers import WorkerLost, WorkerSettings, open_pool
 from ..course.course import Assignment, Course
 from ..course.location import FOLDERS
 from ..errors import CourseError
-from ..results import Result
-from ..workers import WorkerLost, WorkerSettings, open_pool
+from ..grading.results import Result
 from .errors import Refusal
-from .paperwork import warm_up
+from .jobs import warm_up
 from .storage.tables import Activity
 from .terms import Terms
 

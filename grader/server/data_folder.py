@@ -11,7 +11,7 @@ from sqlalchemy import URL
 
 from ..errors import GraderError
 from ..files import replacing
-from ..lti.parties import new_key_pem, read_key
+from ..lms.lti.parties import new_key_pem, read_key
 from .storage.database import Database
 
 

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from ..classrun.grades import Adjustment, Grade, awaiting, derive
-from ..grading.records import result_from_json
-from ..results import Result
+from ..grades.grades import Adjustment, Grade, awaiting, derive
+from ..grading.results import Result
+from ..grading.results_json import result_from_json
 from . import marks, outbox, submissions
 from .storage.database import Database
 from .storage.tables import Activity, Change, Link, Member, Standing, Submission

@@ -6,8 +6,8 @@ from http import HTTPStatus
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from ..lti.deep_linking import ASSIGNMENT_PARAMETER
-from ..lti.messages import Launch
+from ..lms.lti.deep_linking import ASSIGNMENT_PARAMETER
+from ..lms.lti.messages import Launch
 from . import activities, grades, people
 from .catalogue import Catalogue
 from .errors import Refusal

@@ -7,8 +7,8 @@ from pydantic import BaseModel, Field
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from ..classrun.grades import Adjustment
-from ..results import QuestionResult, Result
+from ..grades.grades import Adjustment
+from ..grading.results import QuestionResult, Result
 from .storage.tables import Mark, RubricComment
 from .tokens import digest
 

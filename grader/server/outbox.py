@@ -12,8 +12,8 @@ from datetime import datetime, timedelta
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from ..lti.errors import LtiError, PlatformError, StaleScore
-from ..lti.grades import Score
+from ..lms.lti.errors import LtiError, PlatformError, StaleScore
+from ..lms.lti.grades import Score
 from .storage.columns import now
 from .storage.tables import Delivery, DeliveryState, Link, Member
 

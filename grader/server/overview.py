@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from sqlalchemy.orm import Session
 
-from ..classrun.spreadsheet import Cell, item_cells, item_ids
-from ..grading.records import result_from_json
+from ..grades.spreadsheet import Cell, item_cells, item_ids
+from ..grades.statistics import ClassStatistics, Row
+from ..grading.results_json import result_from_json
 from ..report.staff import render_staff_page
-from ..report.staff_statistics import ClassStatistics, Row
 from . import gradebook, grades, marks
 from .storage.tables import Member, Standing, Submission
 from .terms import Terms

@@ -10,9 +10,9 @@ from sqlalchemy import delete, exists, select
 from sqlalchemy.orm import Session
 
 from ..errors import GraderError
+from ..lms.lti.vocabulary import Role
 from ..lms.records import Person
 from ..lms.roster import read_roster
-from ..lti.vocabulary import Role
 from . import tokens
 from .errors import Refusal
 from .storage.columns import now

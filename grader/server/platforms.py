@@ -8,8 +8,8 @@ from datetime import timedelta
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from ..lti.errors import LtiError
-from ..lti.parties import Platform
+from ..lms.lti.errors import LtiError
+from ..lms.lti.parties import Platform
 from .storage.columns import now
 from .storage.tables import Login, Registration
 

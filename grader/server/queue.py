@@ -10,11 +10,11 @@ from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
 from ..grading.grader import Grader
-from ..results import Result
+from ..grading.results import Result
 from . import grades, submissions
 from .background import Loop
 from .catalogue import Catalogue
-from .news import News
+from .notifications import News
 from .storage.database import Database
 from .storage.tables import Activity, Content, Member, Submission, Trial
 

@@ -10,7 +10,7 @@ from typing import Any
 from sqlalchemy import Select, delete, func, insert, literal, select
 from sqlalchemy.orm import Session
 
-from ..grading.records import result_from_json
+from ..grading.results_json import result_from_json
 from . import grades, submissions
 from .storage.database import Database
 from .storage.tables import Member, Standing, Submission, Trial

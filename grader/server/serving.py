@@ -7,7 +7,7 @@ import httpx
 import uvicorn
 
 from ..errors import GraderError
-from ..lti.transport import check_address, is_loopback, origin
+from ..lms.lti.transport import check_address, is_loopback, origin
 from .site import Site
 from .web.app import create_app
 

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 
 from sqlalchemy import select
 
+from ..batch.workers import WorkerSettings
 from ..course.course import Course
-from ..lti.keysets import KeySets
-from ..lti.parties import Tool
-from ..lti.services import Services
-from ..lti.transport import Transport
-from ..workers import WorkerSettings
+from ..lms.lti.keysets import KeySets
+from ..lms.lti.parties import Tool
+from ..lms.lti.services import Services
+from ..lms.lti.transport import Transport
 from . import grades, people, tokens
 from .catalogue import Catalogue
-from .courier import Courier
 from .data_folder import DataFolder
+from .grade_sender import Courier
 from .queue import Queue
 from .storage.database import Database
 from .storage.tables import Activity, Cohort

@@ -12,9 +12,9 @@ from typing import Any
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from ..classrun.grades import slim
-from ..grading.records import result_from_json, result_to_json
-from ..results import Result
+from ..grades.grades import slim
+from ..grading.results import Result
+from ..grading.results_json import result_from_json, result_to_json
 from .attempts import Allowance
 from .errors import Refusal
 from .storage.tables import Content, File, Member, Standing, Submission, SubmissionState

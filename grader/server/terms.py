@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta, tzinfo
 from functools import cached_property
 
-from ..classrun.lateness import Lateness, describe, lateness
 from ..course.assignment_spec import AttemptsSpec
 from ..course.course import Assignment
 from ..course.policy_spec import DeadlineSpec
+from ..grades.lateness import Lateness, describe, lateness
 from .storage.tables import Activity, Standing
 
 # Work that is due at 23:59 is taken throughout that minute.

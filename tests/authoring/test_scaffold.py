@@ -146,7 +146,7 @@ def test_pytest_leaves_other_projects_alone(tmp_path):
     (tmp_path / "test_own.py").write_text(
         "import sys\n"
         "def test_light():\n"
-        "    assert 'grader.pytest_plugin' in sys.modules\n"
+        "    assert 'grader.authoring.pytest_plugin' in sys.modules\n"
         "    assert 'grader.course' not in sys.modules\n"
     )
     assert run_pytest(tmp_path).stdout.splitlines()[-1].startswith("1 passed")

@@ -145,7 +145,7 @@ def test_survivors_are_shown_as_diffs(validate, monkeypatch, confined):
         raise ConfinementUnavailable
 
     if not confined:
-        monkeypatch.setattr("grader.sandbox.require_confinement", refuse)
+        monkeypatch.setattr("grader.execution.sandbox.require_confinement", refuse)
     code, out = validate(DOUBLE, CAPPED, "--mutants", "--seeds", "1")
     assert code == 1
     assert "reference/double.py:5: mutant `double: return 2 * x[:51]` survives" in out

@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader import Grader
-from grader.grading.records import result_from_json, result_to_json
-from grader.judging.scores import award
-from grader.sandbox import open_runner
+from grader.execution.sandbox import open_runner
+from grader.grading.results_json import result_from_json, result_to_json
+from grader.grading.scores import award
 from tests.courses import DOUBLE, DOUBLE_REFERENCE, upload, write_course
 
 TRIPLE = (DOUBLE.replace("double", "triple").replace("2, 4", "3, 6"), "def triple(x): return 3 * x")

@@ -8,11 +8,11 @@ import pytest
 from grader import Course, Grader
 from grader.cli import main
 from grader.course.suites import suite_of
+from grader.execution.submission.folders import files_at
 from grader.handout.build import Handouts, handout_zip
 from grader.handout.kit import pickles
 from grader.handout.statement import statement_html
 from grader.handout.suites import call_key
-from grader.submission.folders import files_at
 from tests.courses import DOUBLE, write_course
 from tests.handout.students import PROJECT, VARIED, build, python
 

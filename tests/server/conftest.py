@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing
 import pytest
 
 from grader.server.web.limits import Rates
-from tests.lti.lms import Lms
+from tests.lms.lti.lms import Lms
 from tests.server.harness import SAMPLE_COURSE, running_server
 from tests.server.postgres import running_postgres
 

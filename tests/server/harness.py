@@ -12,14 +12,14 @@ from pathlib import Path
 
 import httpx
 
+from grader.batch.workers import WorkerSettings
 from grader.course.course import Course
 from grader.server import activities, people, platforms, tokens
 from grader.server.data_folder import DataFolder
 from grader.server.serving import WebServer, listen
 from grader.server.site import new_administrator_link, open_site
 from grader.server.storage.tables import Cohort
-from grader.workers import WorkerSettings
-from tests.lti.lms import Visit, key_pem, query_of
+from tests.lms.lti.lms import Visit, key_pem, query_of
 
 SAMPLE_COURSE = Path(__file__).with_name("samples") / "course"
 HALF_RIGHT = "def double(x):\n    return x + x\n"

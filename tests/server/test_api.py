@@ -44,7 +44,7 @@ def test_the_documentation_covers_every_operation_and_loads_nothing_foreign(serv
 
 @pytest.fixture
 def submit(tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr("grader.client.user_config_path", lambda name: tmp_path / name)
+    monkeypatch.setattr("grader.cli.client.user_config_path", lambda name: tmp_path / name)
     for name in ("GRADER_SERVER", "GRADER_TOKEN"):
         monkeypatch.delenv(name, raising=False)
 

@@ -6,10 +6,10 @@ import pytest
 
 from grader.errors import GraderError
 from grader.server.serving import listen, public_url
-from tests.lti.lms import Lms
+from tests.batch.workers.cluster import Cluster
+from tests.lms.lti.lms import Lms
 from tests.server.harness import RIGHT, SAMPLE_COURSE, User, eventually, running_server, words
 from tests.server.process import ServeProcess
-from tests.workers.cluster import Cluster
 
 SLOW = "import time\n" + RIGHT.replace("return x + x", "time.sleep(0.1)\n    return x + x")
 

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser import launch_options
-from tests.lti.lms import REGISTRATION_TOKEN, Visit
+from tests.lms.lti.lms import REGISTRATION_TOKEN, Visit
 from tests.server.harness import HALF_RIGHT, RIGHT, eventually, shown_secret
 
 LAB = Visit(assignment="lab")

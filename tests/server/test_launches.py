@@ -2,9 +2,9 @@ from datetime import timedelta
 
 import pytest
 
-from grader.lti.vocabulary import CLAIM
+from grader.lms.lti.vocabulary import CLAIM
 from grader.server import platforms
-from tests.lti.lms import REGISTRATION_TOKEN, ROLES, Visit, query_of
+from tests.lms.lti.lms import REGISTRATION_TOKEN, ROLES, Visit, query_of
 from tests.server.harness import eventually, field, shown_secret, words
 
 LAB = Visit(assignment="lab")

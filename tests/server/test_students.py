@@ -6,10 +6,10 @@ from concurrent.futures import Future, ThreadPoolExecutor
 import pytest
 from sqlalchemy import select
 
+from grader.batch.workers import WorkerLost
+from grader.batch.workers.local import LocalPool
 from grader.server.queue import MAX_TRIES
 from grader.server.storage.tables import Submission
-from grader.workers import WorkerLost
-from grader.workers.local import LocalPool
 from tests.server.harness import HALF_RIGHT, RIGHT, WRONG, words
 
 PICTURE = b"\x89PNG\r\n\x1a\n\0\0"

@@ -9,11 +9,11 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from ...course.suite import Suite
 from ...errors import GraderError
-from ...judging.suite import Suite
-from ...protocol import Run, Wanted
-from ...results import ExerciseResult
-from ...runtime.live import run_live
+from ...execution.protocol import Run, Wanted
+from ...execution.runtime.live import run_live
+from ...grading.results import ExerciseResult
 from .practice import HANDOUT, KIT, SUFFIX, Practice, load_practice, task_of
 from .summary import all_passed, summary_html, summary_text
 

@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from ...errors import GraderError
-from ...sandbox import open_runner
+from ...execution.sandbox import open_runner
 from ...threads import ONE_THREAD
 
 _USAGE = """usage: python check.py [FILE ...]

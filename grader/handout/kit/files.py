@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ...errors import GraderError
-from ...protocol import Runner
-from ...results import ExerciseResult
-from ...submission import read_path, read_submission
-from ...submission.folders import files_at
+from ...execution.protocol import Runner
+from ...execution.submission import read_path, read_submission
+from ...execution.submission.folders import files_at
+from ...grading.results import ExerciseResult
 from .practice import HANDOUT, Practice, task_of
 
 

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ...course.suite import Suite
 from ...errors import GraderError
-from ...feedback.assess import assess
-from ...feedback.reveal import revealed
-from ...judging.suite import Suite
-from ...protocol import Run, Task
-from ...results import ExerciseResult, Result, Reveal
+from ...execution.protocol import Run, Task
+from ...grading.assess import assess
+from ...grading.results import ExerciseResult, Result, Reveal
+from ...grading.reveal import revealed
 from . import pickles
 
 KIT = Path(__file__).absolute().parents[2]

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from textwrap import indent
 
-from ...feedback.html import badge, feedback_html, stylesheet
-from ...feedback.markup import Html, printable, tag
-from ...feedback.text import feedback_text
-from ...feedback.words import STATUS_LABELS
-from ...results import ExerciseResult
+from ...grading.results import ExerciseResult
+from ...grading.words import STATUS_LABELS
+from ...report.html import badge, feedback_html, stylesheet
+from ...report.text import feedback_text
+from ...values.markup import Html, printable, tag
 
 HIDDEN_CASES_FOLLOW = (
     "These checks cover the examples and a few practice cases. Your grade comes from hidden "

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 
-from ..names import words_of
+from ...grades.names import words_of
 from ..records import Origin, Person
 from ..storage import StoredFile
 from .common import Split, matches, upload_of

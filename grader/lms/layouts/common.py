@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from ...errors import GraderError
-from ...submission.archives import safe_path
-from ...submission.formats import is_named_as_code
-from ...submission.litter import is_litter
+from ...execution.submission.archives import safe_path
+from ...execution.submission.formats import is_named_as_code
+from ...execution.submission.ignored_files import is_litter
 from ..records import Origin, Upload
 from ..storage import StoredFile, read_files
 

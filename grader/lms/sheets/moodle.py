@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from ..names import squashed
+from ...grades.names import squashed
 from ..tables import Table, number_in
 from .people import person_columns, person_in
 from .records import Column, Sheet, students_in

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from ..names import squashed
+from ...grades.names import squashed
 from ..records import Person
 from ..tables import Row, Table
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from ..names import squashed
+from ...grades.names import squashed
 from ..records import Lms, Person
 from ..tables import Row, Table
 from .people import person_in

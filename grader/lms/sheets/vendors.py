@@ -2,7 +2,7 @@
 
 import re
 
-from ..names import squashed
+from ...grades.names import squashed
 from ..tables import Table, number_in
 from .people import person_columns
 from .records import Column, Sheet, students_in

@@ -6,8 +6,8 @@ from typing import Any, ClassVar, Literal
 from sqlalchemy import JSON, Double, Enum, ForeignKey, Index, MetaData, UniqueConstraint
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
-from ...lti.parties import Platform
-from ...lti.vocabulary import Role
+from ...lms.lti.parties import Platform
+from ...lms.lti.vocabulary import Role
 from .columns import AnyText, Moment, now
 
 # The server's administrator is a member of each cohort, under an id that no LMS or roster gives.

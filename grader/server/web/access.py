@@ -10,7 +10,7 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from sqlalchemy.orm import Session
 from starlette.datastructures import FormData
 
-from ...submission.limits import MAX_FILES
+from ...execution.submission.limits import MAX_FILES
 from .. import people, tokens
 from ..errors import NotFound, Refusal
 from ..site import Site

@@ -12,7 +12,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from ...errors import CourseError, GraderError
-from ...lti.errors import PlatformError
+from ...lms.lti.errors import PlatformError
 from ..errors import NotFound, Refusal
 from .headers import allow_framing
 from .pages import page

@@ -10,16 +10,16 @@ from fastapi import Request
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import FormData, UploadFile
 
-from ...quiz.paper import FIELD_PREFIX
-from ...submission.archives import safe_path
-from ...submission.limits import MAX_UPLOAD_BYTES
-from .. import paperwork, submissions
+from ...course.questions.paper import FIELD_PREFIX
+from ...execution.submission.archives import safe_path
+from ...execution.submission.limits import MAX_UPLOAD_BYTES
+from .. import jobs, submissions
 from ..errors import Refusal
 from ..site import Site
 from ..storage.tables import Submission
 from .access import read_form
 from .limits import MAX_FORM_BYTES, allow_body
-from .scene import Scene
+from .request_context import Scene
 
 PASTED_NAME = "pasted_code.py"
 MAX_WAIT_SECONDS = 20
@@ -52,7 +52,7 @@ def hand_in(scene: Scene, work: submissions.Work) -> Submission:
     if PASTED_NAME in work.files and len(work.files) > 1:
         message = "Send either files or pasted code, so that it is clear which to grade."
         raise Refusal(message, HTTPStatus.UNPROCESSABLE_ENTITY)
-    if work.answers and (problems := scene.ask(paperwork.unreadable_answers, work.answers)):
+    if work.answers and (problems := scene.ask(jobs.unreadable_answers, work.answers)):
         message = " ".join(
             ["An answer could not be read, so no attempt was used.", *problems.values()]
         )

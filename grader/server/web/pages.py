@@ -13,9 +13,9 @@ from fastapi import Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment
 
-from ...classrun.spreadsheet import Cell, write_csv
-from ...course.moments import write_moment
-from ...lti.transport import origin
+from ...course.dates import write_moment
+from ...grades.spreadsheet import Cell, write_csv
+from ...lms.lti.transport import origin
 from ...report.pages import environment
 
 

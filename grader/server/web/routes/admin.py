@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from sqlalchemy import and_, func, select
 from sqlalchemy.orm import Session
 
-from ....lti.parties import Platform
+from ....lms.lti.parties import Platform
 from ... import people, platforms, tokens
 from ...errors import NotFound
 from ...site import Site

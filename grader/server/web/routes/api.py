@@ -9,15 +9,15 @@ from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
 from starlette.concurrency import run_in_threadpool
 
-from ....feedback.reveal import revealed
-from ....lti.vocabulary import Role
-from ....results import Result
-from ... import gradebook, paperwork, submissions
+from ....grading.results import Result
+from ....grading.reveal import revealed
+from ....lms.lti.vocabulary import Role
+from ... import gradebook, jobs, submissions
 from ...storage.tables import Standing, Submission, SubmissionState
 from ..access import CurrentSite, RowId, TokenHolder, anyone, require_staff
 from ..intake import MAX_WAIT_SECONDS, hand_in, once_graded, receiving_work
 from ..pages import page
-from ..scene import Scene, scene_of, scenes_of, submission_of
+from ..request_context import Scene, scene_of, scenes_of, submission_of
 
 DESCRIPTION = (
     "Make a token on your course's page, and send it as `Authorization: Bearer TOKEN`. "
@@ -135,9 +135,7 @@ def list_assignments(site: CurrentSite, viewer: TokenHolder) -> list[AssignmentI
 @router.get("/v1/assignments/{assignment}/questions")
 def read_questions(scene: ApiScene) -> Questions:
     """Your own variant of the assignment's questions."""
-    return Questions(
-        fields=scene.ask(paperwork.quiz_fields), html=scene.ask(paperwork.quiz_form, {})
-    )
+    return Questions(fields=scene.ask(jobs.quiz_fields), html=scene.ask(jobs.quiz_form, {}))
 
 
 @router.get("/v1/assignments/{assignment}/submissions")

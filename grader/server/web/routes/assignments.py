@@ -8,8 +8,8 @@ from sqlalchemy import select
 from starlette.concurrency import run_in_threadpool
 
 from ....handout.sheet import sheet_for
-from ....quiz import forms
-from ... import paperwork, submissions
+from ....report import question_forms
+from ... import jobs, submissions
 from ...errors import Refusal
 from ...storage.columns import now
 from ...storage.tables import Link
@@ -17,7 +17,7 @@ from ...submissions import Work
 from ..access import AnyMember, CurrentSite, SignedIn, forgery_check
 from ..intake import PASTED_NAME, hand_in, receiving_work
 from ..pages import download, page, redirect
-from ..scene import MemberScene, Scene, scene_of, scenes_of
+from ..request_context import MemberScene, Scene, scene_of, scenes_of
 
 router = APIRouter(prefix="/courses/{course}")
 
@@ -40,7 +40,7 @@ def assignment_page(request: Request, scene: MemberScene) -> Response:
 @router.get("/assignments/{assignment}/handout")
 def handout(request: Request, scene: MemberScene) -> Response:
     request.app.state.rates.handouts.spend(scene.viewer.member.id)
-    archive = scene.ask(paperwork.handout)
+    archive = scene.ask(jobs.handout)
     return download(f"{scene.activity.assignment}.zip", archive, "application/zip")
 
 
@@ -76,8 +76,8 @@ def _assignment_page(
         barred=allowance.refusal(now()),
         refusal=refusal,
         sheet=sheet_for(assignment, member.subject),
-        quiz=scene.ask(paperwork.quiz_form, answers) if assignment.spec.questions else None,
-        quiz_style=forms.stylesheet(),
+        quiz=scene.ask(jobs.quiz_form, answers) if assignment.spec.questions else None,
+        quiz_style=question_forms.stylesheet(),
         code=work.files.get(PASTED_NAME, b"").decode(errors="replace") if work else "",
         key=secrets.token_hex(16),
     )

@@ -7,8 +7,8 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Form, Request, Response
 from pydantic import AfterValidator, Field
 
-from ....course.moments import write_moment
-from ....feedback.words import write_points
+from ....course.dates import write_moment
+from ....grading.words import write_points
 from ....report.staff import staff_stylesheet
 from ... import gradebook, grades, overview
 from ...errors import Refusal
@@ -16,7 +16,7 @@ from ...storage.tables import Activity, Change
 from ..access import RowId, member_of
 from ..listing import Listing
 from ..pages import csv_download, page, redirect
-from ..scene import Scene, StaffScene
+from ..request_context import Scene, StaffScene
 
 router = APIRouter(prefix="/courses/{course}/assignments/{assignment}")
 

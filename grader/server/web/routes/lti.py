@@ -8,12 +8,12 @@ from urllib.parse import quote
 
 from fastapi import APIRouter, Depends, Request, Response
 
-from ....lti.deep_linking import selection
-from ....lti.errors import LtiError, UnknownDeployment
-from ....lti.launch import authentication_url, verify_launch
-from ....lti.messages import Launch
-from ....lti.registration import canvas_developer_key, register
-from ....lti.transport import origin
+from ....lms.lti.deep_linking import selection
+from ....lms.lti.errors import LtiError, UnknownDeployment
+from ....lms.lti.launch import authentication_url, verify_launch
+from ....lms.lti.messages import Launch
+from ....lms.lti.registration import canvas_developer_key, register
+from ....lms.lti.transport import origin
 from ... import launches, platforms, tokens
 from ...errors import Refusal
 from ...site import Site

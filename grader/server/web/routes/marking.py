@@ -7,15 +7,15 @@ from urllib.parse import quote
 from fastapi import APIRouter, Depends, Form, Request, Response
 from sqlalchemy.orm import Session
 
-from ....feedback.words import write_points
-from ....results import QuestionResult
+from ....grading.results import QuestionResult
+from ....grading.words import write_points
 from ... import gradebook, grades, marks, submissions
 from ...errors import NotFound, Refusal
 from ...storage.tables import Member, RubricComment, Submission
 from ..access import RowId
 from ..listing import Listing
 from ..pages import page, redirect
-from ..scene import Scene, StaffScene
+from ..request_context import Scene, StaffScene
 
 router = APIRouter(prefix="/courses/{course}/assignments/{assignment}")
 

@@ -11,7 +11,7 @@ from ...storage.tables import Activity, Delivery, Link, Member
 from ..access import CurrentSite, RowId, Staff
 from ..listing import Listing
 from ..pages import page, redirect
-from ..scene import Scene, StaffScene, scene_of
+from ..request_context import Scene, StaffScene, scene_of
 
 router = APIRouter(prefix="/courses/{course}")
 

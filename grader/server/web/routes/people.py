@@ -9,8 +9,8 @@ from sqlalchemy.orm import Session
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import UploadFile
 
-from ....lti.roster import fetch_roster
-from ....lti.vocabulary import Role
+from ....lms.lti.roster import fetch_roster
+from ....lms.lti.vocabulary import Role
 from ... import people, tokens
 from ...errors import NotFound, Refusal
 from ...site import Site

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Form, Request, Response
 from ... import regrades
 from ...errors import Refusal
 from ..pages import page, redirect
-from ..scene import StaffScene
+from ..request_context import StaffScene
 
 router = APIRouter(prefix="/courses/{course}/assignments/{assignment}/regrade")
 

@@ -7,14 +7,14 @@ from fastapi import APIRouter, Depends, Request, Response
 from sqlalchemy import select
 from starlette.concurrency import run_in_threadpool
 
-from ....classrun.grades import awaiting
-from ....grading.records import result_from_json
+from ....grades.grades import awaiting
+from ....grading.results_json import result_from_json
 from ...errors import NotFound
 from ...storage.tables import File, Member, Submission
 from ..access import AnyMember, CurrentSite, RowId
 from ..intake import MAX_WAIT_SECONDS, once_graded
 from ..pages import download, page
-from ..scene import Scene, submission_of
+from ..request_context import Scene, submission_of
 
 router = APIRouter(prefix="/courses/{course}/submissions/{submission}")
 

@@ -1,0 +1,23 @@
+"""What an LMS shows after an attempt, as far as the assignment reveals it."""
+
+from ...course.questions.kinds import Distractor, Option, Written
+from ...course.questions.markup import rubric_html
+from ...course.questions.text import tex
+from ...course.questions.variants import Variant
+from ...grading.results import Reveal
+
+
+def general_feedback(variant: Variant, reveal: Reveal) -> str:
+    if reveal != "everything":
+        return ""
+    task = variant.parts[0].task
+    return variant.solution.html(tex) + (
+        rubric_html(task, tex) if isinstance(task, Written) else ""
+    )
+
+
+def hint_html(chosen: Option | Distractor, reveal: Reveal) -> str:
+    """An LMS shows it to whoever gives this answer, so a right option's hint is not sent."""
+    is_right = isinstance(chosen, Option) and chosen.right
+    shown = reveal in ("everything", "hints") and not is_right
+    return chosen.hint.html(tex) if chosen.hint and shown else ""

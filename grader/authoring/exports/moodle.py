@@ -1,0 +1,125 @@
+"""Moodle XML, with a category of variants for each question that a student is to get."""
+
+import math
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import partial
+
+import numpy as np
+
+from ...course.course import Assignment
+from ...course.questions.drafts import Part
+from ...course.questions.kinds import Choices, Numbers, Written
+from ...course.questions.markup import part_prompt_html, rubric_html
+from ...course.questions.notation import typed
+from ...course.questions.text import tex
+from ...course.questions.variants import Variant
+from ...course.seeds import Seeds
+from ...grading.results import Reveal
+from ...report.pages import environment
+from ...sharing import Spread
+from . import TEMPLATES
+from .conversion import as_dropdown, as_menu, decimal_instruction, margin, right_numbers
+from .feedback import general_feedback, hint_html
+from .groups import Export, groups
+
+
+@dataclass(frozen=True)
+class Item:
+    """`answers` are (text, percentage, hint)."""
+
+    type: str
+    prompt: str
+    feedback: str
+    answers: list[tuple[str, float, str]] = field(default_factory=list)
+    tolerance: str = ""
+    several: bool = False
+    rubric: str = ""
+
+
+def moodle_xml(assignment: Assignment, seeds: Seeds, count: int, spread: Spread = map) -> Export:
+    notes: list[str] = []
+    drawn = groups(assignment, seeds, count, partial(_item, assignment.spec.reveal), notes, spread)
+    template = environment(TEMPLATES).get_template("moodle.xml")
+    return Export(template.render(title=assignment.spec.title, groups=drawn).encode(), notes)
+
+
+def _item(reveal: Reveal, variant: Variant) -> tuple[Item, str]:
+    prompt, task = variant.prompt.html(tex), variant.parts[0].task
+    item = partial(Item, feedback=general_feedback(variant, reveal))
+    if len(variant.parts) > 1 or (
+        isinstance(task, Numbers) and task.expected.ndim and _has_gaps(task)
+    ):
+        return item("cloze", prompt + _cloze(variant)), _cloze_changes(variant)
+    if isinstance(task, Written):
+        return item("essay", prompt, rubric=rubric_html(task, tex)), ""
+    if isinstance(task, Numbers) and not task.expected.ndim:
+        answers = [(typed(value), 100.0, "") for value in right_numbers(task)]
+        answers += ((typed(each.value), 0.0, hint_html(each, reveal)) for each in task.distractors)
+        asked = prompt + decimal_instruction(task)
+        return item("numerical", asked, answers=answers, tolerance=typed(margin(task))), ""
+    if isinstance(task, Choices) and task.several:
+        answers = [
+            (each.text.inline(tex), 100 * task.share(each), hint_html(each, reveal))
+            for each in task.options
+        ]
+        asked = f"{prompt}<p>{task.instruction}</p>"
+        return item("multichoice", asked, answers=answers, several=True), ""
+    menu = as_menu(task, variant.seeds)
+    answers = [(o.text.inline(tex), 100.0 * o.right, hint_html(o, reveal)) for o in menu.options]
+    change = "" if isinstance(task, Choices) else "it is a multiple choice"
+    return item("multichoice", prompt + menu.listed, answers=answers), change
+
+
+def _has_gaps(task: Numbers) -> bool:
+    """Gaps are judged one by one, which is unsound where entries may flip or move together."""
+    return task.rule.compare == "close" or not task.expected.ndim
+
+
+def _typed_task(part: Part) -> Numbers | None:
+    return part.task if isinstance(part.task, Numbers) and _has_gaps(part.task) else None
+
+
+def _cloze_changes(variant: Variant) -> str:
+    changes = []
+    for part in variant.parts:
+        task = _typed_task(part)
+        if task and task.expected.ndim:
+            changes.append("each entry earns its own credit")
+        elif not task and (not isinstance(part.task, Choices) or part.task.several):
+            changes.append(f"part ({part.label}) is a dropdown")
+    return ", and ".join(dict.fromkeys(changes))
+
+
+def _cloze(variant: Variant) -> str:
+    html = ""
+    for part, weight in zip(variant.parts, _weights(variant), strict=True):
+        if task := _typed_task(part):
+            html += part_prompt_html(part, tex) + decimal_instruction(task) + _gaps(task, weight)
+        else:
+            before, labels = as_dropdown(part, variant.seeds)
+            options = "~".join(f"{'=' * right}{label}" for label, right in labels)
+            html += f"{before}<p>{{{weight}:MULTICHOICE:{options}}}</p>"
+    return html
+
+
+def _weights(variant: Variant) -> list[int]:
+    """Of one gap of each part. Moodle takes whole numbers only."""
+    gaps = (task.expected.size if (task := _typed_task(p)) else 1 for p in variant.parts)
+    shares = [
+        Fraction(part.share).limit_denominator(1000) / count
+        for part, count in zip(variant.parts, gaps, strict=True)
+    ]
+    scale = math.lcm(*(share.denominator for share in shares))
+    return [max(1, int(share * scale)) for share in shares]
+
+
+def _gaps(task: Numbers, weight: int) -> str:
+    def gap(*values: float) -> str:
+        answers = "~".join(f"={typed(value)}:{typed(margin(task))}" for value in values)
+        return f"{{{weight}:NUMERICAL:{answers}}}"
+
+    if not task.expected.ndim:
+        return f"<p>{gap(*right_numbers(task))}</p>"
+    rows = ("".join(f"<td>{gap(v)}</td>" for v in row) for row in np.atleast_2d(task.expected))
+    return f"<table>{''.join(f'<tr>{row}</tr>' for row in rows)}</table>"

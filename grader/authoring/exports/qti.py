@@ -1,0 +1,141 @@
+"""A QTI 1.2 package for Canvas."""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
+from html import escape, unescape
+from itertools import islice
+from urllib.parse import quote
+
+from ...course.course import Assignment
+from ...course.markdown import markdown_html
+from ...course.questions.kinds import Choices, Numbers, Option, Written
+from ...course.questions.notation import typed
+from ...course.questions.text import tex
+from ...course.questions.variants import Variant
+from ...course.seeds import Seeds
+from ...grading.results import Reveal
+from ...report.pages import environment
+from ...sharing import Spread
+from ...values.markup import Html
+from . import TEMPLATES
+from .conversion import as_dropdown, as_menu, decimal_instruction, margin, right_numbers
+from .feedback import general_feedback, hint_html
+from .groups import Export, Group, groups
+
+# Canvas keeps four decimal places of a numerical answer.
+FINEST_MARGIN = 5e-4
+_FORMULA = re.compile(r"\\\((.*?)\\\)(?=</span>)|\\\[(.*?)\\\](?=\s*</div>)", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Item:
+    """`choices` are (id, HTML, right, hint), and `ranges` (value, lowest, highest)."""
+
+    type: str
+    prompt: str
+    feedback: str
+    choices: list[tuple[int, str, bool, str]] = field(default_factory=list)
+    ranges: list[tuple[str, str, str]] = field(default_factory=list)
+    dropdowns: dict[str, list[tuple[str, bool]]] = field(default_factory=dict)
+
+
+def qti_package(assignment: Assignment, seeds: Seeds, count: int, spread: Spread = map) -> Export:
+    notes: list[str] = []
+    points: list[float] = []
+
+    def drawn() -> Iterator[Group[Item]]:
+        convert = partial(_item, assignment.spec.reveal)
+        for group in groups(assignment, seeds, count, convert, notes, spread):
+            points.append(group.points)
+            yield group
+
+    # Canvas overwrites whatever it has imported before under the same identifier.
+    ident = f"g{seeds.branch('qti', count).key.hex()[:32]}"
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as package:
+        add = partial(_add, package, ident=ident, title=assignment.spec.title)
+        add("imsmanifest.xml", "qti_manifest.xml")
+        add(f"{ident}/{ident}.xml", "qti_quiz.xml", groups=drawn(), material=_material)
+        add(
+            f"{ident}/assessment_meta.xml",
+            "qti_settings.xml",
+            introduction=_with_equation_images(markdown_html(assignment.spec.introduction, tex)),
+            total=sum(points),
+            reveals=assignment.spec.reveal == "everything",
+        )
+    return Export(buffer.getvalue(), notes)
+
+
+def _add(package: zipfile.ZipFile, name: str, template: str, **names: object) -> None:
+    """Piece by piece, since a thousand variants make some 100 MB of XML."""
+    pieces = environment(TEMPLATES).get_template(template).generate(names)
+    with package.open(name, "w") as file:
+        while text := "".join(islice(pieces, 5000)):
+            file.write(text.encode())
+
+
+def _item(reveal: Reveal, variant: Variant) -> tuple[Item, str]:
+    prompt, feedback = str(variant.prompt.html(tex)), general_feedback(variant, reveal)
+    if len(variant.parts) > 1:
+        dropdowns = {}
+        for part in variant.parts:
+            before, dropdowns[f"part_{part.label}"] = as_dropdown(part, variant.seeds)
+            prompt += f"{before}<p>[part_{part.label}]</p>"
+        item = Item("multiple_dropdowns_question", prompt, feedback, dropdowns=dropdowns)
+        return item, "each part is a dropdown, and the parts weigh the same"
+    task = variant.parts[0].task
+    if isinstance(task, Written):
+        return Item("essay_question", prompt, feedback), ""
+    if isinstance(task, Choices) and task.several:
+        asked = f"{prompt}<p>{task.instruction}</p>"
+        return Item(
+            "multiple_answers_question", asked, feedback, _choices(task.options, reveal)
+        ), ""
+    if isinstance(task, Numbers) and _fits_a_numerical_question(task):
+        room = margin(task)
+        ranges = [(typed(v), typed(v - room), typed(v + room)) for v in right_numbers(task)]
+        asked = prompt + decimal_instruction(task)
+        return Item("numerical_question", asked, feedback, ranges=ranges), ""
+    menu = as_menu(task, variant.seeds)
+    choices = _choices(menu.options, reveal)
+    item = Item("multiple_choice_question", prompt + menu.listed, feedback, choices)
+    return item, "" if isinstance(task, Choices) else "it is a multiple choice"
+
+
+def _fits_a_numerical_question(task: Numbers) -> bool:
+    return not task.expected.ndim and not 0 < margin(task) < FINEST_MARGIN
+
+
+def _choices(options: tuple[Option, ...], reveal: Reveal) -> list[tuple[int, str, bool, str]]:
+    return [
+        (id, each.text.inline(tex), each.right, hint_html(each, reveal))
+        for id, each in enumerate(options, 101)
+    ]
+
+
+def _with_equation_images(html: str) -> Html:
+    """As XML text."""
+    images = _FORMULA.sub(lambda found: _equation_image(found[1] or found[2] or ""), html)
+    return Html(escape(images, quote=False))
+
+
+@lru_cache(maxsize=2**12)
+def _material(html: str) -> Html:
+    text = _with_equation_images(html)
+    return Html(f'<material><mattext texttype="text/html">{text}</mattext></material>')
+
+
+@lru_cache(maxsize=2**14)
+def _equation_image(escaped: str) -> str:
+    formula = " ".join(unescape(escaped).split())
+    # Canvas decodes the address twice.
+    address = f"/equation_images/{quote(quote(formula, safe=''), safe='')}?scale=1"
+    text = escape(formula)
+    return (
+        f'<img class="equation_image" title="{text}" src="{address}" alt="LaTeX: {text}" '
+        f'data-equation-content="{text}">'
+    )

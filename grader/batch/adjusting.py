@@ -1,0 +1,126 @@
+"""Changing grades in a results folder, without running anyone's code."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..course.course import Course
+from ..course.dates import write_moment
+from ..course.documents import suggestion
+from ..course.location import is_course
+from ..errors import GraderError
+from ..grades.people import id_of
+from ..lms.records import Origin, Person
+from .cohort import Cohort
+from .folder import ResultsFolder
+from .summary import Summary
+from .terms import Extension
+from .update import bring_up_to_date, stored_roster
+from .workers import WorkerSettings
+from .workers.runner import LazyRunner
+from .workers.worker_state import Desk
+
+
+@dataclass(frozen=True)
+class Results:
+    """A results folder. Each method also brings its reports and tables up to date.
+
+    `course` is needed only if the course has moved since the folder was graded.
+    """
+
+    folder: str | Path
+    course: Course | str | Path | None = None
+
+    def refresh(self) -> Summary:
+        """Take up a changed deadline or reveal level, and tables that were edited by hand."""
+        with self._opened() as (cohort, desk):
+            return _updated(cohort, desk)
+
+    def adjust(
+        self,
+        student: str,
+        *,
+        comment: str,
+        item: str = "",
+        score: float | None = None,
+        add: float | None = None,
+    ) -> Summary:
+        """Set the `score` of an item or of the total, or `add` to it. The student sees why."""
+        numbers = {"set": score, "add": add}
+        cells = {name: "" if value is None else f"{value:g}" for name, value in numbers.items()}
+        cells |= {"item": item, "comment": comment}
+        with self._opened() as (cohort, desk):
+            with _refusing():
+                student = _submitter(cohort, student)
+                cohort.amendments.adjust(student, cells)
+            cohort.amendments.adjustment_ledger.append({"student": student, **cells})
+            return _updated(cohort, desk)
+
+    def extend(
+        self, student: str, *, until: str = "", submitted: str = "", comment: str = ""
+    ) -> Summary:
+        """`until` is a date, a length such as "2 days", or "waived"."""
+        cells = {"until": until.strip(), "submitted": submitted.strip(), "comment": comment}
+        with self._opened() as (cohort, desk):
+            with _refusing():
+                absent = cohort.people.find(student)
+                student = (
+                    id_of(absent) if isinstance(absent, Person) else _submitter(cohort, student)
+                )
+                cohort.amendments.extend(student, cells)
+                if until:
+                    _require_later(cohort.amendments.extensions[student], cohort)
+            cohort.amendments.extension_ledger.append({"student": student, **cells})
+            return _updated(cohort, desk)
+
+    def forget(self, student: str) -> Summary:
+        """Remove a submission that does not belong, such as a test of your own."""
+        with self._opened() as (cohort, desk):
+            with _refusing():
+                student = _submitter(cohort, student)
+            cohort.folder.report(student).unlink(missing_ok=True)
+            cohort.folder.record(student).unlink()
+            return _updated(_read_cohort(cohort.folder, desk), desk)
+
+    @contextmanager
+    def _opened(self) -> Iterator[tuple[Cohort, Desk]]:
+        folder = ResultsFolder(Path(self.folder))
+        recalled = Path(folder.recall().course)
+        course = self.course or (recalled if is_course(recalled) else None)
+        desk = Desk(course if isinstance(course, Course) else Course(course), LazyRunner(True, ()))
+        with folder.claimed():
+            yield _read_cohort(folder, desk), desk
+
+
+def _read_cohort(folder: ResultsFolder, desk: Desk) -> Cohort:
+    memory = folder.recall()
+    grader = desk.grader(memory.assignment, memory.seed)
+    return Cohort(folder, memory, grader, (), stored_roster(folder))
+
+
+def _updated(cohort: Cohort, desk: Desk) -> Summary:
+    cohort.folder.remember(cohort.memory)
+    return bring_up_to_date(cohort, desk, WorkerSettings())
+
+
+def _submitter(cohort: Cohort, typed: str) -> str:
+    found = cohort.people.find(typed.strip())
+    if not isinstance(found, Origin):
+        hint = "" if found else suggestion(typed, list(cohort.origins))
+        raise ValueError(f"{cohort.folder.root} has no submission by {typed!r}{hint}")
+    return found.student
+
+
+def _require_later(extension: Extension, cohort: Cohort) -> None:
+    spec = cohort.grader.assignment.spec
+    if not extension.waived and extension.until and spec.due_at and extension.until < spec.due_at:
+        raise ValueError(f"the class has longer, until {write_moment(spec.due_at, spec.zone)}")
+
+
+@contextmanager
+def _refusing() -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise GraderError(f"Nothing was changed: {error}") from None

@@ -1,0 +1,167 @@
+"""Getting a class's jobs done, here or by a pool, and saving each as it finishes."""
+
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import ExitStack, closing, suppress
+from dataclasses import replace
+from functools import partial
+from queue import SimpleQueue
+from tempfile import TemporaryFile
+from typing import TYPE_CHECKING, NamedTuple
+
+from ..course.course import Assignment
+from ..course.noticeboard import Noticeboard
+from ..report.pages import environment
+from ..report.statements import rendered_statement
+from ..sharing import CAN_FORK, Spread, share_out
+from .cohort import Cohort
+from .intake import local_workers
+from .jobs import Done, Job, do_jobs
+from .workers import Pool, WorkerLost, WorkerSettings, open_pool
+from .workers.worker_state import Desk
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
+
+Progress = Callable[[int, int], None]
+
+_REPORTS_FOR_A_GRADING = 25
+# Enough that no worker waits for the next job, and few enough that memory stays flat.
+_TASKS_FOR_A_WORKER = 3
+_LARGEST_BATCH = 16
+_BATCH_BYTES = 1 << 20
+_BYTES_IN_FLIGHT = 100 << 20
+
+
+class _Task(NamedTuple):
+    jobs: list[Job]
+    weight: int
+    is_retry: bool = False
+
+
+def catch_up(
+    cohort: Cohort, desk: Desk, settings: WorkerSettings, progress: Progress | None
+) -> list[str]:
+    """Bring every record and report up to date. Returns the students who were graded."""
+    waiting = {id: job.work is not None for id in cohort.origins if (job := cohort.job(id))}
+    graded = [student for student, needs_grading in waiting.items() if needs_grading]
+    with ExitStack() as stack:
+        results = _results(cohort, desk, settings, waiting, stack)
+        for count, done in enumerate(stack.enter_context(closing(results)), 1):
+            cohort.save(done)
+            if progress:
+                progress(count, len(waiting))
+    return graded
+
+
+def _results(
+    cohort: Cohort, desk: Desk, settings: WorkerSettings, waiting: dict[str, bool], stack: ExitStack
+) -> Generator[Done, None, None]:
+    """`waiting` tells for each student whether they need grading, or only a report."""
+    jobs = filter(None, map(cohort.job, waiting))
+    total, graded = len(waiting), sum(waiting.values())
+    if settings.scheduler and graded:
+        pool = open_pool(desk.course, settings)
+        return _pooled(pool, _batches(map(Job.with_files, jobs), pool.capacity, total), desk)
+    if (size := local_workers(settings, graded + total // _REPORTS_FOR_A_GRADING)) > 1:
+        pool = _local_pool(cohort, desk, size, bool(graded), stack)
+        return _pooled(pool, _batches(jobs, size, total), desk)
+    # Of a pool of exercises, a few students may be given only a few.
+    if graded and not cohort.grader.assignment.exercises.varies:
+        _draw_cases(cohort, settings.processes)
+    # What forks learn of the known mistakes is lost, so they pay only for a lone student.
+    spread = partial(share_out, processes=settings.processes if graded == 1 else 1)
+    return _done_here(_batches(jobs, 1, total), desk, spread)
+
+
+def _local_pool(cohort: Cohort, desk: Desk, size: int, grading: bool, stack: ExitStack) -> Pool:
+    from .workers.local import LocalPool
+
+    desk.runner.close()
+    if CAN_FORK:
+        # What is done before the fork is done once, not once in each worker.
+        if grading:
+            board = Noticeboard(stack.enter_context(TemporaryFile()))  # noqa: SIM115
+            _draw_cases(cohort, size, board)
+        _prepare_pages(cohort.grader.assignment)
+    return LocalPool(desk, size, fork=CAN_FORK)
+
+
+def _draw_cases(cohort: Cohort, processes: int, board: Noticeboard | None = None) -> None:
+    # An unforeseen fault will come up again for each student, and is then their grader error.
+    with suppress(Exception):
+        cohort.grader.prepare(partial(share_out, processes=processes), board)
+
+
+def _prepare_pages(assignment: Assignment) -> None:
+    for exercise in assignment.exercises.candidates.values():
+        rendered_statement(exercise.spec.statement)
+    for name in ("page.html", "report.html", "report_body.html"):
+        environment().get_template(name)
+
+
+def _batches(jobs: Iterable[Job], workers: int, total: int) -> Iterator[list[Job]]:
+    """They shrink towards the end, so that the workers finish together."""
+    batch: list[Job] = []
+    for job in jobs:
+        batch.append(job)
+        total -= 1
+        fair_share = total // (_TASKS_FOR_A_WORKER * workers)
+        if len(batch) >= min(fair_share, _LARGEST_BATCH) or _weight(batch) > _BATCH_BYTES:
+            yield batch
+            batch = []
+    if batch:
+        yield batch
+
+
+def _weight(jobs: Iterable[Job]) -> int:
+    return sum(sum(map(len, job.work.values())) for job in jobs if isinstance(job.work, dict))
+
+
+def _done_here(
+    batches: Iterable[list[Job]], desk: Desk, spread: Spread
+) -> Generator[Done, None, None]:
+    for batch in batches:
+        while batch:
+            done = do_jobs(desk, batch, spread)
+            del batch[: len(done)]
+            yield from done
+
+
+def _pooled(pool: Pool, batches: Iterable[list[Job]], desk: Desk) -> Generator[Done, None, None]:
+    """A job that loses its worker is tried once more, alone, and then becomes a grader error."""
+    running: dict[Future[list[Done]], _Task] = {}
+    finished: SimpleQueue[Future[list[Done]]] = SimpleQueue()
+
+    def start(task: _Task) -> None:
+        future = pool.submit(do_jobs, task.jobs)
+        running[future] = task
+        future.add_done_callback(finished.put)
+
+    def collect() -> list[Done]:
+        future = finished.get()
+        task = running.pop(future)
+        try:
+            done = future.result()
+        except WorkerLost as loss:
+            if task.is_retry:
+                return do_jobs(
+                    desk,
+                    [replace(job, work=None if job.work is None else loss) for job in task.jobs],
+                )
+            for job in task.jobs:
+                start(_Task([job], _weight([job]), is_retry=True))
+            return []
+        if rest := task.jobs[len(done) :]:
+            start(_Task(rest, _weight(rest)))
+        return done
+
+    with pool:
+        for batch in batches:
+            start(_Task(batch, _weight(batch)))
+            while (
+                len(running) >= _TASKS_FOR_A_WORKER * pool.capacity
+                or sum(task.weight for task in running.values()) > _BYTES_IN_FLIGHT
+            ):
+                yield from collect()
+        while running:
+            yield from collect()

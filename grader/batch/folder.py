@@ -1,0 +1,139 @@
+"""A results folder: what lies where in it, and who may write to it."""
+
+import errno
+import hashlib
+import json
+import re
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ..errors import GraderError
+from ..files import write_atomically
+from ..grading.results import RESULTS_FORMAT
+
+_PORTABLE = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)(\.|$))\w[\w.@+-]{0,79}", re.I | re.ASCII)
+
+
+@dataclass(frozen=True)
+class Memory:
+    """What a folder keeps from one run to the next. `unmatched` maps a path to the reason."""
+
+    assignment: str
+    course: str
+    seed: int = 0
+    never_lower: bool = False
+    unmatched: dict[str, str] = field(default_factory=dict)
+
+
+def file_stem(student: str) -> str:
+    """Safe on any system. Only an id that had to be changed has a tilde, so none collide."""
+    if _PORTABLE.fullmatch(student):
+        return student
+    digest = hashlib.sha256(ascii(student.casefold()).encode()).hexdigest()[:12]
+    return f"{'_'.join(re.findall('[a-z0-9]+', student.casefold()))[:60]}~{digest}"
+
+
+def report_name(student: str) -> str:
+    return f"reports/{file_stem(student)}.html"
+
+
+class ResultsFolder:
+    def __init__(self, root: Path) -> None:
+        self.root = root = root.absolute()
+        self.results = root / "results.json"
+        self.grades = root / "grades.csv"
+        self.changes = root / "changes.csv"
+        self.staff_page = root / "staff.html"
+        self.feedback = root / "feedback.zip"
+        self.reports = root / "reports"
+        self.extensions = root / "extensions.csv"
+        self.adjustments = root / "adjustments.csv"
+        self.state = root / "state"
+        self.records = self.state / "students"
+        self.roster = self.state / "roster.csv"
+        self.published = self.state / "published.json"
+        self._memory = self.state / "eigen-grader.json"
+
+    @property
+    def exists(self) -> bool:
+        return self._memory.is_file()
+
+    def record(self, student: str) -> Path:
+        return self.records / f"{file_stem(student).lower()}.jsonl"
+
+    def report(self, student: str) -> Path:
+        return self.root / report_name(student)
+
+    def recall(self) -> Memory:
+        if not self.exists:
+            raise GraderError(f"{self.root} is not a results folder. `grader grade` writes one.")
+        try:
+            data = json.loads(self._memory.read_bytes())
+            if data.pop("format") > RESULTS_FORMAT:
+                raise GraderError(f"{self.root} was written by a newer eigen-grader. Upgrade it.")
+            return Memory(**data)
+        except (AttributeError, KeyError, TypeError, ValueError):
+            raise GraderError(
+                f"{self._memory} is damaged. Restore it, or grade into another folder."
+            ) from None
+
+    def remember(self, memory: Memory) -> None:
+        write_json(self._memory, {"format": RESULTS_FORMAT, **asdict(memory)})
+        for folder in (self.records, self.reports):
+            folder.mkdir(exist_ok=True)
+
+    @contextmanager
+    def claimed(self) -> Iterator[None]:
+        """Keep other runs out, and clear what a killed one left half written."""
+        if not self.exists:
+            self._refuse_if_foreign()
+        try:
+            with self._locked():
+                for folder in (self.root, self.state, self.records, self.reports):
+                    for abandoned in folder.glob(".[0-9]*-????????.partial"):
+                        abandoned.unlink()
+                yield
+        except OSError as error:
+            if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+                raise
+            raise GraderError(
+                f"The disk that holds {self.root} is full. Finished results are saved: "
+                "make room, and `grader grade` carries on."
+            ) from error
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        """SQLite's lock is portable, ends with its process, and is not inherited by a fork."""
+        self.state.mkdir(parents=True, exist_ok=True)
+        with closing(sqlite3.connect(self.state / "lock", timeout=0)) as lock:
+            try:
+                lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+            except sqlite3.Error as error:
+                if "locked" not in str(error):
+                    raise GraderError(f"{self.root} cannot be locked: {error}.") from None
+                raise GraderError(
+                    f"Another run is using {self.root}. Wait for it to end, or stop it."
+                ) from None
+            yield
+
+    def _refuse_if_foreign(self) -> None:
+        if self.root.exists() and not self.root.is_dir():
+            raise GraderError(f"{self.root} is a file. Give --out a folder.")
+        files = (self.results, self.grades, self.changes, self.staff_page, self.feedback)
+        clashes = [path for path in files if path.exists()]
+        for folder in (self.reports, self.state):
+            if folder.is_file() or any(each.name != "lock" for each in folder.glob("[!.]*")):
+                clashes.append(folder)
+        if clashes:
+            raise GraderError(
+                f"{self.root} is not a results folder, and grading would overwrite its "
+                f"{', '.join(path.name for path in clashes)}. Give --out a new folder."
+            )
+
+
+def write_json(path: Path, data: Any) -> None:
+    write_atomically(path, json.dumps(data, indent=1))

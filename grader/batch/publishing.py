@@ -1,0 +1,152 @@
+"""The class's own files, derived in one pass over the stored records."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import astuple, dataclass, field, replace
+
+from ..files import replacing, write_atomically
+from ..grades import spreadsheet
+from ..grades.grades import Grade
+from ..grades.statistics import ClassStatistics, Row
+from ..grading.results import RESULTS_FORMAT
+from ..grading.words import write_points
+from ..lms.feedback import write_feedback_archive
+from ..report.staff import render_staff_page
+from .cohort import Cohort
+from .entries import entry
+from .folder import ResultsFolder, report_name, write_json
+from .stored_results import Record
+from .summary import Change, Summary
+from .terms import Terms
+
+
+@dataclass
+class _Published:
+    """What the last complete run gave out, with fingerprints of the reports and of the rest."""
+
+    scores: dict[str, float | None] = field(default_factory=dict)
+    reports: str = ""
+    tables: str = ""
+    archive_notes: list[str] = field(default_factory=list)
+    concerns: list[tuple[str, list[str]]] = field(default_factory=list)
+
+
+def publish(cohort: Cohort) -> Summary:
+    folder = cohort.folder
+    before = _last_published(folder)
+    now = replace(before, reports=cohort.fingerprint())
+    statistics = None
+    if now.reports != before.reports or before.tables != _tables_fingerprint(cohort):
+        statistics = ClassStatistics()
+        now.scores = _write_tables(cohort, statistics)
+        _write_staff_page(cohort, statistics)
+        now.tables = _tables_fingerprint(cohort)
+        now.concerns = [(cause, list(map(str, who))) for cause, who in statistics.concerns()]
+    if now.reports != before.reports or not folder.feedback.exists():
+        # If this run is cut short, no later one may take the new archive for the old.
+        write_json(folder.published, vars(replace(before, reports="")))
+        reports = ((cohort.origins[id], folder.report(id)) for id in now.scores)
+        now.archive_notes = write_feedback_archive(folder.feedback, reports)
+    if changes := _changes(cohort, before, now):
+        with replacing(folder.changes) as file:
+            heading = ("student", "name", "before", "after")
+            spreadsheet.write_csv(file, [heading, *map(astuple, changes)])
+    write_json(folder.published, vars(now))
+    return Summary(
+        now.scores, changes, dict(now.concerns), statistics, cohort, tuple(now.archive_notes)
+    )
+
+
+def _tables_fingerprint(cohort: Cohort) -> str:
+    """Covers the files themselves, so that one that was edited or deleted is written again."""
+    folder, digest = cohort.folder, hashlib.sha256(ascii(list(_class_concerns(cohort))).encode())
+    digest.update(ascii(cohort.absent).encode())
+    for path in (folder.results, folder.grades, folder.staff_page):
+        with suppress(FileNotFoundError), path.open("rb") as file:
+            while block := file.read(1 << 20):
+                digest.update(block)
+    return digest.hexdigest()
+
+
+def _write_tables(cohort: Cohort, statistics: ClassStatistics) -> dict[str, float | None]:
+    """Returns the final scores. results.json has a line a submission, and is streamed."""
+    assignment, folder = cohort.grader.assignment, cohort.folder
+    ids = spreadsheet.item_ids(assignment)
+    scores: dict[str, float | None] = {}
+    head = {"format": RESULTS_FORMAT, "assignment": assignment.id, "seed": cohort.memory.seed}
+    with replacing(folder.results) as results, replacing(folder.grades) as grades:
+        write_row = spreadsheet.row_writer(grades)
+        write_row(spreadsheet.header(ids))
+        results.write(f'{json.dumps(head)[:-1]}, "submissions": ['.encode())
+        for terms, record, grade in _grades(cohort):
+            student, separator = terms.origin.student, ",\n" if scores else "\n"
+            results.write((separator + json.dumps(entry(terms, grade))).encode())
+            write_row(spreadsheet.graded_row(terms, grade, ids))
+            row = Row(terms.label, grade.result, grade.score, report_name(student))
+            statistics.add(row)
+            for cause, detail in _concerns(cohort, terms, record, grade):
+                statistics.flag(cause, row.name, row.href, detail)
+            scores[student] = grade.score
+        for person in cohort.absent:
+            write_row(spreadsheet.absent_row(person, ids))
+        results.write(b"\n]}\n")
+    return scores
+
+
+def _write_staff_page(cohort: Cohort, statistics: ClassStatistics) -> None:
+    for cause, name, detail in _class_concerns(cohort):
+        statistics.flag(cause, name, detail=detail)
+    page = render_staff_page(statistics, cohort.grader.assignment.spec.title)
+    write_atomically(cohort.folder.staff_page, page)
+
+
+def _grades(cohort: Cohort) -> Iterator[tuple[Terms, Record, Grade]]:
+    for student in cohort.origins:
+        if record := cohort.stored(student):
+            terms, spec = cohort.terms(student), cohort.grader.assignment.spec
+            yield terms, record, terms.grade(spec, record, record.slim_result())
+        else:
+            cohort.damaged.append(cohort.folder.record(student))
+
+
+def _concerns(
+    cohort: Cohort, terms: Terms, record: Record, grade: Grade
+) -> Iterator[tuple[str, str]]:
+    if record.grading != cohort.grader.fingerprint:
+        yield "Graded before the assignment or the seed changed: give their files again", ""
+    if grade.lateness.doubt:
+        cause = "Marked late by the LMS with no time: `grader adjust --submitted` records it"
+        yield cause, grade.lateness.doubt
+    if grade.held:
+        yield "Score held by --never-lower", f"{write_points(grade.held)} above the regrade"
+    for note in terms.origin.notes:
+        yield "Notes on the download", note
+
+
+def _class_concerns(cohort: Cohort) -> Iterator[tuple[str, str, str]]:
+    for path in cohort.damaged:
+        yield "Stored result is damaged: give their files again", path.stem, ""
+    for student, place in cohort.amendments.strays:
+        yield "Extension or adjustment that matches no submission", student, place
+    for place, reason in sorted(cohort.memory.unmatched.items()):
+        yield "Files that match no student", place, reason
+    for person in cohort.absent:
+        yield "On the roster, with no submission", str(person), ""
+
+
+def _changes(cohort: Cohort, before: _Published, now: _Published) -> tuple[Change, ...]:
+    """The greatest fall comes first."""
+    changes = (
+        Change(student, cohort.terms(student).name, before.scores[student], score)
+        for student, score in now.scores.items()
+        if before.scores.get(student, score) != score
+    )
+    return tuple(sorted(changes, key=lambda change: (change.after or 0) - (change.before or 0)))
+
+
+def _last_published(folder: ResultsFolder) -> _Published:
+    with suppress(FileNotFoundError, TypeError, ValueError):
+        return _Published(**json.loads(folder.published.read_bytes()))
+    return _Published()

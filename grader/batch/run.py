@@ -1,0 +1,80 @@
+"""Grading a class into a results folder. Heavy imports wait until the sandbox is starting."""
+
+from collections.abc import Callable, Iterable
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..errors import GraderError
+from ..files import write_atomically
+from .folder import Memory, ResultsFolder
+from .intake import find_class, local_workers, paths_to_hide, unmatched_after
+from .workers import WorkerSettings
+from .workers.runner import LazyRunner
+
+if TYPE_CHECKING:
+    from ..course.course import Course
+    from .summary import Summary
+
+
+def grade_class(
+    assignment: str,
+    paths: str | Path | Iterable[str | Path],
+    out: str | Path,
+    *,
+    course: "Course | str | Path | None" = None,
+    seed: int | None = None,
+    roster: str | Path | None = None,
+    never_lower: bool | None = None,
+    workers: WorkerSettings | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> "Summary":
+    """Do what `grader grade` does. `seed`, `roster` and `never_lower` are kept by the folder.
+
+    `progress(done, total)` is called as each student is saved.
+    """
+    settings, folder = workers or WorkerSettings(), ResultsFolder(Path(out))
+    settings.check()
+    given = [Path(paths)] if isinstance(paths, str | Path) else list(map(Path, paths))
+    found = find_class(given, folder.root)
+    with closing(LazyRunner(settings.confined, paths_to_hide(given, folder.root))) as runner:
+        if not settings.scheduler and local_workers(settings, len(found.uploads)) == 1:
+            runner.start()
+
+        from ..course.course import Course
+        from ..lms.roster import read_roster
+        from .cohort import Cohort
+        from .update import bring_up_to_date, stored_roster
+        from .workers.worker_state import Desk
+
+        desk = Desk(course if isinstance(course, Course) else Course(course), runner)
+        # An unknown assignment or a bad roster is refused before any folder is made.
+        desk.grader(assignment)
+        people = read_roster(Path(roster)) if roster else None
+        with folder.claimed():
+            earlier = _recalled(folder, assignment)
+            memory = Memory(
+                assignment,
+                str(desk.course.root),
+                earlier.seed if seed is None else seed,
+                earlier.never_lower if never_lower is None else never_lower,
+                unmatched_after(earlier.unmatched, given, found),
+            )
+            grader = desk.grader(assignment, memory.seed)
+            cohort = Cohort(folder, memory, grader, found.uploads, people or stored_roster(folder))
+            folder.remember(memory)
+            if roster:
+                write_atomically(folder.roster, Path(roster).read_bytes())
+            summary = bring_up_to_date(cohort, desk, settings, progress)
+    return replace(summary, notes=(*found.notes, *summary.notes))
+
+
+def _recalled(folder: ResultsFolder, assignment: str) -> Memory:
+    memory = folder.recall() if folder.exists else Memory(assignment, "")
+    if memory.assignment != assignment:
+        raise GraderError(
+            f"{folder.root} holds the results of `{memory.assignment}`. "
+            f"Give --out another folder for `{assignment}`."
+        )
+    return memory

@@ -1,0 +1,49 @@
+"""What a run has to tell."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..grades.grades import Grade
+from ..grades.statistics import ClassStatistics
+from .cohort import Cohort
+
+
+@dataclass(frozen=True)
+class Change:
+    """A final score that differs from the one that the folder last gave out."""
+
+    student: str
+    name: str
+    before: float | None
+    after: float | None
+
+
+@dataclass(frozen=True)
+class Summary:
+    """`scores` has everyone's final score, or None where there is none yet.
+
+    `given` are the students in this run's paths, and `graded` those whose code had to be run.
+    `concerns` lists what needs attention by cause. There are no `statistics` if nothing changed.
+    """
+
+    scores: dict[str, float | None]
+    changes: tuple[Change, ...]
+    concerns: dict[str, list[str]]
+    statistics: ClassStatistics | None
+    cohort: Cohort
+    notes: tuple[str, ...] = ()
+    graded: tuple[str, ...] = ()
+
+    @property
+    def given(self) -> list[str]:
+        return self.cohort.given
+
+    def grade(self, student: str) -> Grade:
+        """One student's whole result, and how the final score follows from it."""
+        if student not in self.scores or not (record := self.cohort.stored(student)):
+            raise KeyError(student)
+        spec = self.cohort.grader.assignment.spec
+        return self.cohort.terms(student).grade(spec, record, record.whole_result())
+
+    def report(self, student: str) -> Path:
+        return self.cohort.folder.report(student)

@@ -1,0 +1,80 @@
+"""A worker's life: it does one job at a time, until the pipe from its parent closes."""
+
+import gc
+import os
+import pickle
+import signal
+import threading
+import time
+import traceback
+from contextlib import suppress
+from queue import SimpleQueue
+from typing import IO, TYPE_CHECKING, NoReturn
+
+from ...errors import GraderError
+
+if TYPE_CHECKING:
+    from .worker_state import Desk
+
+_SIZE_BYTES = 8
+_SECONDS_TO_TIDY = 10
+
+
+def send(pipe: IO[bytes], message: bytes) -> None:
+    pipe.write(len(message).to_bytes(_SIZE_BYTES, "big") + message)
+    pipe.flush()
+
+
+def receive(pipe: IO[bytes]) -> bytes:
+    size = int.from_bytes(pipe.read(_SIZE_BYTES), "big")
+    message = pipe.read(size)
+    if not size or len(message) < size:
+        raise EOFError
+    return message
+
+
+def main() -> NoReturn:
+    # Whatever the course's code prints or reads must stay out of the pipes.
+    jobs, replies = os.dup(0), os.dup(1)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    serve(jobs, replies, None)
+
+
+def serve(jobs: int, replies: int, desk: "Desk | None") -> NoReturn:
+    """Without a `desk`, the first message is one."""
+    gc.freeze()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    inbox: SimpleQueue[bytes] = SimpleQueue()
+    busy = threading.Event()
+    threading.Thread(target=_listen, args=(jobs, inbox, busy), daemon=True).start()
+    with suppress(KeyboardInterrupt, OSError), os.fdopen(replies, "wb") as pipe:
+        recipe = b"" if desk else inbox.get()
+        while job := inbox.get():
+            try:
+                desk = desk or pickle.loads(recipe)
+                function, arguments = pickle.loads(job)
+                reply = pickle.dumps((function(desk, *arguments), None))
+            except (GraderError, OSError) as error:
+                reply = pickle.dumps((None, error))
+            except Exception:
+                reply = pickle.dumps((None, RuntimeError(traceback.format_exc())))
+            busy.clear()
+            send(pipe, reply)
+    if desk:
+        desk.runner.close()
+    os._exit(0)
+
+
+def _listen(jobs: int, inbox: SimpleQueue[bytes], busy: threading.Event) -> NoReturn:
+    """Runs beside the job, so that a dead parent is noticed at once."""
+    with suppress(EOFError, OSError), os.fdopen(jobs, "rb") as pipe:
+        while True:
+            message = receive(pipe)
+            busy.set()
+            inbox.put(message)
+    inbox.put(b"")
+    if busy.is_set():
+        os.kill(os.getpid(), signal.SIGTERM)
+    time.sleep(_SECONDS_TO_TIDY)
+    os._exit(1)

@@ -1,0 +1,84 @@
+"""What every pool of workers offers, and the choice between them."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from ...errors import GraderError
+from .runner import LazyRunner
+from .settings import WorkerSettings
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
+
+    from ...course.course import Course
+    from ...grading.results import Result
+    from .worker_state import Desk
+
+T = TypeVar("T")
+
+
+class WorkerLost(GraderError):
+    """A worker died with this job in hand. The pool goes on, and the job may be tried again."""
+
+
+class Pool(ABC):
+    """Any thread may use a pool. It serves every assignment of one course."""
+
+    @property
+    @abstractmethod
+    def capacity(self) -> int:
+        """How many jobs can run at once."""
+
+    @abstractmethod
+    def submit(self, function: Callable[..., T], *arguments: Any) -> "Future[T]":
+        """Call `function(desk, *arguments)` in a worker's main thread. All must be picklable."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """Abandon unfinished jobs, and wait for the workers to end."""
+
+    def grade(
+        self,
+        assignment_id: str,
+        files: Mapping[str, bytes],
+        student: str,
+        seed: int = 0,
+        answers: Mapping[str, str] | None = None,
+    ) -> "Future[Result]":
+        return self.submit(_grade, assignment_id, files, student, seed, answers)
+
+    def __enter__(self) -> "Pool":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def open_pool(course: "Course", settings: WorkerSettings, hidden: Sequence[Path] = ()) -> Pool:
+    """Student code reads neither the course nor the `hidden` paths."""
+    settings.check()
+    if settings.scheduler:
+        try:
+            from .cluster import ClusterPool
+        except ModuleNotFoundError as error:
+            raise GraderError(
+                f"--scheduler needs {error.name}: pip install 'eigen-grader[cluster]'"
+            ) from None
+        return ClusterPool(course, settings)
+    from .local import LocalPool
+    from .worker_state import Desk
+
+    return LocalPool(Desk(course, LazyRunner(settings.confined, hidden)), settings.processes)
+
+
+def _grade(
+    desk: "Desk",
+    assignment_id: str,
+    files: Mapping[str, bytes],
+    student: str,
+    seed: int,
+    answers: Mapping[str, str] | None,
+) -> "Result":
+    return desk.grader(assignment_id).grade(files, student, seed=seed, answers=answers)

@@ -1,0 +1,74 @@
+"""A variant as HTML."""
+
+from collections.abc import Callable
+from html import escape
+
+from ...grading.words import write_points
+from ...values.markup import Html, tag
+from ..markdown import Maths, markdown_html, mathml
+from .drafts import Part
+from .kinds import Choices, Numbers, Option, Written, letters
+from .paper import Item
+from .variants import Variant
+
+
+def worth(points: float) -> str:
+    return f"{write_points(points)} point{'' if points == 1 else 's'}"
+
+
+def heading(number: int, item: Item) -> Html:
+    title = tag("h2", f"{number}. {item.variant.question.spec.title}")
+    return tag("div", title, tag("span", worth(item.points), class_="quiet"), class_="heading")
+
+
+def prompt_html(variant: Variant, asking: Callable[[Part], str] | None = None) -> Html:
+    """`asking` gives what follows each part's prompt: by default, its options and instruction."""
+    asking = asking or asking_html
+    parts = (part_prompt_html(part) + asking(part) for part in variant.parts)
+    return Html(variant.prompt.html() + "".join(parts))
+
+
+def part_prompt_html(part: Part, maths: Maths = mathml) -> str:
+    if not part.label:
+        return ""
+    label, prompt = f"<p><strong>({part.label})</strong> ", part.prompt.html(maths)
+    return label + (prompt[3:] if prompt.startswith("<p>") else f"</p>{prompt}")
+
+
+def asking_html(part: Part) -> str:
+    return options_html(part.task.options) + instruction_html(part)
+
+
+def options_html(options: tuple[Option, ...], maths: Maths = mathml) -> str:
+    rows = "".join(f"<li>{option.text.inline(maths)}</li>" for option in options)
+    return f'<ol type="A">{rows}</ol>' if options else ""
+
+
+def instruction_html(part: Part) -> str:
+    return f'<div class="quiet">{markdown_html(part.task.instruction)}</div>'
+
+
+def solution_html(variant: Variant) -> Html:
+    keys = (
+        f"<p><strong>{f'({part.label})' if part.label else 'Answer:'}</strong> {key}</p>"
+        for part in variant.parts
+        if (key := _key_html(part))
+    )
+    return Html("".join(keys) + variant.solution.html())
+
+
+def rubric_html(task: Written, maths: Maths = mathml) -> str:
+    rows = (f"<li>{text.inline(maths)} ({share:.0%})</li>" for text, share in task.rubric)
+    return f"<p>What earns marks:</p><ul>{''.join(rows)}</ul>"
+
+
+def _key_html(part: Part) -> str:
+    task = part.task
+    if isinstance(task, Written):
+        return ""
+    if isinstance(task, Numbers):
+        return task.written(task.expected).inline()
+    if isinstance(task, Choices) and not task.several:
+        at, option = next(pair for pair in enumerate(task.options) if pair[1].right)
+        return f"{letters([at])}. {option.text.inline()}"
+    return escape(task.key)

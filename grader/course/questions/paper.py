@@ -1,0 +1,62 @@
+"""The questions that one person is given, and the names under which they answer them."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from ..course import Assignment
+from ..question import Question
+from ..reference import guarded
+from ..seeds import Seeds
+from .drafts import Part
+from .variants import CODE_LENGTH, DRAW_SECONDS, Variant, draw
+
+FIELD_PREFIX = "answer_"
+
+
+@dataclass(frozen=True)
+class Item:
+    variant: Variant
+    points: float
+    owner: str
+
+    def field(self, part: Part) -> str:
+        """A Python name that says whose paper this is, and which numbers it showed."""
+        name = slot(self.variant.question, part.label)
+        return f"{FIELD_PREFIX}{name}_{self.owner}{self.variant.code}"
+
+
+class Paper:
+    def __init__(self, assignment: Assignment, seeds: Seeds) -> None:
+        self.assignment = assignment
+        self._seeds = seeds
+        self.owner = seeds.branch("owner").key.hex()[:CODE_LENGTH]
+
+    @cached_property
+    def given(self) -> list[tuple[Question, float]]:
+        return self.assignment.questions.draw(self._seeds.branch("questions"))
+
+    def seeds_of(self, question: Question) -> Seeds:
+        return self._seeds.branch("variant", question.id)
+
+    @cached_property
+    def items(self) -> list[Item]:
+        """Raises CourseError if any question is at fault."""
+        with guarded(self.assignment.document.name, DRAW_SECONDS):
+            return [
+                Item(draw(question, self.seeds_of(question)), points, self.owner)
+                for question, points in self.given
+            ]
+
+
+def paper_for(assignment: Assignment, student: str | None) -> Paper:
+    """With no student, the paper of the common handout."""
+    if student is None:
+        return Paper(assignment, assignment.course.seeds.branch("common", assignment.id))
+    return Paper(assignment, assignment.student_seeds(student))
+
+
+def slot(question: Question, label: str) -> str:
+    """Ids are file names, so what a Python name cannot hold is written as its code point."""
+    name = re.sub("[^A-Za-z0-9_]", lambda found: f"_{ord(found[0]):x}_", question.id)
+    return f"{name}__{label}" if label else name

@@ -1,0 +1,134 @@
+"""An exercise made ready to grade: plain data, with no reference code in it."""
+
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from typing import Any, Literal, TypeVar
+
+import numpy as np
+
+from ..execution.protocol import Call, Outcome, Task
+from ..values import Rule, Target, as_numbers
+
+EXAMPLES = "Public examples"
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Snippet:
+    """Python from the course's YAML, and where it stands there, as `file:line`."""
+
+    source: str
+    origin: str = ""
+
+
+@dataclass(frozen=True)
+class Property:
+    """`measure` equals `equals` for every right answer. `says` may hold `{value}`, `{target}`."""
+
+    measure: Snippet
+    equals: Snippet
+    says: str
+    mistake: str | None = None
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A figure of a general kind, with an expression for each of the things that it draws."""
+
+    kind: str
+    caption: str
+    shows: Mapping[str, Snippet]
+
+
+@dataclass(frozen=True)
+class Contract:
+    """One function: how it is called, and how its results are judged and explained."""
+
+    name: str
+    signature: str
+    results: Mapping[str, Rule]
+    check: Snippet | None = None
+    properties: tuple[Property, ...] = ()
+    conditions: Mapping[str, Snippet] = field(default_factory=dict)
+    pictures: tuple[Picture, ...] = ()
+
+
+@dataclass(frozen=True)
+class Case:
+    """`inputs` are the arguments, `drawn` the other values named on the way to them.
+
+    `expected` holds the reference's results by name, and is empty where it `raises`.
+    """
+
+    contract: Contract
+    group: str
+    call: Call
+    inputs: Mapping[str, Any]
+    drawn: Mapping[str, Any]
+    expected: Mapping[str, Any]
+    raises: str | None = None
+
+    @property
+    def public(self) -> bool:
+        return self.group == EXAMPLES
+
+    @cached_property
+    def targets(self) -> dict[str, Target]:
+        rules = self.contract.results
+        return {name: Target(rules[name], value) for name, value in self.expected.items()}
+
+    def once(self, key: Hashable, work: Callable[[], T]) -> T:
+        """Work that depends on this case alone is done once for a whole class."""
+        known: dict[Hashable, T] = vars(self).setdefault("_known", {})
+        if key not in known:
+            known[key] = work()
+        return known[key]
+
+    def __getstate__(self) -> dict[str, Any]:
+        """What was worked out stays behind: it may refer to the course's code."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
+
+
+@dataclass(frozen=True, eq=False)
+class Rival:
+    """A known wrong solution. `outcomes` is keyed by the index of each case of `function`."""
+
+    kind: Literal["mistake", "relation"]
+    name: str
+    function: str
+    hint: str
+    outcomes: Mapping[int, Outcome]
+
+
+@dataclass(frozen=True)
+class Suite:
+    """`task.calls[i]` is `cases[i].call`. `weights` has every group but the examples."""
+
+    id: str
+    title: str
+    cases: tuple[Case, ...]
+    weights: Mapping[str, float]
+    task: Task
+    rivals: tuple[Rival, ...] = ()
+
+    @cached_property
+    def easiest_first(self) -> list[int]:
+        """The cases' indices, from the one easiest to work by hand."""
+        return sorted(range(len(self.cases)), key=lambda index: _effort(self.cases[index]))
+
+
+def _effort(case: Case) -> tuple[float, bool, float]:
+    """How many numbers there are, with those that are not round counted several times."""
+    count, magnitude = 0.0, 0.0
+    for value in case.inputs.values():
+        numbers = as_numbers(value)
+        if numbers is None:
+            count += len(repr(value)) / 4
+            continue
+        sample = np.fmax(np.minimum(abs(numbers.flat[:1000]).astype(float), 1e12), 0)
+        awkward = np.count_nonzero((sample * 2 % 1 != 0) | (sample > 1000))
+        count += numbers.size * (1 + 5 * awkward / max(1, sample.size))
+        magnitude += sample.sum()
+    return count, not case.public, magnitude

@@ -1,0 +1,180 @@
+"""The verdict on one call."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from numbers import Real
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..errors import CourseError
+from ..execution.protocol import Outcome
+from ..values import Difference, as_numbers, compare, fit_shape
+from ..values.comparison import Siblings
+from ..values.difference import describe_kind
+from .snippets import evaluate, scope_of
+from .suite import Case, Contract, Snippet
+
+
+class Verdict(NamedTuple):
+    """`credits` has a number from 0 to 1 for each compared result, then one for any check.
+
+    `results` holds the student's values by name, if they could be told apart.
+    `remark` is a sentence on a failure that is not a difference in one result.
+    """
+
+    credits: tuple[float, ...]
+    passed: bool
+    results: Mapping[str, Any]
+    differences: Mapping[str, Difference]
+    remark: str
+
+    @property
+    def first_difference(self) -> str:
+        return next((found.sentence(name) for name, found in self.differences.items()), self.remark)
+
+
+class _Differences(Mapping[str, Difference]):
+    """Few differences are ever shown, so each is put into words only when it is asked for."""
+
+    def __init__(self, contract: Contract, pairs: Siblings, wrong: list[str]) -> None:
+        self._rules, self._pairs = contract.results, pairs
+        self._wrong: dict[str, Difference | None] = dict.fromkeys(wrong)
+
+    def __getitem__(self, name: str) -> Difference:
+        pairs = self._pairs
+        difference = self._wrong[name] or compare(self._rules[name], *pairs[name], pairs)
+        if difference is None:
+            raise KeyError(name)
+        self._wrong[name] = difference
+        return difference
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._wrong
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._wrong)
+
+    def __len__(self) -> int:
+        return len(self._wrong)
+
+
+def name_results(contract: Contract, value: Any) -> dict[str, Any] | None:
+    """The returned value by result name, or None where there are too few or too many."""
+    if len(contract.results) == 1:
+        return dict.fromkeys(contract.results, value)
+    several = isinstance(value, (list, tuple)) or (isinstance(value, np.ndarray) and value.ndim)
+    if several and len(value) == len(contract.results):
+        return dict(zip(contract.results, value, strict=True))
+    return None
+
+
+def judge(case: Case, outcome: Outcome | None) -> Verdict:
+    """A call that never finished has no outcome, and earns nothing."""
+    return judge_all([case], [outcome])[0]
+
+
+def judge_all(cases: Iterable[Case], outcomes: Iterable[Outcome | None]) -> list[Verdict]:
+    with np.errstate(all="ignore"):
+        return [_judge(case, outcome) for case, outcome in zip(cases, outcomes, strict=True)]
+
+
+def _judge(case: Case, outcome: Outcome | None) -> Verdict:
+    contract = case.contract
+    if outcome is None:
+        return _uniform(contract, 0)
+    if case.raises:
+        if outcome.raised and case.raises in outcome.raised.types:
+            return _uniform(contract, 1)
+        return _uniform(contract, 0, f"This call should raise {case.raises}.")
+    if outcome.raised:
+        return _uniform(contract, 0)
+    results = name_results(contract, outcome.value)
+    if results is None:
+        wanted = f"{len(contract.results)} results, `{', '.join(contract.results)}`"
+        returned = describe_kind(outcome.value)
+        return _uniform(contract, 0, f"You returned {returned}, but should return {wanted}.")
+    return judge_results(case, results)
+
+
+def judge_results(case: Case, results: Mapping[str, Any]) -> Verdict:
+    """Call it with NumPy's warnings off."""
+    contract = case.contract
+    pairs = {name: (results[name], value) for name, value in case.expected.items()}
+    wrong, credits = [], []
+    for name, target in case.targets.items():
+        accepted = target.accepts(results[name], pairs)
+        if not accepted:
+            wrong.append(name)
+        if target.rule.judges_value:
+            credits.append(float(accepted))
+    differences: Mapping[str, Difference] = _Differences(contract, pairs, wrong) if wrong else {}
+    if contract.check is None:
+        return _verdict(credits, results, differences)
+    malformed = any(
+        difference.kind != "value" or not contract.results[name].judges_value
+        for name, difference in differences.items()
+    )
+    credit, remark = (0.0, "") if malformed else _run_check(contract.check, case, results)
+    return _verdict([*credits, credit], results, differences, remark)
+
+
+def has_right_form(case: Case, verdict: Verdict, name: str) -> bool:
+    """Whether the result is wrong, if at all, in its values and not in its type or shape."""
+    if name not in verdict.differences:
+        return True
+    mine, right = verdict.results[name], case.expected[name]
+    both = type(mine) is type(right) is np.ndarray
+    if both and mine.shape == right.shape and {mine.dtype.kind, right.dtype.kind} <= set("biufc"):
+        return True
+    return verdict.differences[name].is_in_values
+
+
+def conformed(case: Case, results: Mapping[str, Any]) -> dict[str, Any]:
+    """The results with lists and columns turned into arrays of the expected shape."""
+    return {name: _conform(value, case.expected[name]) for name, value in results.items()}
+
+
+def reference_scope(case: Case) -> dict[str, Any]:
+    """What the course's expressions would see if the reference were the student."""
+    return scope_of(case, conformed(case, case.expected))
+
+
+def _conform(value: Any, expected: Any) -> Any:
+    numbers, right = as_numbers(value), as_numbers(expected)
+    if numbers is None or right is None or isinstance(expected, list | tuple):
+        return value
+    fitted = fit_shape(numbers, right.shape)
+    numbers = numbers if fitted is None else fitted
+    if right.dtype.kind == "f" and numbers.dtype.kind != "c":
+        numbers = numbers.astype(float, copy=False)
+    return numbers if numbers.ndim else numbers.item()
+
+
+def _uniform(contract: Contract, credit: float, remark: str = "") -> Verdict:
+    aspects = sum(rule.judges_value for rule in contract.results.values()) + bool(contract.check)
+    return _verdict([credit] * aspects, {}, {}, remark)
+
+
+def _verdict(
+    credits: list[float],
+    results: Mapping[str, Any],
+    differences: Mapping[str, Difference],
+    remark: str = "",
+) -> Verdict:
+    return Verdict(tuple(credits), min(credits) == 1, results, differences, remark)
+
+
+def _run_check(check: Snippet, case: Case, results: Mapping[str, Any]) -> tuple[float, str]:
+    answer = evaluate(check, scope_of(case, conformed(case, results)), body=True)
+    if isinstance(answer, str):
+        return 0.0, answer
+    credit, remark = answer if isinstance(answer, tuple) and len(answer) == 2 else (answer, "")
+    if not isinstance(credit, Real | np.bool_) or float(credit) < 0 or float(credit) > 1:
+        raise CourseError(
+            f"{check.origin}: expected the check to return a credit from 0 to 1, a message, "
+            f"or both, but it returned {answer!r}"
+        )
+    if credit == 1:
+        return 1.0, ""
+    earned = 0.0 if np.isnan(float(credit)) else float(credit)
+    return earned, str(remark) or "The result does not pass this exercise's check."

@@ -1,0 +1,113 @@
+"""What the trusted process asks of student code, and what comes back."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, Protocol
+
+from .submission.records import Submission
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """A function to find in the upload."""
+
+    name: str
+    aliases: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Call:
+    """One call. `arguments` is a pickled `(args, kwargs)`, so that each call gets fresh copies."""
+
+    function: str
+    arguments: bytes
+    seed: int
+
+
+@dataclass(frozen=True)
+class Task:
+    """One exercise's calls. `seconds` is the CPU time for all of them together."""
+
+    functions: tuple[Wanted, ...]
+    calls: tuple[Call, ...]
+    seconds: float = 2.0
+    memory_mb: int = 1024
+    forbidden: tuple[str, ...] = ()
+    packages: tuple[str, ...] = ()
+    data: Mapping[str, bytes] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Frame:
+    """A line of the student's own code. In a notebook, `line` counts within the cell."""
+
+    file: str
+    cell: int | None
+    line: int
+    function: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Raised:
+    """An exception: its class names, most specific first, and its frames, outermost first."""
+
+    types: tuple[str, ...]
+    message: str
+    frames: tuple[Frame, ...] = ()
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What one call did.
+
+    `value` is plain data: None, bool, int, float, complex, str, bytes, list, tuple, set, dict,
+    a NumPy array of numbers or booleans, or `Opaque`.
+    """
+
+    value: Any = None
+    raised: Raised | None = None
+    printed: str = ""
+
+
+@dataclass(frozen=True)
+class Located:
+    """Where a wanted function is. `broken` means that it is there but does not parse or load."""
+
+    name: str
+    state: Literal["found", "missing", "stub", "broken"]
+    file: str | None = None
+    notes: tuple[str, ...] = ()
+    raised: Raised | None = None
+
+
+@dataclass(frozen=True)
+class Stop:
+    """Why a task ended early. `message` is a sentence for the student that names the limit."""
+
+    reason: Literal["cpu", "wall", "memory", "scratch", "threads", "reply", "crash", "exit"]
+    message: str
+
+
+@dataclass(frozen=True)
+class Run:
+    """What came of a task.
+
+    `outcomes[i]` belongs to `calls[i]`, and is None where the function was not found. After a
+    stop there are fewer outcomes than calls, and the first call without one is the one that
+    was stopped. `forbidden` names the first forbidden function that was called.
+    """
+
+    located: tuple[Located, ...] = ()
+    outcomes: tuple[Outcome | None, ...] = ()
+    stop: Stop | None = None
+    forbidden: str | None = None
+    cpu_seconds: float = 0.0
+
+
+class Runner(Protocol):
+    """Runs one student at a time. It raises only for a fault that is not the student's."""
+
+    def run(self, submission: Submission, tasks: Sequence[Task]) -> list[Run]: ...
+
+    def close(self) -> None: ...

@@ -1,0 +1,105 @@
+"""The messages that a child sends about its tasks: a kind, a length and a body.
+
+For each task it sends LOCATED once a function, then RETURNED, RAISED or SKIPPED once a call,
+then DONE, and RETIRED if the next task needs a fresh process. The others may come at any time.
+"""
+
+import struct
+from collections.abc import Sequence
+from typing import Any, get_args
+
+from ...values.decoding import Malformed
+from ..protocol import Frame, Located, Raised, Task
+
+HEADER = struct.Struct("<BQ")
+
+# The limits hold from STARTED. Student code runs only after RUNNING, and until then FAULT, a
+# failure of ours, is believed.
+FAULT, STARTED, RUNNING = b"!>r"
+LOCATED, PRINTED, RETURNED, RAISED, SKIPPED, FORBIDDEN, STOP, RETIRED = b"LPVESFXR"
+# These carry the CPU time used so far. It counts as the student's from WORKING to PREPARING.
+PREPARING, WORKING, HEARTBEAT, DONE = b"pwh."
+
+MAX_TEXT = 2000
+_MAX_LISTED = 30
+_MAX_NUMBER = 10**9
+_STATES = get_args(Located.__annotations__["state"])
+
+
+def reply_room(task: Task) -> int:
+    """How much memory a task's results may take. Large inputs call for large results."""
+    return (task.memory_mb << 19) + 2 * sum(len(call.arguments) for call in task.calls)
+
+
+def raised_fields(raised: Raised) -> tuple[object, ...]:
+    frames = [
+        (frame.file, frame.cell, frame.line, frame.function, frame.text[:MAX_TEXT])
+        for frame in raised.frames[-_MAX_LISTED:]
+    ]
+    return raised.types, raised.message[:MAX_TEXT], frames
+
+
+def located_fields(located: Located) -> tuple[object, ...]:
+    return (
+        located.state,
+        located.file,
+        located.notes,
+        located.raised and raised_fields(located.raised),
+    )
+
+
+def read_raised(fields: object) -> Raised:
+    types, message, frames = _record(fields, 3)
+    return Raised(
+        tuple(map(read_text, _listed(types))) or ("Exception",),
+        read_text(message),
+        tuple(map(_read_frame, _listed(frames))),
+    )
+
+
+def read_located(name: str, fields: object) -> Located:
+    state, file, notes, raised = _record(fields, 4)
+    if read_text(state) not in _STATES:
+        raise Malformed
+    return Located(
+        name,
+        state,
+        None if file is None else read_text(file),
+        tuple(map(read_text, _listed(notes))),
+        None if raised is None else read_raised(raised),
+    )
+
+
+def read_text(value: object) -> str:
+    if not isinstance(value, str):
+        raise Malformed
+    return value[:MAX_TEXT]
+
+
+def _read_frame(fields: object) -> Frame:
+    file, cell, line, function, text = _record(fields, 5)
+    return Frame(
+        read_text(file),
+        None if cell is None else _number(cell),
+        _number(line),
+        read_text(function),
+        read_text(text),
+    )
+
+
+def _number(value: object) -> int:
+    if type(value) is not int or abs(value) > _MAX_NUMBER:
+        raise Malformed
+    return value
+
+
+def _listed(value: object) -> Sequence[Any]:
+    if not isinstance(value, list | tuple):
+        raise Malformed
+    return value[:_MAX_LISTED]
+
+
+def _record(value: object, length: int) -> tuple[Any, ...]:
+    if not isinstance(value, tuple) or len(value) != length:
+        raise Malformed
+    return value

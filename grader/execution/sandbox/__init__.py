@@ -1,0 +1,46 @@
+"""Running student code in another process. Importing this package does not import NumPy."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from ...errors import GraderError
+from .base import ProcessRunner
+from .support import require_confinement
+
+__all__ = ["KIT_FILES", "ProcessRunner", "open_runner", "require_confinement"]
+
+# The modules that an unconfined runner needs, on any system.
+KIT_FILES = tuple(
+    f"{name}.py"
+    for name in (
+        "__init__",
+        "base",
+        "launch",
+        "limits",
+        "portable",
+        "portable_child",
+        "reply_reader",
+        "support",
+    )
+)
+
+
+def open_runner(
+    *, confined: bool = True, packages: Sequence[str] = (), hidden: Sequence[Path] = ()
+) -> ProcessRunner:
+    """Return at once, with an interpreter starting in the background.
+
+    `packages` are imported ahead of the first task that declares them. `hidden` paths cannot be
+    read even if they lie inside a library folder.
+    """
+    try:
+        if not confined:
+            from .portable import PortableRunner
+
+            return PortableRunner()
+        require_confinement()
+        from .confined import ConfinedRunner
+
+        return ConfinedRunner(packages, hidden)
+    except OSError as error:
+        raise GraderError(f"The process for student code could not be started: {error}") from error

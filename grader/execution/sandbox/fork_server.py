@@ -1,0 +1,149 @@
+"""Forking confined children. All that does not depend on the student is done before the fork."""
+
+import gc
+import os
+import resource
+import signal
+import sys
+import tempfile
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NoReturn
+
+from ...errors import GraderError
+from ..protocol import Task
+from ..runtime import messages
+from ..runtime.child import serve
+from ..runtime.patches import Patches
+from ..runtime.sender import Sender
+from ..runtime.session import Session
+from . import kernel, landlock, limits, scratch
+from .jail import Jail
+from .launch import SYSTEM_VARIABLES, import_packages
+from .library_shims import accommodate
+from .readable import Readable, find_readable
+from .seccomp import Filter
+from .warm_up import rehearse
+
+_OPEN_FILES = 64
+
+
+class Nursery:
+    """Its public methods are the commands that the grader sends."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._filter = Filter()
+        self._walls: landlock.Ruleset | Jail | None = None
+        self._readable: Readable | None = None
+        self._address_space = 0
+        self._child = 0
+        self._pid = os.getpid()
+        # Each child puts its own pipe in the place of this one's ends.
+        self._pipe = os.pipe()
+        self._requests = os.fdopen(self._pipe[0], "rb", buffering=1 << 16)
+        self._sender = Sender(self._pipe[1])
+        self._patches = Patches()
+        self._forbidden: tuple[str, ...] | None = None
+        for name in SYSTEM_VARIABLES:
+            os.environ.pop(name, None)
+        os.umask(0o022)
+        signal.pthread_sigmask(signal.SIG_SETMASK, ())
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+        limits.lower(resource.RLIMIT_CORE, 0)
+        kernel.prctl(kernel.PR_SET_NO_NEW_PRIVS, 1)
+        accommodate()
+        os.chdir(folder)
+        rehearse()
+
+    def prepare(self, packages: Sequence[str], parts: Sequence[str], hidden: Sequence[str]) -> None:
+        self._clear_stage()
+        import_packages(packages)
+        # Students chose the parts, so only what a package exports is imported.
+        for package, _, part in (name.rpartition(".") for name in parts):
+            if part in getattr(sys.modules[package], "__all__", ()):
+                with suppress(GraderError):
+                    import_packages([f"{package}.{part}"])
+        readable = find_readable(packages, hidden)
+        if readable != self._readable:
+            walls, self._walls, self._readable = self._walls, None, None
+            if walls:
+                walls.close()
+            self._walls = (landlock.Ruleset if landlock.version() else Jail)(readable, self._folder)
+            self._readable = readable
+        scratch.wipe(self._folder)
+        gc.freeze()
+
+    def spawn(self, forbidden: tuple[str, ...], requests: int, replies: int) -> int:
+        if forbidden != self._forbidden:
+            self._set_stage(forbidden)
+        self._child = os.fork()
+        if not self._child:
+            try:
+                self._become_child(requests, replies)
+            finally:
+                os._exit(1)
+        return self._child
+
+    def reap(self) -> tuple[int, int]:
+        """End the child, and return its exit code and its peak memory in MB."""
+        child, self._child = self._child, 0
+        if not child:
+            return 0, 0
+        os.kill(child, signal.SIGKILL)
+        _, status, usage = os.wait4(child, 0)
+        return os.waitstatus_to_exitcode(status), usage.ru_maxrss >> 10
+
+    def _clear_stage(self) -> None:
+        self._patches.close()
+        self._forbidden = None
+
+    def _set_stage(self, forbidden: tuple[str, ...]) -> None:
+        assert self._walls and self._readable
+        self._clear_stage()
+        patches, home = self._patches, self._walls.home
+        self._session = Session(forbidden, self._sender, patches)
+        # Nothing else collects the last session, and a server goes through many.
+        gc.collect()
+        patches.set(tempfile, "tempdir", home)
+        for name in ("HOME", "TMPDIR"):
+            os.environ[name] = home
+            patches.callback(os.environ.pop, name)
+        patches.set(sys, "path", [*self._readable.import_path])
+        patches.set(sys, "argv", sys.argv[:1])
+        patches.set(sys, "orig_argv", sys.orig_argv[:1])
+        patches.set(sys, "dont_write_bytecode", True)
+        self._forbidden = forbidden
+        self._address_space = limits.address_space()
+
+    def _become_child(self, requests: int, replies: int) -> NoReturn:
+        os.dup2(requests, self._pipe[0])
+        os.dup2(replies, self._pipe[1])
+        try:
+            self._close_doors()
+        except OSError as error:
+            self._sender.send_value(messages.FAULT, f"it could not be confined ({error})")
+            os._exit(1)
+        serve(self._requests, self._sender, self._lock)
+
+    def _close_doors(self) -> None:
+        assert self._walls
+        self._walls.enter()
+        os.chdir(self._walls.home)
+        os.dup2(0, 2)
+        kept = sorted(self._pipe)
+        for low, high in zip([2, *kept], [*kept, 1 << 20], strict=True):
+            os.closerange(low + 1, high)
+        # After the change of user, which would clear it.
+        kernel.prctl(kernel.PR_SET_PDEATHSIG, signal.SIGKILL)
+        if os.getppid() != self._pid:
+            os._exit(1)
+
+    def _lock(self, tasks: Sequence[Task]) -> Session:
+        limits.limit_memory(tasks[0].memory_mb, self._address_space)
+        limits.lower(resource.RLIMIT_FSIZE, scratch.SCRATCH_BYTES)
+        limits.lower(resource.RLIMIT_NOFILE, _OPEN_FILES)
+        limits.lower(resource.RLIMIT_SIGPENDING, _OPEN_FILES)
+        self._filter.apply()
+        return self._session

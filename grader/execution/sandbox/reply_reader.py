@@ -1,0 +1,210 @@
+"""The trusted record of one child: what it has answered, and how much time it has used."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ...errors import GraderError
+from ...values.decoding import Decoder, Malformed
+from ...values.encoding import REAL, TooLarge
+from ..protocol import Located, Outcome, Run, Stop, Task
+from ..runtime import messages, stops
+from ..runtime.messages import HEADER
+
+_MAX_NOTE_BYTES = 1 << 20
+_MAX_MESSAGES = 100_000
+_STARTING_SECONDS = 120
+# A child that wants the CPU and is not getting it is given this many times its CPU limit.
+_STARVATION = 60
+
+
+@dataclass
+class _Account:
+    limit: float
+    cpu: float = 0.0
+    idle: float = 0.0
+    wall: float = 0.0
+
+
+class _Sheet:
+    """One task's answers so far."""
+
+    def __init__(self, task: Task) -> None:
+        self.task = task
+        self.located: list[Located] = []
+        self.outcomes: list[Outcome | None] = []
+        self.printed = ""
+        self.forbidden: str | None = None
+        self.decoder = Decoder(messages.reply_room(task))
+        self.messages_left = _MAX_MESSAGES + 6 * len(task.calls)
+        self.preparing = _Account(stops.PREPARING_SECONDS)
+        self.working = _Account(task.seconds)
+
+    def locate(self, fields: object) -> None:
+        if len(self.located) == len(self.task.functions):
+            raise Malformed
+        name = self.task.functions[len(self.located)].name
+        self.located.append(messages.read_located(name, fields))
+
+    def answer(self, outcome: Outcome | None) -> None:
+        if len(self.located) < len(self.task.functions) or self.is_complete():
+            raise Malformed
+        self.outcomes.append(outcome)
+        self.printed = ""
+
+    def is_complete(self) -> bool:
+        task = self.task
+        return len(self.located) == len(task.functions) and len(self.outcomes) == len(task.calls)
+
+    def run(self, stop: Stop | None) -> Run:
+        # A stop always belongs to a call, even one that comes to light after the last has returned.
+        outcomes = self.outcomes[:-1] if stop and self.is_complete() else self.outcomes
+        return Run(tuple(self.located), tuple(outcomes), stop, self.forbidden, self.working.cpu)
+
+
+class Ledger:
+    """Turns a child's messages into runs. Once `closed`, the tasks left need another child."""
+
+    def __init__(self, tasks: Sequence[Task]) -> None:
+        self.runs: list[Run] = []
+        self.closed = False
+        self.started = False
+        self.reported_cpu = 0.0
+        self._is_trusted = True
+        self._tasks = tasks
+        self._sheet = self._last_sheet = _Sheet(tasks[0])
+        self._account = self._sheet.preparing
+        self._charged_until = 0.0
+        self._buffer = bytearray()
+
+    @property
+    def task(self) -> Task:
+        return self._sheet.task
+
+    @property
+    def mid_message(self) -> bool:
+        return bool(self._buffer)
+
+    def receive(self, data: bytes, cpu: float = math.inf) -> None:
+        """Take in bytes from a child that has used at most `cpu` seconds."""
+        self._buffer += data
+        try:
+            del self._buffer[: self._read_messages(cpu)]
+        except Malformed:
+            self.stop(stops.GARBLED)
+        except TooLarge:
+            self.stop(stops.TOO_LARGE)
+
+    def tick(self, cpu: float, elapsed: float, idle: bool) -> None:
+        """Enforce the time limits on a child that has used at least `cpu` seconds."""
+        account = self._account
+        account.wall += elapsed
+        if not self.started:
+            if account.wall > _STARTING_SECONDS:
+                raise GraderError("The process for student code did not start in time.")
+            return
+        self._charge(cpu)
+        account.idle += elapsed if idle else 0
+        patience = 3 + 2 * account.limit
+        if account.cpu > account.limit:
+            self.stop(stops.out_of_cpu(self.task, account is self._sheet.working))
+        elif account.idle > patience:
+            self.stop(stops.out_of_time(patience))
+        elif account.wall > _STARVATION * (1 + account.limit):
+            self.stop(stops.out_of_time(_STARVATION * (1 + account.limit)))
+
+    def stop(self, stop: Stop) -> None:
+        """End the task in hand, unless the child has finished already."""
+        if self.closed:
+            return
+        if not self.started:
+            raise GraderError("The process for student code ended before it was ready.")
+        self.runs.append(self._sheet.run(stop))
+        self.closed = True
+
+    def overrule(self, stop: Stop) -> None:
+        """Stop the last task that ran, for something found after the child was gone."""
+        if self.runs[-1].stop is None:
+            self.runs[-1] = self._last_sheet.run(stop)
+
+    def _read_messages(self, cpu: float) -> int:
+        at, view = 0, memoryview(self._buffer)
+        while not self.closed and len(view) - at >= HEADER.size:
+            kind, size = HEADER.unpack_from(view, at)
+            if size > (self._sheet.decoder.room if kind == messages.RETURNED else _MAX_NOTE_BYTES):
+                raise TooLarge if kind == messages.RETURNED else Malformed
+            start = at + HEADER.size
+            if start + size > len(view):
+                break
+            at = start + size
+            self._read_message(kind, view[start:at], cpu)
+        return at
+
+    def _read_message(self, kind: int, body: memoryview, cpu: float) -> None:
+        sheet = self._sheet
+        sheet.messages_left -= 1
+        if sheet.messages_left < 0:
+            raise Malformed
+        match kind:
+            case messages.RETURNED:
+                sheet.answer(Outcome(sheet.decoder.decode(body), None, sheet.printed))
+            case messages.PREPARING | messages.WORKING | messages.DONE | messages.STARTED:
+                self._switch(kind, min(_read_time(body), cpu))
+            case messages.LOCATED:
+                sheet.locate(sheet.decoder.decode(body))
+            case messages.PRINTED:
+                sheet.printed = messages.read_text(sheet.decoder.decode(body))
+            case messages.RAISED:
+                raised = messages.read_raised(sheet.decoder.decode(body))
+                sheet.answer(Outcome(None, raised, sheet.printed))
+            case messages.SKIPPED:
+                sheet.answer(None)
+            case messages.HEARTBEAT:
+                self.reported_cpu = _read_time(body)
+            case messages.RUNNING if self._is_trusted:
+                self._is_trusted = False
+            case messages.RETIRED if self.runs:
+                self.closed = True
+            case _:
+                self._read_complaint(kind, messages.read_text(sheet.decoder.decode(body)))
+
+    def _read_complaint(self, kind: int, text: str) -> None:
+        if kind == messages.FAULT and self._is_trusted:
+            raise GraderError(f"The process for student code could not be set up: {text}")
+        if kind == messages.FORBIDDEN and text in self.task.forbidden:
+            self._sheet.forbidden = self._sheet.forbidden or text
+        elif kind == messages.STOP:
+            self.stop(stops.named(text, self.task))
+        else:
+            raise Malformed
+
+    def _charge(self, cpu: float) -> None:
+        if cpu > self._charged_until:
+            self._account.cpu += cpu - self._charged_until
+            self._charged_until = cpu
+
+    def _switch(self, kind: int, cpu: float) -> None:
+        if kind == messages.STARTED and not self.started:
+            self.started, self._charged_until = True, cpu
+        self._charge(cpu)
+        if kind == messages.DONE:
+            self._finish_task()
+        self._account = self._sheet.working if kind == messages.WORKING else self._sheet.preparing
+
+    def _finish_task(self) -> None:
+        sheet = self._last_sheet = self._sheet
+        if not sheet.is_complete():
+            raise Malformed
+        late = sheet.working.cpu > sheet.task.seconds
+        self.runs.append(sheet.run(stops.out_of_cpu(sheet.task, True) if late else None))
+        if len(self.runs) == len(self._tasks):
+            self.closed = True
+        else:
+            self._sheet = _Sheet(self._tasks[len(self.runs)])
+
+
+def _read_time(body: memoryview) -> float:
+    seconds: float = REAL.unpack(body)[0] if len(body) == REAL.size else math.nan
+    if not math.isfinite(seconds):
+        raise Malformed
+    return seconds

@@ -1,0 +1,163 @@
+"""Feeding a confined child, reading its replies, and holding it to its limits from outside."""
+
+import fcntl
+import os
+import select
+import stat
+import time
+from collections import deque
+from collections.abc import Callable
+from contextlib import AbstractContextManager, suppress
+from itertools import islice
+from pathlib import Path
+
+from ..runtime import stops
+from . import kernel
+from .reply_reader import Ledger
+from .scratch import SCRATCH_BYTES, Allowance
+
+_TICK = 0.04
+_TICKS_BETWEEN_MAPS = 8
+_PIPE_BYTES = 1 << 20
+_BUSY_BYTES = 1 << 15
+_CHUNKS_AT_ONCE = 512
+
+
+class Channel:
+    """A pipe each way. They are roomy, so that most children never wait for the grader."""
+
+    def __init__(self, request: list[bytes]) -> None:
+        their_requests, self._requests = os.pipe()
+        self._replies, their_replies = os.pipe()
+        self.theirs = [their_requests, their_replies]
+        self._unsent = deque(memoryview(chunk) for chunk in request)
+        self._poll = select.poll()
+        self._poll.register(self._requests, select.POLLOUT)
+        self._poll.register(self._replies, 0)
+        for pipe in (self._requests, self._replies):
+            os.set_blocking(pipe, False)
+            with suppress(PermissionError):
+                fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
+
+    def hand_over(self) -> None:
+        while self.theirs:
+            os.close(self.theirs.pop())
+
+    def feed(self) -> None:
+        if not self._unsent:
+            return
+        try:
+            written = os.writev(self._requests, list(islice(self._unsent, _CHUNKS_AT_ONCE)))
+        except BlockingIOError:
+            return
+        except BrokenPipeError:
+            written = sum(map(len, self._unsent))
+        while self._unsent and written >= len(self._unsent[0]):
+            written -= len(self._unsent.popleft())
+        if self._unsent:
+            self._unsent[0] = self._unsent[0][written:]
+        else:
+            self._poll.unregister(self._requests)
+
+    def wait(self, seconds: float, eager: bool) -> bool:
+        """Whether the child has hung up. Unless `eager`, its messages pile up without a wake-up."""
+        self._poll.modify(self._replies, select.POLLIN if eager else 0)
+        events = dict(self._poll.poll(max(seconds, 0) * 1000))
+        return bool(events.get(self._replies, 0) & select.POLLHUP)
+
+    def read(self) -> bytes:
+        """All that is in the pipe."""
+        try:
+            return os.read(self._replies, _PIPE_BYTES)
+        except BlockingIOError:
+            return b""
+
+    def close(self) -> None:
+        self.hand_over()
+        os.close(self._requests)
+        os.close(self._replies)
+
+
+class Supervisor:
+    def __init__(
+        self,
+        pid: int,
+        scratch: Path,
+        allowance: Allowance,
+        as_child: Callable[[], AbstractContextManager[object]],
+    ) -> None:
+        self._proc = f"/proc/{pid}"
+        self._clock = kernel.cpu_clock(pid)
+        self._scratch = scratch
+        self._allowance = allowance
+        self._as_child = as_child
+        self._cpu = 0.0
+        self._ticks = 0
+
+    def supervise(self, channel: Channel, ledger: Ledger) -> None:
+        """Return when the ledger is closed, or the child is dead."""
+        ticked, eager = time.monotonic(), False
+        while not ledger.closed:
+            channel.feed()
+            hung_up = channel.wait(ticked + _TICK - time.monotonic(), eager)
+            cpu = time.clock_gettime(self._clock)
+            data = channel.read()
+            ledger.receive(data, time.clock_gettime(self._clock))
+            if hung_up and not data:
+                if self._status() == (b"Z", 1):
+                    return
+                time.sleep(_TICK / 20)
+            eager = ledger.mid_message or len(data) > _BUSY_BYTES
+            if (elapsed := time.monotonic() - ticked) >= _TICK and not ledger.closed:
+                # A long gap means that this process, too, was not running.
+                ticked += elapsed
+                self._inspect(ledger, cpu, min(elapsed, 5 * _TICK))
+
+    def _status(self) -> tuple[bytes, int]:
+        """The state of the first thread, and the number of threads."""
+        fields = Path(self._proc, "stat").read_bytes().rpartition(b")")[2].split()
+        return fields[0], int(fields[17])
+
+    def _inspect(self, ledger: Ledger, cpu: float, elapsed: float) -> None:
+        state, threads = self._status()
+        idle = state not in b"RD" and cpu - self._cpu < elapsed / 20
+        self._cpu = cpu
+        ledger.tick(cpu, elapsed, idle)
+        if not ledger.started:
+            return
+        if threads > 1 + stops.MAX_THREADS:
+            ledger.stop(stops.THREADS)
+        elif self._allowance.is_exceeded(self._scratch, self._unlinked_bytes(threads)):
+            ledger.stop(stops.SCRATCH)
+
+    def _unlinked_bytes(self, threads: int) -> int:
+        """The size of the files that have no name, but that the child keeps in being."""
+        sizes: dict[int, int] = {}
+        self._ticks += 1
+        with self._as_child():
+            # Each thread may have open files of its own, and the first may have ended.
+            views = Path(self._proc, "task").iterdir() if threads > 1 else [Path(self._proc)]
+            for view in views:
+                with suppress(FileNotFoundError, PermissionError, ProcessLookupError):
+                    sizes.update(_open_and_unlinked(view))
+                    if self._ticks % _TICKS_BETWEEN_MAPS == 0:
+                        sizes = {**self._mapped_and_unlinked(view), **sizes}
+        return sum(sizes.values())
+
+    def _mapped_and_unlinked(self, view: Path) -> dict[int, int]:
+        """Their size cannot be seen, so each counts as half the allowance."""
+        marker = f"/{self._scratch.name}/".encode()
+        lines = (view / "maps").read_bytes().splitlines()
+        gone = [line for line in lines if line.endswith(b"(deleted)") and marker in line]
+        return {int(line.split()[4]): SCRATCH_BYTES // 2 for line in gone}
+
+
+def _open_and_unlinked(view: Path) -> dict[int, int]:
+    sizes = {}
+    with os.scandir(view / "fd") as descriptors:
+        for descriptor in descriptors:
+            with suppress(FileNotFoundError):
+                file = descriptor.stat()
+                if stat.S_ISREG(file.st_mode) and not file.st_nlink:
+                    sizes[file.st_ino] = file.st_size
+    return sizes

@@ -1,0 +1,87 @@
+"""The grader's handle on a warm interpreter."""
+
+import marshal
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from ...errors import GraderError
+from . import launch
+from .launch import MAX_MESSAGE, SYSTEM_VARIABLES
+from .scratch import wipe
+
+_PATIENCE_SECONDS = 600
+
+
+class WarmInterpreter:
+    def __init__(self) -> None:
+        self._base = Path(tempfile.mkdtemp(prefix="grader-")).resolve()
+        self.scratch = self._base / "root" / "grader-scratch"
+        self.scratch.mkdir(0o700, parents=True)
+        self._log = tempfile.TemporaryFile()  # noqa: SIM115
+        self._unanswered = 0
+        self._control, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
+        self._control.settimeout(_PATIENCE_SECONDS)
+        inherited = {name: os.environ[name] for name in SYSTEM_VARIABLES if name in os.environ}
+        with theirs:
+            self._process = subprocess.Popen(
+                [*launch.command("warm_child"), str(self.scratch), str(os.getpid())],
+                stdin=theirs.fileno(),
+                stdout=subprocess.DEVNULL,
+                stderr=self._log,
+                cwd="/",
+                env={**inherited, **launch.ENVIRONMENT},
+                start_new_session=True,
+            )
+
+    def is_alive(self) -> bool:
+        return self._process.poll() is None
+
+    def tell(self, *command: Any, pipes: Sequence[int] = ()) -> None:
+        """Send a command. Whether it failed comes out at the next `answer`."""
+        try:
+            socket.send_fds(self._control, [marshal.dumps(command)], pipes)
+        except OSError as error:
+            raise self._died() from error
+        self._unanswered += 1
+
+    def answer(self) -> Any:
+        """The result of the last command."""
+        result = None
+        while self._unanswered:
+            try:
+                succeeded, result = marshal.loads(self._control.recv(MAX_MESSAGE))
+            except (EOFError, OSError) as error:
+                raise self._died() from error
+            self._unanswered -= 1
+            if not succeeded:
+                raise GraderError(result)
+        return result
+
+    def _died(self) -> GraderError:
+        self._log.seek(0)
+        last_words = self._log.read().decode(errors="replace").strip().rpartition("\n")[2]
+        return GraderError(
+            f"The process that runs student code stopped unexpectedly. {last_words}".strip()
+        )
+
+    def close(self) -> None:
+        self._control.close()
+        # One that is still starting has nothing to tidy, and is not worth waiting for.
+        if self._unanswered:
+            self._process.kill()
+        try:
+            self._process.wait(timeout=30)
+        except subprocess.TimeoutExpired:
+            self._process.kill()
+            self._process.wait()
+        self._log.close()
+        with suppress(OSError):
+            wipe(self.scratch)
+        shutil.rmtree(self._base, ignore_errors=True)

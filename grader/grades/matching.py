@@ -1,0 +1,118 @@
+"""Finding a person among the rows of a roster or gradebook, without ever guessing."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from ..lms.records import Origin, Person
+from .names import spellings, squashed, words_of
+
+_ID_KINDS = ("canvas_id", "participant", "email", "username", "sid")
+
+
+class Directory:
+    """Answers with positions in `people`: none if nobody fits, several if it is ambiguous."""
+
+    def __init__(self, people: Sequence[Person]) -> None:
+        self.people = people
+        self._index: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+        for position, person in enumerate(people):
+            for kind, key in _keys(person):
+                self._index[kind][key].append(position)
+
+    def find(self, person: Person) -> list[int]:
+        # Where both sides have the LMS's own id it settles the matter, even by being absent.
+        if person.canvas_id and "canvas_id" in self._index:
+            return self._look_up(["canvas_id"], [person.canvas_id])
+        if person.participant and "participant" in self._index:
+            # A group's number looks like a participant's, so the name must not disagree.
+            return self._agreeing(self._look_up(["participant"], [person.participant]), person)
+        return self._by_id(person) or self._by_name(person)
+
+    def group_of(self, origin: Origin) -> list[int]:
+        """The members of the group after which a submission is named, if it is."""
+        if "group" not in self._index:
+            return []
+        person, found = origin.person, self.find(origin.person)
+        names = {person.name, person.username, *person.labels}
+        if len(found) == 1:
+            # Student 1 may well be in group 1: a name that is someone's own is not the group's.
+            row = self.people[found[0]]
+            own = {form for name in (row.name, *row.ids, *row.labels) for form in spellings(name)}
+            names = {name for name in names if squashed(name) not in own and not name.isdigit()}
+        members = self._look_up(["group"], map(squashed, names))
+        return members if origin.lms == "moodle" or set(found) <= set(members) else []
+
+    def authors(self, origin: Origin) -> list[tuple[Person, list[int]]]:
+        """Each author of a submission, with the rows that may be theirs."""
+        if not origin.members and (group := self.group_of(origin)):
+            return [(self.people[position], [position]) for position in group]
+        return [(person, self.find(person)) for person in origin.members or [origin.person]]
+
+    def _by_id(self, person: Person) -> list[int]:
+        typed = [person.email, person.username, person.sid, *person.labels]
+        numbers = [person.canvas_id, person.brightspace_id]
+        return (
+            self._look_up(["email"], [person.email])
+            or self._look_up(["sid"], [person.sid])
+            or self._look_up(["username"], [person.username])
+            or self._look_up(["email", "username", "sid", "canvas_id"], person.labels)
+            or self._look_up(["label"], typed)
+            or self._agreeing(self._look_up(["label"], numbers), person)
+            or self._consistent(self._by_loose_id(person), person)
+        )
+
+    def _by_loose_id(self, person: Person) -> list[int]:
+        """Usernames are often the start of an address, and spreadsheets drop leading zeros."""
+        numbers = [text.lstrip("0") for text in (person.sid, *person.labels) if text.isdigit()]
+        found = (
+            self._look_up(["mailbox", "email"], [person.username, *person.labels])
+            or self._look_up(["username"], [person.email, person.email.partition("@")[0]])
+            or self._look_up(["unpadded"], numbers)
+        )
+        return self._agreeing(found, person)
+
+    def _by_name(self, person: Person) -> list[int]:
+        named = self._look_up(["name"], map(squashed, (person.name, *person.labels)))
+        found = self._consistent(named, person)
+        # Some sites make Brightspace's user id the student number, which tells namesakes apart.
+        numbered = self._look_up(["sid"], [person.brightspace_id])
+        return [position for position in found if position in numbered] or found
+
+    def _look_up(self, kinds: Iterable[str], keys: Iterable[str]) -> list[int]:
+        wanted = [key.casefold() for key in keys if key]
+        indexes = [self._index[kind] for kind in kinds if kind in self._index]
+        return sorted({at for index in indexes for key in wanted for at in index.get(key, ())})
+
+    def _agreeing(self, positions: list[int], person: Person) -> list[int]:
+        return [at for at in positions if names_agree(person, self.people[at])]
+
+    def _consistent(self, positions: list[int], person: Person) -> list[int]:
+        """Someone with another username or student number is a namesake."""
+        return [
+            at
+            for at in positions
+            if not _differ(person.username, self.people[at].username)
+            and not _differ(person.sid.lstrip("0"), self.people[at].sid.lstrip("0"))
+        ]
+
+
+def names_agree(person: Person, row: Person) -> bool:
+    """True unless both have a name and the names have no word in common."""
+    if not (person.name and row.name) or squashed(person.name) in spellings(row.name):
+        return True
+    shared = set(words_of(person.name)) & set(words_of(" ".join((row.name, *row.labels))))
+    return any(not word.isdigit() for word in shared)
+
+
+def _differ(first: str, second: str) -> bool:
+    return bool(first and second) and first.casefold() != second.casefold()
+
+
+def _keys(person: Person) -> set[tuple[str, str]]:
+    keys = {(kind, getattr(person, kind)) for kind in _ID_KINDS}
+    keys |= {("label", label) for label in person.labels}
+    keys |= {("mailbox", text.partition("@")[0]) for text in (person.email, *person.labels)}
+    keys |= {("unpadded", text.lstrip("0")) for text in (person.sid, *person.labels)}
+    keys |= {("name", form) for name in (person.name, *person.labels) for form in spellings(name)}
+    keys |= {("group", squashed(name)) for name in (person.group, *person.group.split(","))}
+    return {(kind, key.casefold()) for kind, key in keys if key}

@@ -1,0 +1,73 @@
+"""Choosing the one thing to tell a student whose calls finished, but not all rightly."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from ..results import Headline
+from . import exceptions, interface, mistakes, patterns, properties, relations, shortcuts
+from .evidence import Evidence, Finding
+
+Detector = Callable[[Evidence], Finding | None]
+
+# By priority. A declared mistake leads because it has to explain every case, shapes and errors
+# included, and a relation comes before a wrong shape because a transpose explains one.
+DETECTORS: tuple[Detector, ...] = (
+    mistakes.declared_mistake,
+    shortcuts.lookup_table,
+    exceptions.interface_error,
+    interface.missing_return,
+    interface.wrong_results,
+    interface.swapped_results,
+    exceptions.prevailing_error,
+    shortcuts.ignored_inputs,
+    mistakes.miscounted_steps,
+    mistakes.mistake_in_first_result,
+    relations.exact_relation,
+    interface.malformed_result,
+    mistakes.mistake_in_most_cases,
+    relations.spoilt_numbers,
+    exceptions.first_error,
+    properties.broken_property,
+    relations.varying_factor,
+    properties.failed_check,
+)
+FORM_ONLY: tuple[Detector, ...] = (interface.wrong_results, interface.malformed_result)
+
+
+def diagnose(evidence: Evidence) -> Finding:
+    with np.errstate(all="ignore"):
+        for detect in FORM_ONLY if evidence.oversized else DETECTORS:
+            # The score is settled, and no fault in explaining it may withhold it.
+            with suppress(Exception):
+                if finding := detect(evidence):
+                    return _with_context(finding, evidence)
+        return patterns.shared_by_failures(evidence) or _first_difference(evidence)
+
+
+def _with_context(finding: Finding, evidence: Evidence) -> Finding:
+    headline, trial = finding
+    if headline.kind == "mistake" or headline.mistake == "lookup_table":
+        return finding
+    sentences = [headline.advice]
+    if evidence.crashed and not trial.outcome.raised:
+        sentences.append(
+            f"Your function also raises an error{evidence.how_often(evidence.crashed)}."
+        )
+    # A relation already tells why, so only a perfect split adds to it.
+    if pattern := patterns.shared_by_failures(evidence, perfect=headline.kind == "relation"):
+        sentences.append(pattern.headline.text)
+    return Finding(replace(headline, advice=" ".join(filter(None, sentences))), trial)
+
+
+def _first_difference(evidence: Evidence) -> Finding:
+    trial = evidence.failing[0]
+    general = "A result differs from the expected one on hidden cases."
+    advice = "Work a small case by hand, and compare each step with your code's."
+    right = [name for name in evidence.contract.results if name not in evidence.wrong]
+    if right and evidence.wrong and not evidence.crashed:
+        advice = f"Your `{right[0]}` is right in every case. {advice}"
+    text = trial.verdict.first_difference or "Your function raised an error."
+    return Finding(Headline("difference", text, advice, general=general), trial)

@@ -1,0 +1,126 @@
+"""Things true of every right answer that the student's answer breaks."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+
+from ...course.snippets import evaluate, names_in, scope_of
+from ...course.suite import Property
+from ...course.verdicts import reference_scope
+from ...errors import CourseError
+from ...values import as_numbers
+from ...values.difference import write_number
+from ..results import Headline
+from ..words import split_hint
+from .evidence import Evidence, Finding, Trial, is_spoilt
+
+RTOL, ATOL = 1e-3, 1e-6
+SMALLEST_TRIED = 3
+_WITHHELD = "[…]"
+
+
+def broken_property(evidence: Evidence) -> Finding | None:
+    failing = evidence.failing
+    scope = cache(lambda rank: _scope(failing[rank]))
+    for claim in evidence.contract.properties:
+        # A name stands for the whole failure, so it has to account for half of it at least.
+        needed = max(2, (len(failing) + 1) // 2) if claim.mistake else 1
+        ranks = range(len(failing)) if claim.mistake else _sample(failing)
+        breaches: list[tuple[tuple[Any, Any], Trial]] = []
+        for tried, rank in enumerate(ranks):
+            if len(breaches) + len(ranks) - tried < needed:
+                break
+            if numbers := _breaking(claim, failing[rank], partial(scope, rank)):
+                breaches.append((numbers, failing[rank]))
+            if len(breaches) == needed:
+                numbers, trial = breaches[0]
+                return Finding(_headline(claim, *numbers), trial)
+    return None
+
+
+def failed_check(evidence: Evidence) -> Finding | None:
+    """The words of the exercise's own check."""
+    trial = evidence.failing[0]
+    if not (trial.verdict.results and trial.verdict.remark):
+        return None
+    general = "A result does not pass this exercise's check on hidden cases."
+    return Finding(Headline("property", trial.verdict.remark, general=general), trial)
+
+
+def breach(claim: Property, scope: Mapping[str, Any]) -> tuple[Any, Any] | None:
+    """The measure and its target where they are furthest apart, unless the property holds."""
+    value, target = (as_numbers(evaluate(part, scope)) for part in (claim.measure, claim.equals))
+    if value is None or target is None:
+        raise CourseError(f"{claim.measure.origin}: expected `measure` and `equals` to be numbers")
+    if not (value.ndim or target.ndim):
+        numbers = value.item() + 0.0, target.item() + 0.0
+        return numbers if abs(numbers[0] - numbers[1]) > ATOL + RTOL * abs(numbers[1]) else None
+    try:
+        value, target = (part + 0.0 for part in np.broadcast_arrays(value, target))
+    except ValueError as error:
+        raise CourseError(f"{claim.measure.origin}: {error}") from None
+    gaps = np.abs(value - target)
+    # A NaN fails this test too: it is no number to show a student.
+    if not gaps.max(initial=0) > ATOL + RTOL * np.abs(target).max(initial=0):
+        return None
+    return value.item(gaps.argmax()), target.item(gaps.argmax())
+
+
+def _breaking(
+    claim: Property, trial: Trial, scope: Callable[[], dict[str, Any] | None]
+) -> tuple[Any, Any] | None:
+    with suppress(CourseError):
+        names = _concerns(claim, trial) and scope()
+        numbers = breach(claim, names) if names else None
+        if numbers and not trial.case.once(
+            claim, lambda: breach(claim, reference_scope(trial.case))
+        ):
+            return numbers
+    return None
+
+
+def _sample(failing: list[Trial]) -> list[int]:
+    """The smallest few and the smallest of each group, since a group's cases fail alike."""
+    firsts = {trial.case.group: trial.place for trial in reversed(failing)}
+    return [
+        rank
+        for rank, trial in enumerate(failing)
+        if rank < SMALLEST_TRIED or firsts[trial.case.group] == trial.place
+    ]
+
+
+def _concerns(claim: Property, trial: Trial) -> bool:
+    """A result that was accepted is never blamed, however narrowly it passed."""
+    used = names_in(claim.measure.source) | names_in(claim.equals.source)
+    return bool(trial.verdict.remark) or not used.isdisjoint(trial.verdict.differences)
+
+
+def _scope(trial: Trial) -> dict[str, Any] | None:
+    results = trial.well_formed()
+    if results is None or any(map(is_spoilt, results.values())):
+        return None
+    return scope_of(trial.case, results)
+
+
+def _headline(claim: Property, value: Any, target: Any) -> Headline:
+    says, advice = split_hint(claim.says)
+    if "{" in advice:
+        says, advice = claim.says, ""
+
+    def filled(value: str, target: str) -> str:
+        return says.replace("{value}", value).replace("{target}", target)
+
+    written = _write(target, value)
+    general = filled(
+        _WITHHELD, _WITHHELD if names_in(claim.equals.source) else write_number(target, 4)
+    )
+    text = filled(_write(value, target), written)
+    return Headline("property", text, advice, claim.mistake, general)
+
+
+def _write(number: Any, beside: Any) -> str:
+    """Rounding noise is shown as the zero that it stands for."""
+    return "0" if abs(number) < 1e-12 * abs(beside) else write_number(number, 4)

@@ -1,0 +1,144 @@
+"""Relations between a wrong result and the right one that hold wherever it is wrong."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+import numpy as np
+
+from ...values.numbers import as_numbers, largest
+from ..results import Headline
+from .evidence import Evidence, Finding, Trial, is_spoilt
+from .factors import guessed_relations
+from .pairs import Pair, pair_of
+from .transforms import EXACT, IMPRECISE, MULTIPLE, NOT_NORMALISED, REORDERED, Relation
+
+# A relation must hold in two cases at least, and of three different expected numbers. Small
+# whole numbers coincide easily, so any other counts double.
+FEWEST_NUMBERS = 3
+FEWEST_CASES = 2
+
+
+class _Result:
+    """One wrong result across the cases, turned into arrays only as far as a test gets."""
+
+    def __init__(self, evidence: Evidence, name: str) -> None:
+        self.evidence, self.name, self.wrong = evidence, name, evidence.wrong[name]
+        self._pairs: dict[int, Pair | None] = {}
+
+    def pair(self, trial: Trial) -> Pair | None:
+        if trial.place not in self._pairs:
+            self._pairs[trial.place] = pair_of(trial, self.name)
+        return self._pairs[trial.place]
+
+    def obeys(self, relation: Relation, trials: Iterable[Trial]) -> bool:
+        return all((pair := self.pair(trial)) and relation.holds(pair) for trial in trials)
+
+    def telling(self, trials: list[Trial]) -> Pair | None:
+        """The smallest pair to show, if there are enough that a relation is no coincidence."""
+        numbers: set[float] = set()
+        pairs = []
+        for pair in filter(None, map(self.pair, trials)):
+            if pair.right.any() and pair.mine.any() and not np.array_equal(pair.mine, pair.right):
+                pairs.append(pair)
+                numbers.update(pair.right.flat[:100].tolist())
+            if len(pairs) >= FEWEST_CASES and sum(map(_weight, numbers)) >= FEWEST_NUMBERS:
+                return next((each for each in pairs if each.right.size > 1), pairs[0])
+        return None
+
+
+def _weight(number: float) -> int:
+    return 1 if number.is_integer() and abs(number) < 100 else 2
+
+
+def exact_relation(evidence: Evidence) -> Finding | None:
+    for name in evidence.wrong:
+        result = _Result(evidence, name)
+        if finding := _first_that_holds(result, _exact_candidates) or _runaway_length(result):
+            return finding
+    return _in_first_result(evidence, IMPRECISE)
+
+
+def varying_factor(evidence: Evidence) -> Finding | None:
+    return _in_first_result(evidence, MULTIPLE)
+
+
+def spoilt_numbers(evidence: Evidence) -> Finding | None:
+    """NaN or infinity, in the smallest failing case or in most of them."""
+    failing = [trial for trial in evidence.failing if trial.verdict.results]
+    for name, wrong in evidence.wrong.items():
+        spoilt = [trial for trial in wrong if is_spoilt(trial.verdict.results[name])]
+        if spoilt and 2 * len(spoilt) > len(failing):
+            headline = Headline(
+                "relation",
+                f"Your `{name}` holds NaN or infinity{evidence.how_often(spoilt)}.",
+                "These come from dividing by zero, the mean of nothing, the root of a negative "
+                "number, or values that outgrow floating point. Find the first one to appear.",
+                "not_finite",
+            )
+            return Finding(headline, spoilt[0])
+    return None
+
+
+def _in_first_result(evidence: Evidence, relation: Relation) -> Finding | None:
+    """For a loose relation, which later results would only inherit from the first wrong one."""
+    name = next(iter(evidence.wrong), None)
+    return _first_that_holds(_Result(evidence, name), lambda _: [relation]) if name else None
+
+
+def _exact_candidates(pair: Pair) -> Iterator[Relation]:
+    yield from EXACT
+    yield from guessed_relations(pair)
+    yield from NOT_NORMALISED
+    yield REORDERED
+
+
+def _first_that_holds(
+    result: _Result, candidates: Callable[[Pair], Iterable[Relation]]
+) -> Finding | None:
+    """A relation that also fits the cases where the result is right is the better account."""
+    shown = result.telling(result.wrong)
+    if shown is None:
+        return None
+    right = [t for t in result.evidence.answered if result.name not in t.verdict.differences]
+    partly = None
+    for relation in candidates(shown):
+        if relation.holds(shown) and result.obeys(relation, result.wrong):
+            if result.obeys(relation, right):
+                return _finding(result, relation, shown, always=True)
+            partly = partly or relation
+    return _finding(result, partly, shown, always=False) if partly else None
+
+
+def _runaway_length(result: _Result) -> Finding | None:
+    """A vector that is never rescaled also leaves the range of floating point in some cases."""
+    wrong = result.wrong
+    in_range = [trial for trial in wrong if _is_in_range(trial.verdict.results[result.name])]
+    if not len(wrong) / 2 < len(in_range) < len(wrong):
+        return None
+    if not all(pair and pair.fits for pair in map(result.pair, wrong)):
+        return None
+    shown, relation = result.telling(in_range), NOT_NORMALISED[0]
+    if shown is None or not result.obeys(relation, in_range):
+        return None
+    advice = f"In some cases it even leaves the range of floating point. {relation.advice}"
+    return _finding(result, relation._replace(advice=advice), shown, always=True)
+
+
+def _is_in_range(value: object) -> bool:
+    numbers = as_numbers(value)
+    return numbers is not None and 1e-290 < largest(numbers) < np.inf
+
+
+def _finding(result: _Result, relation: Relation, shown: Pair, always: bool) -> Finding:
+    name = result.name
+    lead = f"Your `{name}`" if always else f"Where your `{name}` is wrong, it"
+    says = relation.says + relation.number(shown)
+    advice = " ".join([relation.advice, *_on_other_results(result.evidence, name)])
+    general = relation.general and f"{lead} {relation.general}."
+    headline = Headline("relation", f"{lead} {says}.", advice, relation.name, general)
+    return Finding(headline, shown.trial)
+
+
+def _on_other_results(evidence: Evidence, name: str) -> Iterator[str]:
+    for other, rule in evidence.contract.results.items():
+        if other != name and rule.judges_value and rule.centres != name:
+            yield f"Your `{other}` is {'not right yet' if other in evidence.wrong else 'right'}."

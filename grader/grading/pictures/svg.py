@@ -1,0 +1,66 @@
+"""The pieces that all pictures are made of. Colours come from the stylesheet."""
+
+import base64
+import struct
+import zlib
+from collections.abc import Iterable
+from html import escape
+
+import numpy as np
+
+from ...values.numbers import Array
+
+_COLOUR_TYPES = {1: 0, 3: 2, 4: 6}
+
+
+def svg(width: float, height: float, content: Iterable[str], kind: str) -> str:
+    return f'<svg class="{kind}" viewBox="0 0 {width:g} {height:g}">{"".join(content)}</svg>'
+
+
+def panels(labelled: Iterable[tuple[str, str]], kind: str = "") -> str:
+    """Drawings side by side, which wrap on a narrow screen."""
+    parts = (
+        f"<div><span>{escape(label.replace('_', ' '))}</span>{drawing}</div>"
+        for label, drawing in labelled
+    )
+    return f'<div class="panels {kind}">{"".join(parts)}</div>'
+
+
+def legend(entries: Iterable[tuple[str, str]]) -> str:
+    """Each entry is a sample, drawn in a box of 28 by 16, and its meaning."""
+    parts = (f"<span>{svg(28, 16, [sample], 'key')}{words}</span>" for sample, words in entries)
+    return f'<div class="legend">{"".join(parts)}</div>'
+
+
+def bitmap(pixels: Array, width: float, height: float) -> str:
+    """Grey, RGB or RGBA bytes as a PNG, stretched to a box."""
+    data = base64.b64encode(_png(pixels)).decode()
+    return (
+        f'<image width="{width:g}" height="{height:g}" preserveAspectRatio="none" '
+        f'href="data:image/png;base64,{data}"/>'
+    )
+
+
+def short_number(value: float) -> str:
+    """At most about five characters."""
+    if value != value:
+        return "NaN"
+    if abs(value) >= 1e4 or 0 < abs(value) < 0.005:
+        text = f"{value:.0e}".replace("e+0", "e").replace("e+", "e").replace("e-0", "e-")
+    else:
+        text = f"{value:.0f}" if abs(value) >= 100 else f"{round(value, 2) + 0:.3g}"
+    return text.replace("-", "−")
+
+
+def _png(pixels: Array) -> bytes:
+    height, width = pixels.shape[:2]
+    channels = pixels.size // (height * width)
+    # Each row starts with the number of its filter, and 0 is none.
+    rows = np.zeros((height, 1 + width * channels), dtype=np.uint8)
+    rows[:, 1:] = pixels.reshape(height, -1)
+    header = struct.pack(">IIBBBBB", width, height, 8, _COLOUR_TYPES[channels], 0, 0, 0)
+    chunks = (b"IHDR" + header, b"IDAT" + zlib.compress(rows.tobytes(), 1), b"IEND")
+    return b"\x89PNG\r\n\x1a\n" + b"".join(
+        struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
+        for chunk in chunks
+    )

@@ -1,0 +1,153 @@
+"""Marking a student's answers to an assignment's questions."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from ..course.course import Assignment
+from ..course.question import Question
+from ..course.questions.drafts import Part
+from ..course.questions.kinds import Mark, Written
+from ..course.questions.markup import prompt_html, solution_html
+from ..course.questions.paper import Paper, paper_for
+from ..course.questions.slots import answers_in_files, answers_in_form, handout_names
+from ..course.questions.spelling import Unclear
+from ..course.questions.variants import DRAW_SECONDS, Variant, draw, find
+from ..course.reference import guarded
+from ..errors import CourseError, cause_for_staff
+from ..execution.submission import Submission
+from .claims import Claim, Claims
+from .results import Criterion, QuestionResult, QuestionStatus
+from .scores import award
+
+_OTHER_HANDOUT = (
+    "This answer does not come from the handout that was drawn for you, so the course staff "
+    "will look at it."
+)
+_CONFLICT = "Your files give different answers here. Hand in one copy."
+_NOT_YOUR_FAULT = "This question could not be graded, through no fault of yours."
+# The first that any part has is the question's.
+_PRECEDENCE: tuple[QuestionStatus, ...] = ("needs_marking", "unclear", "failed")
+
+
+def mark_questions(
+    assignment: Assignment, student: str, submission: Submission, fields: Mapping[str, str]
+) -> tuple[QuestionResult, ...]:
+    answers = [*answers_in_files(submission), *answers_in_form(fields)]
+    claims = Claims(assignment, student, answers, handout_names(submission))
+    results = []
+    for question, points in claims.paper.given:
+        try:
+            with guarded(question.document.name, DRAW_SECONDS):
+                claim = claims.to(question)
+                results.append(_result(_variant(claims.paper, question, claim), points, claim))
+        except Exception as fault:
+            # Whatever went wrong here is ours or the course's, and must not end the class's run.
+            results.append(_grader_error(question, points, fault))
+    return tuple(results)
+
+
+def unmarked_questions(
+    assignment: Assignment, student: str, fault: Exception
+) -> tuple[QuestionResult, ...]:
+    given = paper_for(assignment, student).given
+    return tuple(_grader_error(question, points, fault) for question, points in given)
+
+
+def _variant(paper: Paper, question: Question, claim: Claim) -> Variant:
+    seeds = paper.seeds_of(question)
+    if claim.code is None:
+        return draw(question, seeds)
+    if variant := find(question, seeds, claim.code):
+        return variant
+    raise CourseError(
+        f"{question.document.name}: the student saw other numbers or choices than it gives now, "
+        "or edited the answer's name. Restore the file as it was, or enter a mark by hand."
+    )
+
+
+def _result(variant: Variant, points: float, claim: Claim) -> QuestionResult:
+    parts = variant.parts
+    marked = [_marked(part, claim.by_label[part.label]) for part in parts]
+    statuses, marks = [status for status, _ in marked], [mark for _, mark in marked]
+    status = _overall(statuses)
+    share = sum(part.share * mark.credit for part, mark in zip(parts, marks, strict=True))
+    result = QuestionResult(
+        variant.question.id,
+        variant.question.spec.title,
+        award(points, 1 if status == "passed" else share),
+        points,
+        status,
+        mistake=next((mark.mistake for mark in marks if mark.mistake), None),
+        prompt_html=prompt_html(variant),
+        answer=_by_part(parts, [" | ".join(claim.by_label[part.label]) for part in parts], "\n"),
+        feedback=_by_part(parts, _feedback(marked), "\n\n"),
+        # An answer that is to be asked for again must not come with its solution.
+        solution_html="" if "unclear" in statuses else solution_html(variant),
+        rubric=tuple(
+            Criterion(text.markdown, round(points * part.share * weight, 2))
+            for part, status in zip(parts, statuses, strict=True)
+            if isinstance(part.task, Written) and status == "needs_marking"
+            for text, weight in part.task.rubric
+        ),
+        staff_message=claim.doubt,
+    )
+    if claim.doubt is None or status == "passed":
+        return result
+    return replace(
+        result, status="needs_marking", mistake=None, feedback=_OTHER_HANDOUT, solution_html=""
+    )
+
+
+def _marked(part: Part, texts: Sequence[str]) -> tuple[QuestionStatus, Mark]:
+    if not texts:
+        return "not_attempted", Mark(0)
+    if isinstance(part.task, Written):
+        return "needs_marking", Mark(0)
+    try:
+        first, *others = map(part.task.mark, texts)
+    except Unclear as reason:
+        return "unclear", Mark(0, str(reason))
+    if any(other.credit != first.credit for other in others):
+        return "unclear", Mark(0, _CONFLICT)
+    return "passed" if first.credit == 1 else "failed", first
+
+
+def _overall(statuses: Sequence[QuestionStatus]) -> QuestionStatus:
+    if len({*statuses}) == 1:
+        return statuses[0]
+    return next((status for status in _PRECEDENCE if status in statuses), "failed")
+
+
+def _feedback(marked: Sequence[tuple[QuestionStatus, Mark]]) -> list[str]:
+    """A request to answer again is shown however little is revealed, so it stands alone."""
+    if any(status == "unclear" for status, _ in marked):
+        return [mark.feedback * (status == "unclear") for status, mark in marked]
+    return [_words(status, mark, len(marked) > 1) for status, mark in marked]
+
+
+def _words(status: QuestionStatus, mark: Mark, among_others: bool) -> str:
+    verdicts = {
+        "passed": "Right.",
+        "failed": "Partly right." if mark.credit else "Not right.",
+        "not_attempted": "Not answered.",
+        "needs_marking": "To be marked by hand.",
+    }
+    verdict = verdicts.get(status, "") if among_others or 0 < mark.credit < 1 else ""
+    return f"{verdict} {mark.feedback}".strip()
+
+
+def _by_part(parts: Sequence[Part], texts: Sequence[str], separator: str) -> str:
+    pairs = zip(parts, texts, strict=True)
+    return separator.join(f"({p.label}) {text}" if p.label else text for p, text in pairs if text)
+
+
+def _grader_error(question: Question, points: float, fault: Exception) -> QuestionResult:
+    return QuestionResult(
+        question.id,
+        question.spec.title,
+        None,
+        points,
+        "grader_error",
+        feedback=_NOT_YOUR_FAULT,
+        staff_message=cause_for_staff(fault),
+    )

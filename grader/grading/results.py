@@ -1,0 +1,151 @@
+"""The result of grading one submission. Everything after this only presents it."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from ..execution.protocol import Raised
+
+# Of a results folder, for the class run that writes it and the gradebook that reads it.
+RESULTS_FORMAT = 1
+
+Status = Literal["passed", "failed", "error", "timeout", "not_attempted", "grader_error"]
+QuestionStatus = Literal[
+    "passed", "failed", "not_attempted", "unclear", "needs_marking", "grader_error"
+]
+Reveal = Literal["everything", "hints", "groups", "score"]
+
+
+@dataclass(frozen=True)
+class Headline:
+    """The one thing to tell the student. `mistake` is its name, where it has one.
+
+    Where `text` quotes the case or the student's process, `general` says it without quoting.
+    """
+
+    kind: Literal["run", "interface", "mistake", "relation", "property", "pattern", "difference"]
+    text: str
+    advice: str = ""
+    mistake: str | None = None
+    general: str = ""
+
+
+@dataclass(frozen=True)
+class GroupResult:
+    name: str
+    passed: int
+    total: int
+    score: float
+    max_score: float
+    public: bool = False
+
+
+@dataclass(frozen=True)
+class Figure:
+    """`markup` is inline SVG or HTML drawn by the grader from numbers alone.
+
+    `public` says that the case drawn is a public example.
+    """
+
+    markup: str
+    caption: str
+    public: bool = False
+
+
+@dataclass(frozen=True)
+class FailingCase:
+    """The smallest failing case, with each named value already written as text.
+
+    `wrong` names the results that differ.
+    """
+
+    group: str
+    public: bool
+    call: str
+    inputs: dict[str, str]
+    expected: dict[str, str]
+    actual: dict[str, str]
+    difference: str = ""
+    raised: Raised | None = None
+    printed: str = ""
+    wrong: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class ExerciseResult:
+    """`score` is None after a grader error, whose cause is in `staff_message`."""
+
+    id: str
+    title: str
+    score: float | None
+    max_score: float
+    status: Status
+    mistake: str | None = None
+    headline: Headline | None = None
+    groups: tuple[GroupResult, ...] = ()
+    case: FailingCase | None = None
+    load_error: Raised | None = None
+    figures: tuple[Figure, ...] = ()
+    file: str | None = None
+    notes: tuple[str, ...] = ()
+    staff_message: str | None = None
+
+
+@dataclass(frozen=True)
+class Criterion:
+    """One line of a rubric, in Markdown."""
+
+    text: str
+    points: float
+
+
+@dataclass(frozen=True)
+class QuestionResult:
+    """`unclear` is an answer to ask for again, and `needs_marking` one to mark by hand.
+
+    Until then, `score` is what its other parts earned. `feedback` is Markdown.
+    """
+
+    id: str
+    title: str
+    score: float | None
+    max_score: float
+    status: QuestionStatus
+    mistake: str | None = None
+    prompt_html: str = ""
+    answer: str = ""
+    feedback: str = ""
+    solution_html: str = ""
+    rubric: tuple[Criterion, ...] = ()
+    staff_message: str | None = None
+
+
+@dataclass(frozen=True)
+class Result:
+    """Raw scores, before any penalty or adjustment. `unreadable` says why nothing could run."""
+
+    student: str
+    assignment: str
+    seed: int
+    exercises: tuple[ExerciseResult, ...]
+    questions: tuple[QuestionResult, ...] = ()
+    unreadable: str | None = None
+    notes: tuple[str, ...] = ()
+
+    @property
+    def items(self) -> tuple[ExerciseResult | QuestionResult, ...]:
+        return (*self.exercises, *self.questions)
+
+    @property
+    def score(self) -> float | None:
+        """None while a grader error leaves any item unscored."""
+        scores = [item.score for item in self.items if item.score is not None]
+        return round(sum(scores), 2) if len(scores) == len(self.items) else None
+
+    @property
+    def max_score(self) -> float:
+        return round(sum(item.max_score for item in self.items), 2)
+
+    def without_solutions(self) -> "Result":
+        """For a student who can still submit, and will meet the same variants again."""
+        questions = tuple(replace(each, solution_html="", rubric=()) for each in self.questions)
+        return replace(self, questions=questions)

@@ -1,0 +1,56 @@
+"""Questions as the cells of a handout."""
+
+from typing import Literal
+
+from ..course.course import Assignment
+from ..course.questions.drafts import Part
+from ..course.questions.kinds import Choices, Written, letters
+from ..course.questions.markup import worth
+from ..course.questions.paper import Item, paper_for
+from ..course.questions.slots import HANDOUT_FOR
+from ..values.markup import printable
+
+Cell = tuple[Literal["markdown", "code"], str]
+
+_HOW_TO_ANSWER = (
+    "Type each answer between its quotes, and keep the name before it as it is: the name says "
+    "which numbers you were given. Arithmetic such as `11/sqrt(2)` is accepted."
+)
+
+
+def handout_cells(assignment: Assignment, student: str | None) -> list[Cell]:
+    items = paper_for(assignment, student).items
+    if not items:
+        return []
+    whose = "" if student is None else f"\n\n{HANDOUT_FOR}`{printable(student)}`"
+    cells: list[Cell] = [("markdown", f"## Questions\n\n{_HOW_TO_ANSWER}{whose}")]
+    for number, item in enumerate(items, 1):
+        cells += _question_cells(number, item)
+    return cells
+
+
+def _question_cells(number: int, item: Item) -> list[Cell]:
+    variant = item.variant
+    heading = f"### Question {number}. {variant.question.spec.title} ({worth(item.points)})"
+    lead = [heading, variant.prompt.markdown]
+    cells: list[Cell] = []
+    for part in variant.parts:
+        quotes = '"""\n\n"""' if isinstance(part.task, Written) else '""'
+        cells.append(("markdown", "\n\n".join([*lead, *_paragraphs(part)])))
+        cells.append(("code", f"{item.field(part)} = {quotes}"))
+        lead = []
+    return cells
+
+
+def _paragraphs(part: Part) -> list[str]:
+    task = part.task
+    options = (
+        f"- **{letters([at])}.** {each.text.markdown}" for at, each in enumerate(task.options)
+    )
+    by_letter = " Answer by letter." if isinstance(task, Choices) else ""
+    paragraphs = (
+        part.label and f"**({part.label})** {part.prompt.markdown}",
+        "\n".join(options),
+        task.instruction + by_letter,
+    )
+    return [paragraph for paragraph in paragraphs if paragraph]

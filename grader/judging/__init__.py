@@ -1,1 +1,0 @@
-"""From what student code returned to verdicts and scores. It needs only NumPy."""

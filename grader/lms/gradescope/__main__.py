@@ -1,0 +1,18 @@
+"""What the autograder's scripts run: `python -m grader.lms.gradescope check|grade ROOT`."""
+
+import sys
+from pathlib import Path
+
+from ...errors import GraderError
+from .autograder import grade, load_assignment
+from .bundle import check
+
+if __name__ == "__main__":
+    action, root = sys.argv[1], Path(sys.argv[2])
+    try:
+        if action == "check":
+            check(load_assignment(root))
+        else:
+            grade(root)
+    except GraderError as error:
+        sys.exit(f"grader: {error}")

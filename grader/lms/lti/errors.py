@@ -1,0 +1,42 @@
+"""What can go wrong between the tool and a platform."""
+
+from ...errors import GraderError
+
+
+class LtiError(GraderError):
+    """A message or a registration that breaks the protocol."""
+
+
+class UnknownDeployment(LtiError):
+    """A launch that is sound in every way but its deployment."""
+
+    def __init__(self, deployment: str) -> None:
+        super().__init__(
+            f"Deployment {deployment} is not approved. "
+            "The grading server's administrator can approve it on the Platforms page."
+        )
+        self.deployment = deployment
+
+
+class PlatformError(LtiError):
+    """A request to a platform failed. `status` is None where no answer came.
+
+    `maybe_applied` means that the platform may have acted on the request all the same.
+    """
+
+    def __init__(
+        self,
+        message: str,
+        status: int | None = None,
+        *,
+        retry_after: float = 0,
+        maybe_applied: bool = False,
+    ) -> None:
+        super().__init__(message)
+        self.status = status
+        self.retry_after = retry_after
+        self.maybe_applied = maybe_applied
+
+
+class StaleScore(PlatformError):
+    """The platform holds a result that is no older than the score's timestamp."""

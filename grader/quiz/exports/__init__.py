@@ -1,1 +1,0 @@
-"""Quizzes as files: exams to print, a practice page, and packages for Canvas and Moodle."""

@@ -1,0 +1,127 @@
+"""One exercise's feedback as HTML. It uses no template library, so that handouts can carry it."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache, lru_cache
+from pathlib import Path
+
+from ..execution.protocol import Raised
+from ..grading.results import ExerciseResult, FailingCase, Figure, GroupResult, Headline
+from ..grading.words import STATUS_LABELS, adds_to, write_error, write_score
+from ..values.markup import Html, join, prose, tag, text_html
+
+_GROUP_HEADINGS = ("Cases", "Passed", "Points")
+_PARTIAL_CREDIT = (
+    "A case passes only if all of it is right, but a part that is right throughout a group "
+    "still earns its share."
+)
+_WRONG = '<span class="sign failed" role="img" aria-label="wrong">✗</span> '
+
+
+@cache
+def stylesheet() -> Html:
+    """Every rule is scoped to the class `eg`, so that it can sit inside another page."""
+    return Html(Path(__file__).with_name("style.css").read_text("utf-8"))
+
+
+def badge(status: str) -> Html:
+    sign, label = STATUS_LABELS[status]
+    return tag("span", tag("span", sign, aria_hidden="true"), f" {label}", class_=f"badge {status}")
+
+
+def feedback_html(result: ExerciseResult, *, points: bool = True) -> Html:
+    """Everything below the exercise's heading."""
+    return join(
+        [
+            _headline(result.headline) if result.headline else None,
+            _error(result.load_error) if result.load_error else None,
+            notes_html(result.notes),
+            _case(result.case, result.headline, result.figures)
+            if result.case
+            else _figures(result.figures),
+            _groups(result.groups, points, folded=result.status == "passed"),
+        ]
+    )
+
+
+def notes_html(notes: Sequence[str]) -> Html:
+    items = [tag("li", prose(note)) for note in notes]
+    return tag("ul", *items, class_="notes") if items else Html()
+
+
+def _headline(headline: Headline) -> Html:
+    advice = tag("p", prose(headline.advice)) if headline.advice else None
+    return tag("div", tag("p", tag("strong", prose(headline.text))), advice, class_="headline")
+
+
+def _error(raised: Raised) -> Html:
+    return tag("pre", write_error(raised), class_="trace")
+
+
+def _case(case: FailingCase, headline: Headline | None, figures: Sequence[Figure]) -> Html:
+    source = "a public example" if case.public else f"from “{case.group}”"
+    details = tag(
+        "div",
+        tag(
+            "div",
+            _values("Input", case.inputs),
+            _values("Yours", case.actual, case.wrong),
+            _values("Expected", case.expected),
+            class_="values",
+        ),
+        tag("p", "First difference: ", prose(case.difference), class_="difference")
+        if adds_to(headline, case.difference)
+        else None,
+        _error(case.raised) if case.raised else None,
+        tag("details", tag("summary", "What your code printed"), tag("pre", case.printed))
+        if case.printed
+        else None,
+    )
+    return join(
+        [
+            tag("h3", "Smallest failing case"),
+            tag("p", tag("code", case.call), f", {source}", class_="quiet"),
+            tag("div", details, _figures(figures), class_="case"),
+        ]
+    )
+
+
+def _values(heading: str, values: Mapping[str, str], wrong: Sequence[str] = ()) -> Html | None:
+    if not values:
+        return None
+    rows = "".join(
+        f"<div><dt>{_WRONG if name in wrong else ''}{text_html(name)}</dt>"
+        f"<dd><pre>{text_html(text)}</pre></dd></div>"
+        for name, text in values.items()
+    )
+    return Html(f'<div class="{heading.lower()}"><h4>{heading}</h4><dl>{rows}</dl></div>')
+
+
+def _figures(figures: Sequence[Figure]) -> Html | None:
+    drawn = [tag("figure", Html(f.markup), tag("figcaption", prose(f.caption))) for f in figures]
+    return tag("div", *drawn, class_="figures") if drawn else None
+
+
+def _groups(groups: Sequence[GroupResult], points: bool, folded: bool) -> Html | None:
+    if not groups:
+        return None
+    head = "".join(f'<th scope="col">{word}</th>' for word in _GROUP_HEADINGS[: 2 + points])
+    rows = "".join([_group_row(group, points) for group in groups])
+    table = Html(
+        f'<table class="groups"><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table>'
+    )
+    if points and any(group.score and group.passed < group.total for group in groups):
+        return join([table, tag("p", _PARTIAL_CREDIT, class_="quiet")])
+    if not folded:
+        return table
+    return tag("details", tag("summary", f"All {sum(g.total for g in groups)} cases passed"), table)
+
+
+@lru_cache(maxsize=4096)
+def _group_row(group: GroupResult, points: bool) -> Html:
+    status = "passed" if group.passed == group.total else "failed"
+    worth = "none" if group.public else write_score(group.score, group.max_score)
+    return Html(
+        f'<tr><th scope="row"><span class="sign {status}">{STATUS_LABELS[status][0]}</span> '
+        f"{text_html(group.name)}</th><td>{group.passed} of {group.total}</td>"
+        f"{f'<td>{worth}</td>' if points else ''}</tr>"
+    )

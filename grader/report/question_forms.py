@@ -1,0 +1,89 @@
+"""A paper as the fields of a web form."""
+
+from collections.abc import Mapping
+from functools import cache, partial
+from pathlib import Path
+
+from ..course.markdown import markdown_html
+from ..course.questions.drafts import Part
+from ..course.questions.kinds import Choices, Written, letters
+from ..course.questions.markup import asking_html, heading, instruction_html, prompt_html
+from ..course.questions.paper import Item, Paper
+from ..course.questions.slots import LONGEST_TEXT
+from ..course.questions.spelling import LONGEST_ANSWER, Unclear
+from ..values.markup import Html, tag
+
+
+@cache
+def stylesheet() -> Html:
+    return Html(Path(__file__).with_name("questions.css").read_text("utf-8"))
+
+
+def form_html(
+    paper: Paper, answers: Mapping[str, str] = {}, problems: Mapping[str, str] = {}
+) -> Html:
+    """A card for each question, with earlier `answers` filled in and their `problems` shown."""
+    cards = (
+        tag(
+            "section",
+            heading(number, item),
+            prompt_html(item.variant, partial(field_html, number, item, answers, problems)),
+            class_="card question",
+        )
+        for number, item in enumerate(paper.items, 1)
+    )
+    return Html("".join(cards))
+
+
+def unreadable(paper: Paper, answers: Mapping[str, str]) -> dict[str, str]:
+    """Why each answer that cannot be read should be typed again. Nothing is marked."""
+    problems = {}
+    for item in paper.items:
+        for part in item.variant.parts:
+            text = answers.get(item.field(part), "").strip()
+            try:
+                if text and not isinstance(part.task, Written):
+                    part.task.read(text)
+            except Unclear as reason:
+                problems[item.field(part)] = str(reason)
+    return problems
+
+
+def field_html(
+    number: int, item: Item, answers: Mapping[str, str], problems: Mapping[str, str], part: Part
+) -> str:
+    name = item.field(part)
+    given, problem = answers.get(name, ""), problems.get(name)
+    about = {"aria_label": f"Answer to question {number}{part.label}"}
+    if problem:
+        about |= {"aria_invalid": "true", "aria_describedby": f"{name}-problem"}
+    if isinstance(part.task, Choices):
+        boxes = tag("div", *_boxes(part.task, name, given), class_="options", role="group", **about)
+        html = instruction_html(part) + boxes
+    elif isinstance(part.task, Written):
+        limit = str(LONGEST_TEXT)
+        html = asking_html(part) + tag("textarea", given, name_=name, maxlength=limit, **about)
+    else:
+        typing = {"autocomplete": "off", "autocapitalize": "off", "spellcheck": "false"}
+        html = asking_html(part) + _input(
+            type="text", name=name, value=given, maxlength=str(LONGEST_ANSWER), **typing, **about
+        )
+    if problem:
+        html += tag("div", markdown_html(problem), class_="headline unclear", id=f"{name}-problem")
+    return html
+
+
+def _boxes(task: Choices, name: str, given: str) -> list[Html]:
+    boxes = []
+    for at, option in enumerate(task.options):
+        letter = letters([at])
+        ticked = {"checked": ""} if letter in given.split(", ") else {}
+        box = _input(
+            type="checkbox" if task.several else "radio", name=name, value=letter, **ticked
+        )
+        boxes.append(tag("label", box, tag("span", f"{letter}. ", option.text.inline())))
+    return boxes
+
+
+def _input(**attributes: str) -> Html:
+    return Html(tag("input", **attributes).removesuffix("</input>"))

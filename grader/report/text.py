@@ -1,0 +1,45 @@
+"""One exercise's feedback as plain text, for terminals and for systems that take no HTML."""
+
+from collections.abc import Iterator, Mapping
+from textwrap import indent
+
+from ..grading.results import ExerciseResult, FailingCase, Headline
+from ..grading.words import adds_to, write_error
+from ..values.markup import printable
+
+
+def feedback_text(result: ExerciseResult) -> str:
+    """Everything below the exercise's heading."""
+    return printable("\n".join(_lines(result)))
+
+
+def _lines(result: ExerciseResult) -> Iterator[str]:
+    if result.headline:
+        yield from filter(None, (result.headline.text, result.headline.advice))
+    if result.load_error:
+        yield indent(write_error(result.load_error), "  ")
+    yield from (f"Note: {note}" for note in result.notes)
+    if result.case:
+        yield from _case_lines(result.case, result.headline)
+    for group in result.groups:
+        if group.passed < group.total:
+            yield f"{group.name}: {group.passed} of {group.total} passed"
+
+
+def _case_lines(case: FailingCase, headline: Headline | None) -> Iterator[str]:
+    yield f"Smallest failing case: {case.call}"
+    yield from _value_lines("input", case.inputs)
+    yield from _value_lines("expected", case.expected)
+    yield from _value_lines("your", case.actual)
+    if adds_to(headline, case.difference):
+        yield f"  First difference: {case.difference}"
+    if case.raised:
+        yield indent(write_error(case.raised), "  ")
+    if case.printed:
+        yield "  Your code printed:\n" + indent(case.printed.rstrip(), "    ")
+
+
+def _value_lines(label: str, values: Mapping[str, str]) -> Iterator[str]:
+    for name, text in values.items():
+        lead = f"  {label:<8} {name} = "
+        yield lead + text.replace("\n", "\n" + " " * len(lead))

@@ -1,0 +1,177 @@
+"""The assignment or submission that a request is about, once its sender may see it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import tzinfo
+from http import HTTPStatus
+from typing import Annotated, TypeVar
+from urllib.parse import quote
+
+from fastapi import Depends, Request
+from sqlalchemy.orm import Session
+
+from ...course.dates import write_moment
+from ...errors import GraderError
+from ...grading.grader import Grader
+from ...grading.results import QuestionResult, Result
+from ...report.student import render_report
+from .. import activities, gradebook, grades, marks, submissions
+from ..attempts import Allowance
+from ..errors import NotFound, Refusal
+from ..site import Site
+from ..storage.columns import now
+from ..storage.tables import Activity, Member, Standing, Submission
+from ..terms import Terms
+from .access import AnyMember, CurrentSite, Staff, Viewer
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Scene:
+    site: Site
+    viewer: Viewer
+    terms: Terms
+
+    @property
+    def activity(self) -> Activity:
+        return self.terms.activity
+
+    @property
+    def title(self) -> str:
+        return self.terms.assignment.spec.title
+
+    @property
+    def zone(self) -> tzinfo:
+        return self.terms.zone
+
+    @property
+    def url(self) -> str:
+        return f"{self.viewer.home}/assignments/{quote(self.activity.assignment, safe='')}"
+
+    def ask(self, job: Callable[..., T], *arguments: object) -> T:
+        """Run one of the jobs in `paperwork` for this assignment and viewer."""
+        about = (self.activity.assignment, self.viewer.member.subject)
+        return self.site.catalogue.ask(job, *about, *arguments)
+
+    def standing(self, db: Session, member: Member) -> Standing | None:
+        return db.get(Standing, (self.activity.id, member.id))
+
+    def allowance(self, db: Session, member: Member) -> Allowance:
+        history = submissions.history(db, self.activity.id, member.id)
+        return Allowance(self.terms, member, self.standing(db, member), history)
+
+    def attempts(self, db: Session, standing: Standing | None) -> dict[int, grades.Attempt]:
+        """A member's graded attempts, by submission id."""
+        attempts = grades.attempts_of(db, self.terms, standing) if standing else []
+        return {attempt.submission.id: attempt for attempt in attempts}
+
+    def attempt(self, db: Session, submission: Submission) -> grades.Attempt | None:
+        """One submission with its feedback, to which the reveal level is yet to be applied."""
+        result = submissions.full_result(db, submission.id)
+        if result is None:
+            return None
+        key = (self.activity.id, submission.member_id)
+        given = marks.given_to(db, *key)
+        if not self.sees_everything(submission):
+            result = self._for_its_author(db, submission, result)
+        return grades.assess(self.terms, db.get(Standing, key), submission, result, given)
+
+    def report(self, attempt: grades.Attempt, author: Member, *, fragment: bool) -> str:
+        return render_report(
+            attempt.result,
+            self.terms.assignment,
+            name=author.label,
+            final=attempt.grade.final,
+            staff=self.sees_everything(attempt.submission),
+            fragment=fragment,
+        )
+
+    def sees_everything(self, submission: Submission) -> bool:
+        """Staff do, but their own tries appear as a student's would."""
+        member = self.viewer.member
+        return member.is_staff and (
+            submission.member_id != member.id or submission.state == "fault"
+        )
+
+    def count_faults(self) -> int:
+        with self.site.database.reading() as db:
+            return db.scalar(gradebook.fault_count(self.activity)) or 0
+
+    def _for_its_author(self, db: Session, submission: Submission, result: Result) -> Result:
+        """What used no attempt shows no marks, or it would be a free try. Solutions wait until
+        their reader can submit no more.
+        """
+        if submission.state == "unreadable":
+            blank = tuple(
+                QuestionResult(each.id, each.title, 0.0, each.max_score, "not_attempted")
+                for each in result.questions
+            )
+            return replace(result, questions=blank)
+        if submission.state != "graded":
+            grader = Grader(self.terms.assignment)
+            return grader.ungraded(result.student, GraderError(), seed=result.seed)
+        is_over = self.allowance(db, self.viewer.member).is_over(now())
+        return result if is_over else result.without_solutions()
+
+    def by_viewer(self, action: str) -> grades.Cause:
+        return grades.Cause(self.viewer.member.label, action, deliberate=True)
+
+
+def scene_of(request: Request, site: Site, viewer: Viewer, assignment: str) -> Scene:
+    missing = NotFound(f"assignment `{assignment}`")
+    if assignment not in site.catalogue:
+        raise missing
+    query = activities.within_reach(viewer.cohort, viewer.member)
+    with site.database.reading() as db:
+        activity = db.scalar(query.where(Activity.assignment == assignment))
+    if activity is None and viewer.member.is_staff:
+        with site.database.writing() as db:
+            activity = activities.ensure(db, viewer.cohort.id, assignment)
+    if activity is None:
+        raise missing
+    scene = request.state.scene = Scene(site, viewer, site.catalogue.terms(activity))
+    opens = scene.terms.deadline.opens_at
+    if opens and now() < opens and not viewer.member.is_staff:
+        raise Refusal(
+            f"{scene.title} opens on {write_moment(opens, scene.zone)}.", HTTPStatus.FORBIDDEN
+        )
+    return scene
+
+
+def scenes_of(site: Site, viewer: Viewer) -> list[Scene]:
+    """Staff also see the assignments that their course has not used yet."""
+    with site.database.reading() as db:
+        found = db.scalars(activities.within_reach(viewer.cohort, viewer.member))
+        known = {activity.assignment: activity for activity in found}
+    ids = [assignment.id for assignment in site.catalogue.assignments()]
+    if viewer.member.is_staff and (unused := [id for id in ids if id not in known]):
+        with site.database.writing() as db:
+            known.update({id: activities.ensure(db, viewer.cohort.id, id) for id in unused})
+    return [Scene(site, viewer, site.catalogue.terms(known[id])) for id in ids if id in known]
+
+
+def submission_of(
+    request: Request, site: Site, viewer: Viewer, submission_id: int
+) -> tuple[Scene, Submission]:
+    """A student reaches their own, and staff reach their own course's."""
+    with site.database.reading() as db:
+        submission = db.get(Submission, submission_id)
+        activity = db.get(Activity, submission.activity_id) if submission else None
+    if submission is None or activity is None or activity.cohort_id != viewer.cohort.id:
+        raise NotFound
+    if not viewer.member.is_staff and submission.member_id != viewer.member.id:
+        raise NotFound
+    return scene_of(request, site, viewer, activity.assignment), submission
+
+
+def _for_member(request: Request, site: CurrentSite, viewer: AnyMember, assignment: str) -> Scene:
+    return scene_of(request, site, viewer, assignment)
+
+
+def _for_staff(request: Request, site: CurrentSite, viewer: Staff, assignment: str) -> Scene:
+    return scene_of(request, site, viewer, assignment)
+
+
+MemberScene = Annotated[Scene, Depends(_for_member)]
+StaffScene = Annotated[Scene, Depends(_for_staff)]

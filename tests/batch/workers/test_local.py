@@ -1,0 +1,79 @@
+import os
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+from grader.batch.workers import WorkerLost, WorkerSettings, open_pool
+from grader.errors import CourseError
+from tests.batch.harness import PARTLY, PATIENCE, RIGHT, is_running, wait_until
+from tests.batch.workers import jobs
+from tests.courses import upload, write_course
+
+
+@pytest.fixture
+def pool(tmp_path):
+    course = write_course(tmp_path)
+    (tmp_path / "assignments" / "more.yaml").write_text(
+        "title: More\nexercises: [{id: double, points: 4}]"
+    )
+    with open_pool(course, WorkerSettings(jobs=2)) as pool:
+        yield pool
+
+
+def lingering(started):
+    wait_until(lambda: started.exists() and started.read_text().endswith("\n"))
+    return psutil.Process(int(started.read_text()))
+
+
+def test_one_pool_serves_every_assignment(pool):
+    futures = [pool.grade("hw", upload(PARTLY), "s", 5), pool.grade("more", upload(RIGHT), "s")]
+    results = [future.result(PATIENCE) for future in futures]
+    assert [(result.score, result.seed) for result in results] == [(2.5, 5), (4, 0)]
+
+
+def test_a_failed_job_leaves_its_worker_fit(pool):
+    pid, in_main_thread = pool.submit(jobs.whereabouts).result(PATIENCE)
+    assert pid != os.getpid() and in_main_thread
+    with pytest.raises(CourseError, match="no assignment `none`"):
+        pool.grade("none", {}, "s").result(PATIENCE)
+    with pytest.raises(RuntimeError, match="ZeroDivisionError"):
+        pool.submit(jobs.fail).result(PATIENCE)
+    assert pool.submit(jobs.whereabouts).result(PATIENCE)[0] == pid
+
+
+def test_a_dead_worker_fails_only_its_own_job(pool):
+    doomed, sound = pool.submit(jobs.die), [pool.grade("hw", upload(RIGHT), "s") for _ in range(3)]
+    with pytest.raises(WorkerLost, match="code 3"):
+        doomed.result(PATIENCE)
+    assert [future.result(PATIENCE).score for future in sound] == [10, 10, 10]
+
+
+def test_a_worker_that_dies_while_idle_fails_no_job(pool):
+    worker = psutil.Process(pool.submit(jobs.whereabouts).result(PATIENCE)[0])
+    worker.kill()
+    wait_until(lambda: not is_running(worker) and worker.num_threads() == 1)
+    assert pool.submit(jobs.whereabouts).result(PATIENCE)[0] != worker.pid
+
+
+def test_closing_abandons_work(pool, tmp_path):
+    future = pool.submit(jobs.linger, tmp_path / "started")
+    worker = lingering(tmp_path / "started")
+    pool.close()
+    assert isinstance(future.exception(), WorkerLost)
+    assert not worker.is_running()
+
+
+def test_a_busy_worker_dies_with_its_parent(tmp_path, pytestconfig):
+    write_course(tmp_path)
+    script = (
+        "import sys, grader, grader.batch.workers as w, tests.batch.workers.jobs as jobs\n"
+        "pool = w.open_pool(grader.Course(sys.argv[1]), w.WorkerSettings(jobs=1))\n"
+        "pool.submit(jobs.linger, sys.argv[1] + '/started').result()"
+    )
+    command = [sys.executable, "-c", script, tmp_path]
+    with subprocess.Popen(command, cwd=pytestconfig.rootpath) as parent:
+        worker = lingering(tmp_path / "started")
+        parent.kill()
+    wait_until(lambda: not is_running(worker))

@@ -1,0 +1,109 @@
+"""Random programs give the same answer when loaded as when Python runs the whole file."""
+
+from textwrap import indent
+
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from tests.execution.loading.uploads import answer, load
+
+# Every name keeps its type, and every list stays short and non-empty, so no program fails.
+PRELUDE = """\
+m, n, k = 1, 2, 3
+A = [1]
+B = [2]
+C = [3]
+D = {'x': [4]}
+class Box:
+    def __init__(self, item): self.item = item
+    def put(self, v): self.item.append(v)
+    def get(self): return self.item
+box = Box([5])
+def fill(t, v):
+    t[0] = v
+    return v
+def same(t): return t
+def p(): return 0
+def q(): return 0
+"""
+LISTS = st.sampled_from("ABC")
+NUMBERS = st.sampled_from("mnk")
+HOLDERS = st.sampled_from(["D['x']", "box.item", "box.get()"])
+
+
+def filled(template, *parts):
+    return st.builds(template.format, *parts)
+
+
+PLACES = st.one_of(LISTS, LISTS, HOLDERS, filled("same({})", LISTS))
+VALUES = st.one_of(st.integers(6, 99), NUMBERS, filled("{}[-1]", PLACES), filled("len({})", PLACES))
+SIMPLE = st.one_of(
+    filled("{} = {} + 1", NUMBERS, VALUES),
+    filled("{} += {}", NUMBERS, VALUES),
+    filled("{} = {}", LISTS, PLACES),
+    filled("{} = [{}]", LISTS, VALUES),
+    filled("{} = {}.copy()", LISTS, PLACES),
+    filled("{}, {} = {}, {}", LISTS, LISTS, PLACES, PLACES),
+    filled("{} += [{}]", LISTS, VALUES),
+    filled("{}.append({})", PLACES, VALUES),
+    filled("{}[0] = {}", PLACES, VALUES),
+    filled("{} = fill({}, {})", NUMBERS, PLACES, VALUES),
+    filled("D['x'] = {}", PLACES),
+    filled("box = Box({})", PLACES),
+    filled("box.put({})", VALUES),
+    filled("[t.append({}) for t in ({}, {})]", VALUES, PLACES, PLACES),
+)
+CALLS = st.one_of(
+    st.sampled_from(["p()", "q()", "p, q = q, p", "p = q", "str(p())"]),
+    filled("{} = {}()", NUMBERS, st.sampled_from("pq")),
+    filled("p = lambda: {}", VALUES),
+    filled("q = lambda t={}: fill(t, {})", PLACES, VALUES),
+)
+
+
+def block(statements):
+    return st.lists(statements, min_size=1, max_size=3).map(lambda s: indent("\n".join(s), " "))
+
+
+def compound(inner):
+    body = block(inner)
+    return st.one_of(
+        filled("if {} % 2:\n{}\nelse:\n{}", VALUES, body, body),
+        filled("for {} in range(2):\n{}", NUMBERS, body),
+        filled("for {} in ({}, {}):\n{}", LISTS, PLACES, PLACES, body),
+        filled("for _ in range(3):\n{}\n if {} % 2: break\n{}", body, VALUES, body),
+        filled("try:\n{}\n 1 / ({} % 2)\n{}\nexcept Exception:\n{}", body, VALUES, body, body),
+    )
+
+
+FUNCTIONS = filled(
+    "def {}():\n global m, n, k, A, B, C, box\n{}\n return {}",
+    st.sampled_from("pq"),
+    block(SIMPLE),
+    VALUES,
+)
+STATEMENTS = st.recursive(st.one_of(SIMPLE, CALLS, FUNCTIONS), compound, max_leaves=5)
+RESULTS = st.one_of(PLACES, NUMBERS, st.just("p()"))
+SEEDED = settings(
+    max_examples=300, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
+)
+
+
+@SEEDED
+@given(st.lists(STATEMENTS, min_size=3, max_size=10), RESULTS)
+def test_loading_agrees_with_running_the_file(statements, result):
+    text = PRELUDE + "\n".join(statements) + f"\ndef f():\n    return {result}\n"
+    namespace = {}
+    exec(text, namespace)
+    assert answer(text) == namespace["f"](), text
+
+
+SCRAPS = [*"()[]{}'\"\\#:=%!?@\t\n\n\n\0\f", '"""', "    ", "def ", "f", "x", "if ", "%%time", "\r"]
+
+
+@SEEDED
+@given(st.lists(st.sampled_from(SCRAPS), max_size=25).map("".join))
+def test_no_other_cell_can_spoil_an_answer(junk):
+    function, _ = load([junk, "def answer():\n    return 42", junk], "answer")
+    assert function() == 42
+    assert load([junk, "pass"])[1].name == "f"
