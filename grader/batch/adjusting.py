@@ -10,8 +10,7 @@ from ..course.dates import write_moment
 from ..course.documents import suggestion
 from ..course.location import is_course
 from ..errors import GraderError
-from ..grades.people import id_of
-from ..lms.records import Origin, Person
+from ..grades.people import Origin, Person, id_of
 from .cohort import Cohort
 from .folder import ResultsFolder
 from .summary import Summary

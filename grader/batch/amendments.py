@@ -11,9 +11,9 @@ from ..course.documents import suggestion
 from ..course.policy_spec import DeadlineSpec
 from ..errors import GraderError
 from ..grades.grades import Adjustment
-from ..grades.people import People
+from ..grades.matching import Submitters
+from ..grades.people import Origin
 from ..grading.grader import Grader
-from ..lms.records import Origin
 from ..lms.tables import number_in
 from .folder import ResultsFolder
 from .staff_tables import ADJUSTMENT_COLUMNS, EXTENSION_COLUMNS, Ledger
@@ -29,7 +29,7 @@ _WAIVED = ("waived", "waive", "excused")
 class Amendments:
     """`strays` are rows for nobody known, which may yet apply once their student hands in."""
 
-    def __init__(self, folder: ResultsFolder, grader: Grader, people: People) -> None:
+    def __init__(self, folder: ResultsFolder, grader: Grader, people: Submitters) -> None:
         self._grader, self._people = grader, people
         self.extensions: dict[str, Extension] = {}
         self.adjustments: dict[str, list[Adjustment]] = defaultdict(list)

@@ -8,9 +8,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..files import write_atomically
-from ..grades.people import People
+from ..grades.matching import Submitters
+from ..grades.people import Origin
 from ..grading.grader import Grader
-from ..lms.records import Origin, Upload
+from ..lms.records import Upload
 from ..lms.roster import Roster
 from .amendments import Amendments
 from .folder import Memory, ResultsFolder
@@ -43,7 +44,7 @@ class Cohort:
             for origin in sorted(origins, key=lambda origin: origin.student)
         }
         self.absent = roster.absent(self.origins.values()) if roster else []
-        self.people = People(self.origins.values(), self.absent)
+        self.people = Submitters(self.origins.values(), self.absent)
         self.amendments = Amendments(folder, grader, self.people)
         edition = grader.assignment.document.content + grader.fingerprint.encode()
         self._edition = hashlib.sha256(edition).hexdigest()

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from ..errors import GraderError
 from ..files import write_atomically
-from ..lms.tables import Row, Table, read_table, safe_cell
+from ..grades.spreadsheet import safe_cell
+from ..lms.tables import Row, Table, read_table
 
 _SYNONYMS = {
     "student": ("student id", "id", "sid", "username", "email", "name"),

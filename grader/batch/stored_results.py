@@ -10,9 +10,9 @@ from functools import cached_property
 from pathlib import Path
 
 from ..grades.grades import slim
+from ..grades.people import Origin
 from ..grading.results import Result
 from ..grading.results_json import result_from_json, result_to_json
-from ..lms.records import Origin
 
 _PLAIN_FIELDS = ("upload", "grading", "scores", "earlier", "holds", "replaces")
 

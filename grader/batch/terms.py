@@ -7,8 +7,8 @@ from datetime import datetime
 from ..course.policy_spec import DeadlineSpec
 from ..grades.grades import Adjustment, Grade, derive
 from ..grades.lateness import Lateness, lateness, marked_late
+from ..grades.people import Origin
 from ..grading.results import Result
-from ..lms.records import Origin
 from .stored_results import Record
 
 

@@ -2,6 +2,7 @@
 
 import codecs
 import csv
+import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import BinaryIO
 
@@ -9,17 +10,21 @@ from ..batch.terms import Terms
 from ..course.course import Assignment
 from ..grading.results import Result
 from ..grading.words import write_points
-from ..lms.records import Person
-from ..lms.tables import safe_cell
 from ..values.markup import printable
 from .grades import Grade
-from .people import id_of
+from .people import Person, id_of
 
 Cell = str | float | None
 
 _WHO = ("student", "name", "email", "sid")
 _GRADE = ("status", "score", "max_score", "raw_score", "held", "penalty", "adjustment")
 _WHEN = ("late", "submitted")
+
+
+def safe_cell(text: str) -> str:
+    """Text that a spreadsheet shows as it is, and never runs as a formula."""
+    # A spreadsheet set to another separator starts a new cell after each of these.
+    return re.sub(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@＝＋－＠])", r"\1'", text)
 
 
 def row_writer(file: BinaryIO) -> Callable[[Iterable[Cell]], object]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ..files import replacing
-from .records import Origin
+from ..grades.people import Origin
 
 
 def write_feedback_archive(target: Path, reports: Iterable[tuple[Origin, Path]]) -> list[str]:

@@ -9,7 +9,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from ..errors import GraderError
 from ..grades.matching import Directory, names_agree
 from ..grades.names import squashed
-from .records import Person
+from ..grades.people import Person
 from .scores import Score
 from .sheets import Column, Sheet
 from .tables import Row, number_in

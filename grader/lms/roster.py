@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..grades.matching import Directory
-from .records import Origin, Person
+from ..grades.people import Origin, Person
 
 
 class Roster:

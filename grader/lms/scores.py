@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import GraderError
+from ..grades.people import Origin, Person
 from ..grading.results import RESULTS_FORMAT
-from .records import Origin, Person
 
 
 @dataclass(frozen=True)

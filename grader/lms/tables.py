@@ -87,12 +87,6 @@ def number_in(text: str) -> float | None:
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
 
 
-def safe_cell(text: str) -> str:
-    """Text that a spreadsheet shows as it is, and never runs as a formula."""
-    # A spreadsheet set to another separator starts a new cell after each of these.
-    return re.sub(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@＝＋－＠])", r"\1'", text)
-
-
 def read_table(path: Path, headings: Collection[str]) -> Table:
     """Read a table whose header is the first row that holds any of `headings`."""
     wanted = set(map(squashed, headings))

@@ -10,8 +10,8 @@ from sqlalchemy import delete, exists, select
 from sqlalchemy.orm import Session
 
 from ..errors import GraderError
+from ..grades.people import Person
 from ..lms.lti.vocabulary import Role
-from ..lms.records import Person
 from ..lms.roster import read_roster
 from . import tokens
 from .errors import Refusal

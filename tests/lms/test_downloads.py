@@ -6,9 +6,9 @@ from datetime import datetime, timezone
 import pytest
 
 from grader.errors import GraderError, UnreadableUpload
+from grader.grades.people import Origin
 from grader.lms import storage
 from grader.lms.downloads import read_class
-from grader.lms.records import Origin
 from tests.lms.builders import CODE, downloads, uploads_in, wrapped, write_folder, write_zip
 
 IDS = {

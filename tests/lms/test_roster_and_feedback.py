@@ -2,8 +2,8 @@ import zipfile
 
 import pytest
 
+from grader.grades.people import Origin
 from grader.lms.feedback import write_feedback_archive
-from grader.lms.records import Origin
 from grader.lms.roster import read_roster
 from tests.lms.builders import CODE, EXPORTS, downloads, uploads_in
 

@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.errors import GraderError
-from grader.lms.tables import read_table, safe_cell
+from grader.grades.spreadsheet import safe_cell
+from grader.lms.tables import read_table
 
 
 def table_of(tmp_path, data):

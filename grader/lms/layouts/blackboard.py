@@ -9,7 +9,8 @@ from itertools import pairwise
 from os.path import commonprefix
 
 from ...errors import GraderError
-from ..records import Origin, Person, Upload
+from ...grades.people import Origin, Person
+from ..records import Upload
 from ..storage import StoredFile, read_files
 from .common import Split, matches, upload_of
 

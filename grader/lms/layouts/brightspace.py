@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from ...grades.names import words_of
-from ..records import Origin, Person
+from ...grades.people import Origin, Person
 from ..storage import StoredFile
 from .common import Split, matches, upload_of
 

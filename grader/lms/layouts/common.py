@@ -9,7 +9,8 @@ from ...errors import GraderError
 from ...execution.submission.archives import safe_path
 from ...execution.submission.formats import is_named_as_code
 from ...execution.submission.ignored_files import is_litter
-from ..records import Origin, Upload
+from ...grades.people import Origin
+from ..records import Upload
 from ..storage import StoredFile, read_files
 
 _ARCHIVE_SUFFIXES = (".zip", ".tar", ".gz", ".tgz")

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from ...errors import GraderError
-from ..records import Origin, Person
+from ...grades.people import Origin, Person
 from ..storage import StoredFile
 from .common import Split, by_top_name, upload_of
 

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from ..records import Origin, Person
+from ...grades.people import Origin, Person
 from ..storage import StoredFile
 from .common import Split, matches, upload_of
 

@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from ..records import Origin, Person, Upload
+from ...grades.people import Origin, Person
+from ..records import Upload
 from ..storage import StoredFile
 from .common import Split, by_top_name, defined_names, holds_work, is_archive, is_code, upload_of
 

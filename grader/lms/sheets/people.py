@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from ...grades.names import squashed
-from ..records import Person
+from ...grades.people import Person
 from ..tables import Row, Table
 
 # "id" and "student" may head any kind of id, or a name.

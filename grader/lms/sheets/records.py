@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from ...grades.names import squashed
-from ..records import Lms, Person
+from ...grades.people import Lms, Person
 from ..tables import Row, Table
 from .people import person_in
 
