@@ -5,6 +5,7 @@ Every pytest run on the machine loads this, so it imports the grader only inside
 
 import warnings
 from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -39,18 +40,21 @@ class CourseFile(pytest.File):
 class Validation(pytest.Item):
     def runtest(self) -> None:
         from ..course.course import Course
+        from ..execution.sandbox import open_runner
         from .subjects import Subject
         from .validation import DEFAULT_SEEDS, validate
+        from .workers import ThisProcess
 
         seeds = self.config.getoption("grader_seeds")
         if seeds is not None and seeds < 1:
             pytest.fail("--grader-seeds must be 1 or more", pytrace=False)
-        [(_, findings)] = validate(
-            Course(self.path.parents[1]),
-            [Subject(NOUN_OF_FOLDER[self.path.parent.name], self.path.stem)],
-            seeds=seeds or DEFAULT_SEEDS,
-            mutants=self.config.getoption("grader_mutants"),
-        )
+        with closing(open_runner(confined=False)) as runner:
+            [(_, findings)] = validate(
+                ThisProcess(Course(self.path.parents[1]), runner),
+                [Subject(NOUN_OF_FOLDER[self.path.parent.name], self.path.stem)],
+                seeds=seeds or DEFAULT_SEEDS,
+                mutants=self.config.getoption("grader_mutants"),
+            )
         if not findings.sound:
             pytest.fail(findings.written(), pytrace=False)
         for finding in findings.found.values():

@@ -1,22 +1,19 @@
 """Getting a class's jobs done, here or by a pool, and saving each as it finishes."""
 
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import ExitStack, closing, suppress
+from contextlib import closing, suppress
 from dataclasses import replace
-from functools import partial
 from queue import SimpleQueue
-from tempfile import TemporaryFile
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..course.course import Assignment
-from ..course.noticeboard import Noticeboard
+from ..course.markdown import markdown_html
 from ..report.pages import environment
-from ..report.statements import rendered_statement
-from ..sharing import CAN_FORK, Spread, share_out
 from .cohort import Cohort
 from .intake import local_workers
 from .jobs import Done, Job, do_jobs
 from .workers import Pool, WorkerLost, WorkerSettings, open_pool
+from .workers.settings import CAN_FORK
 from .workers.worker_state import Desk
 
 if TYPE_CHECKING:
@@ -44,9 +41,8 @@ def catch_up(
     """Bring every record and report up to date. Returns the students who were graded."""
     waiting = {id: job.work is not None for id in cohort.origins if (job := cohort.job(id))}
     graded = [student for student, needs_grading in waiting.items() if needs_grading]
-    with ExitStack() as stack:
-        results = _results(cohort, desk, settings, waiting, stack)
-        for count, done in enumerate(stack.enter_context(closing(results)), 1):
+    with closing(_results(cohort, desk, settings, waiting)) as results:
+        for count, done in enumerate(results, 1):
             cohort.save(done)
             if progress:
                 progress(count, len(waiting))
@@ -54,7 +50,7 @@ def catch_up(
 
 
 def _results(
-    cohort: Cohort, desk: Desk, settings: WorkerSettings, waiting: dict[str, bool], stack: ExitStack
+    cohort: Cohort, desk: Desk, settings: WorkerSettings, waiting: dict[str, bool]
 ) -> Generator[Done, None, None]:
     """`waiting` tells for each student whether they need grading, or only a report."""
     jobs = filter(None, map(cohort.job, waiting))
@@ -63,38 +59,28 @@ def _results(
         pool = open_pool(desk.course, settings)
         return _pooled(pool, _batches(map(Job.with_files, jobs), pool.capacity, total), desk)
     if (size := local_workers(settings, graded + total // _REPORTS_FOR_A_GRADING)) > 1:
-        pool = _local_pool(cohort, desk, size, bool(graded), stack)
+        pool = _local_pool(cohort, desk, size, bool(graded))
         return _pooled(pool, _batches(jobs, size, total), desk)
-    # Of a pool of exercises, a few students may be given only a few.
-    if graded and not cohort.grader.assignment.exercises.varies:
-        _draw_cases(cohort, settings.processes)
-    # What forks learn of the known mistakes is lost, so they pay only for a lone student.
-    spread = partial(share_out, processes=settings.processes if graded == 1 else 1)
-    return _done_here(_batches(jobs, 1, total), desk, spread)
+    return (done for job in jobs for done in do_jobs(desk, [job]))
 
 
-def _local_pool(cohort: Cohort, desk: Desk, size: int, grading: bool, stack: ExitStack) -> Pool:
+def _local_pool(cohort: Cohort, desk: Desk, size: int, grading: bool) -> Pool:
     from .workers.local import LocalPool
 
     desk.runner.close()
     if CAN_FORK:
         # What is done before the fork is done once, not once in each worker.
         if grading:
-            board = Noticeboard(stack.enter_context(TemporaryFile()))  # noqa: SIM115
-            _draw_cases(cohort, size, board)
+            # An unforeseen fault comes up again for each student, and is then their grader error.
+            with suppress(Exception):
+                cohort.grader.prepare()
         _prepare_pages(cohort.grader.assignment)
     return LocalPool(desk, size, fork=CAN_FORK)
 
 
-def _draw_cases(cohort: Cohort, processes: int, board: Noticeboard | None = None) -> None:
-    # An unforeseen fault will come up again for each student, and is then their grader error.
-    with suppress(Exception):
-        cohort.grader.prepare(partial(share_out, processes=processes), board)
-
-
 def _prepare_pages(assignment: Assignment) -> None:
     for exercise in assignment.exercises.candidates.values():
-        rendered_statement(exercise.spec.statement)
+        markdown_html(exercise.spec.statement)
     for name in ("page.html", "report.html", "report_body.html"):
         environment().get_template(name)
 
@@ -115,16 +101,6 @@ def _batches(jobs: Iterable[Job], workers: int, total: int) -> Iterator[list[Job
 
 def _weight(jobs: Iterable[Job]) -> int:
     return sum(sum(map(len, job.work.values())) for job in jobs if isinstance(job.work, dict))
-
-
-def _done_here(
-    batches: Iterable[list[Job]], desk: Desk, spread: Spread
-) -> Generator[Done, None, None]:
-    for batch in batches:
-        while batch:
-            done = do_jobs(desk, batch, spread)
-            del batch[: len(done)]
-            yield from done
 
 
 def _pooled(pool: Pool, batches: Iterable[list[Job]], desk: Desk) -> Generator[Done, None, None]:

@@ -4,11 +4,9 @@ import time
 from dataclasses import dataclass, replace
 
 from ..errors import ConfinementUnavailable, GraderError
-from ..grading.grader import Finish, finished
 from ..grading.results import Result
 from ..lms.records import Upload
 from ..report.student import render_report
-from ..sharing import Spread
 from .stored_results import Record
 from .terms import Terms
 from .workers.worker_state import Desk
@@ -47,32 +45,28 @@ class Done:
     stamp: bytes
 
 
-def do_jobs(desk: Desk, jobs: list[Job], spread: Spread = map) -> list[Done]:
-    """The first few jobs, and at least one.
-
-    Each step is taken for all of them in turn, while its code is in the processor's cache.
-    """
-    deadline, begun = time.monotonic() + STRETCH_SECONDS, []
+def do_jobs(desk: Desk, jobs: list[Job]) -> list[Done]:
+    """Do the first few jobs, and at least one."""
+    deadline, done = time.monotonic() + STRETCH_SECONDS, []
     for job in jobs:
-        begun.append(_begin(desk, job))
+        done.append(_report(desk, job, _grade(desk, job)))
         if time.monotonic() > deadline:
             break
-    results = [finish(spread) if finish else None for finish in begun]
-    return [_report(desk, job, result) for job, result in zip(jobs, results, strict=False)]
+    return done
 
 
-def _begin(desk: Desk, job: Job) -> Finish | None:
+def _grade(desk: Desk, job: Job) -> Result | None:
     grader, student = desk.grader(job.assignment, job.seed), job.record.origin.student
     work = job.with_files().work
     if isinstance(work, GraderError):
-        return finished(grader.ungraded(student, work))
+        return grader.ungraded(student, work)
     try:
-        return grader.begin(work, student) if isinstance(work, dict) else None
+        return grader.grade(work, student) if isinstance(work, dict) else None
     except ConfinementUnavailable:
         raise
     except Exception as fault:
         # A fault of ours with one upload must not cost the rest of the class its results.
-        return finished(grader.ungraded(student, fault))
+        return grader.ungraded(student, fault)
 
 
 def _report(desk: Desk, job: Job, graded: Result | None) -> Done:

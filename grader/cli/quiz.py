@@ -1,20 +1,21 @@
 """`grader quiz`: write quiz variants as pages or for an LMS."""
 
 import argparse
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from ..batch.workers.pools import open_authoring_pool
 from ..errors import GraderError
 from ..files import write_atomically
-from ..sharing import in_waves, share_out, usable_cores
 
 if TYPE_CHECKING:
+    from ..authoring.workers import Worker
     from ..course.course import Assignment
     from ..course.seeds import Seeds
 
 MOST_VARIANTS = 5000
-_EXAMS_AT_ONCE = 250
 _PAGE_SUFFIXES = (".html", ".htm")
 
 
@@ -53,9 +54,6 @@ def _count(text: str) -> int:
 
 
 def _exams(assignment: "Assignment", seeds: "Seeds", options: argparse.Namespace) -> Iterator[str]:
-    from ..authoring.exports.pages import exam_page, key_page
-    from ..course.questions.paper import Paper
-
     out, count = options.out, options.variants
     numbers = range(1, count + 1)
     if out.suffix.lower() in _PAGE_SUFFIXES:
@@ -69,16 +67,24 @@ def _exams(assignment: "Assignment", seeds: "Seeds", options: argparse.Namespace
             for n, stem in stems.items()
         ]
 
-    def pages(file: tuple[Path, Path, range]) -> dict[Path, str]:
-        exam, key, included = file
-        versions = {number: Paper(assignment, seeds.branch(number)) for number in included}
-        return {key: key_page(assignment, versions), exam: exam_page(assignment, versions)}
-
-    for written in in_waves(_on_every_core, pages, files, _EXAMS_AT_ONCE):
-        for path, page in written.items():
-            _write(path, page)
+    with open_authoring_pool(assignment.course) as pool:
+        for written in pool.map(partial(_exam_and_key, assignment.id, seeds), files):
+            for path, page in written.items():
+                _write(path, page)
     yield f"Exam versions: {count}, in {out}"
     yield f"Answer keys, for staff only: {keys}"
+
+
+def _exam_and_key(
+    assignment_id: str, seeds: "Seeds", worker: "Worker", file: tuple[Path, Path, range]
+) -> dict[Path, str]:
+    from ..authoring.exports.pages import exam_page, key_page
+    from ..course.questions.paper import Paper
+
+    assignment = worker.course.assignments[assignment_id]
+    exam, key, included = file
+    versions = {number: Paper(assignment, seeds.branch(number)) for number in included}
+    return {key: key_page(assignment, versions), exam: exam_page(assignment, versions)}
 
 
 def _practice(
@@ -110,15 +116,12 @@ def _package(
         ),
     }[options.format]
     out = options.out / f"{assignment.id}{suffix}" if options.out.is_dir() else options.out
-    package = export(assignment, seeds, options.variants, _on_every_core)
+    with open_authoring_pool(assignment.course) as pool:
+        package = export(assignment, seeds, options.variants, pool)
     _write(out, package.content)
     yield from package.notes
     yield f"Variants in each group: {options.variants}, in {out}"
     yield use
-
-
-def _on_every_core(work: Callable[[Any], Any], items: Sequence[Any]) -> list[Any]:
-    return share_out(work, items, usable_cores())
 
 
 def _write(path: Path, content: str | bytes) -> None:

@@ -1,13 +1,13 @@
 """`grader validate`: prove exercises and questions sound."""
 
 import argparse
-import os
 from pathlib import PurePath
 from textwrap import indent
 
 from ..authoring.findings import Findings
 from ..authoring.subjects import choose
 from ..authoring.validation import DEFAULT_SEEDS, validate
+from ..batch.workers.pools import open_authoring_pool
 from ..course.course import Course
 from ..values.markup import printable
 
@@ -24,16 +24,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     course = Course(options.course)
     subjects = choose(course, [_id(word) for word in options.ids])
-    jobs = options.jobs or os.cpu_count() or 1
     width = max((len(subject.id) for subject in subjects), default=0)
     unsound = []
-    for subject, findings in validate(
-        course, subjects, seeds=options.seeds, mutants=options.mutants, jobs=jobs
-    ):
-        verdict = "ok" if findings.sound else "FAIL"
-        line = f"{verdict:<4}  {subject.noun:<10}  {subject.id:<{width}}  {_summary(findings)}"
-        print(printable(f"{line.rstrip()}\n{indent(findings.written(), '      ')}").rstrip())
-        unsound += [] if findings.sound else [subject.id]
+    with open_authoring_pool(course, options.jobs) as pool:
+        for subject, found in validate(
+            pool, subjects, seeds=options.seeds, mutants=options.mutants
+        ):
+            verdict = "ok" if found.sound else "FAIL"
+            line = f"{verdict:<4}  {subject.noun:<10}  {subject.id:<{width}}  {_summary(found)}"
+            print(printable(f"{line.rstrip()}\n{indent(found.written(), '      ')}").rstrip())
+            unsound += [] if found.sound else [subject.id]
     print(f"{len(subjects) - len(unsound)} of {len(subjects)} sound", end="")
     print(f"; to put right: {', '.join(unsound)}" if unsound else ".")
     return int(bool(unsound))

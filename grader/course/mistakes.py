@@ -1,9 +1,8 @@
 """Known wrong solutions, run on a case only once a student's failure asks for it."""
 
-import itertools
 import operator
 import re
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 
 from ..author import Function
@@ -11,7 +10,6 @@ from ..errors import CourseError
 from ..execution.protocol import Outcome, Raised
 from .cases import make_call
 from .exercise import Exercise, Part
-from .noticeboard import Noticeboard
 from .reference import guarded, invoke
 from .suite import Case, Rival
 
@@ -22,25 +20,16 @@ _CHECK_THE_RANGE = "Check where your loop starts and stops, and whether a step s
 
 
 class _LazyOutcomes(Mapping[int, Outcome]):
-    """`key` tells this rival from all others on the `board`."""
-
     def __init__(
-        self,
-        exercise: Exercise,
-        cases: Mapping[int, Case],
-        board: Noticeboard | None,
-        key: Hashable,
-        run: Callable[[Case], Outcome],
+        self, exercise: Exercise, cases: Mapping[int, Case], run: Callable[[Case], Outcome]
     ) -> None:
         self._exercise, self._cases, self._run = exercise, cases, run
-        self._board, self._key = board, key
         self._known: dict[int, Outcome] = {}
 
     def __getitem__(self, index: int) -> Outcome:
         if index not in self._known:
-            work, board = partial(self._outcome, index), self._board
             try:
-                self._known[index] = board.recall((self._key, index), work) if board else work()
+                self._known[index] = self._outcome(index)
             except CourseError as error:
                 # A mistake may well loop for ever. It then matches nobody.
                 endless = Outcome(raised=Raised(("TimeoutError",), str(error)))
@@ -59,15 +48,9 @@ class _LazyOutcomes(Mapping[int, Outcome]):
         return len(self._cases)
 
 
-def rivals_of(
-    exercise: Exercise, part: Part, cases: Sequence[Case], board: Noticeboard | None
-) -> Iterator[Rival]:
+def rivals_of(exercise: Exercise, part: Part, cases: Sequence[Case]) -> Iterator[Rival]:
     own = {index: case for index, case in enumerate(cases) if case.contract is part.contract}
-    numbers = itertools.count()
-
-    def outcomes(run: Callable[[Case], Outcome]) -> _LazyOutcomes:
-        return _LazyOutcomes(exercise, own, board, (exercise.id, part.name, next(numbers)), run)
-
+    outcomes = partial(_LazyOutcomes, exercise, own)
     for mistake in exercise.reference.mistakes:
         if mistake.of == part.name:
             run = partial(_as_given, mistake.function)

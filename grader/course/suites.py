@@ -1,13 +1,11 @@
 """Making an exercise ready to grade."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterator
 
 from ..execution.protocol import Task, Wanted
 from .cases import CaseDrawer
 from .exercise import Exercise, Part
 from .mistakes import rivals_of
-from .noticeboard import Noticeboard
 from .reference import guarded
 from .seeds import Seeds
 from .suite import Case, Suite
@@ -21,26 +19,7 @@ def prepare(exercise: Exercise, seeds: Seeds, *, practice: bool = False) -> Suit
 
     Practice cases are one from each random group, drawn apart from the hidden ones.
     """
-    return suite_of(exercise, draw_cases(exercise, seeds, practice=practice))
-
-
-def draw_cases(exercise: Exercise, seeds: Seeds, *, practice: bool = False) -> list[Case]:
-    seeds = seeds.branch("practice" if practice else "hidden")
-    drawers = [(part, CaseDrawer(exercise, part, seeds)) for part in exercise.parts]
-    allowance = PREPARATION_ALLOWANCE * max(1, exercise.spec.limits.seconds)
-    with exercise.beside_data(), guarded(f"reference/{exercise.id}.py", allowance):
-        cases = [case for _, drawer in drawers for case in drawer.examples()]
-        return cases + [case for part, drawer in drawers for case in _drawn(part, drawer, practice)]
-
-
-def suite_of(exercise: Exercise, drawn: Iterable[Case], board: Noticeboard | None = None) -> Suite:
-    """The cases may have been drawn in another process, and so hold copies of the contracts."""
-    spec, contracts = exercise.spec, {part.name: part.contract for part in exercise.parts}
-    cases = [
-        case if case.contract is contract else replace(case, contract=contract)
-        for case in drawn
-        for contract in [contracts[case.contract.name]]
-    ]
+    spec, cases = exercise.spec, _draw_cases(exercise, seeds, practice)
     task = Task(
         tuple(Wanted(part.name, tuple(part.spec.aliases)) for part in exercise.parts),
         tuple(case.call for case in cases),
@@ -55,10 +34,17 @@ def suite_of(exercise: Exercise, drawn: Iterable[Case], board: Noticeboard | Non
         for part in exercise.parts
         for name, group in part.spec.cases.items()
     }
-    rivals = tuple(
-        rival for part in exercise.parts for rival in rivals_of(exercise, part, cases, board)
-    )
+    rivals = tuple(rival for part in exercise.parts for rival in rivals_of(exercise, part, cases))
     return Suite(exercise.id, spec.title, tuple(cases), weights, task, rivals)
+
+
+def _draw_cases(exercise: Exercise, seeds: Seeds, practice: bool) -> list[Case]:
+    seeds = seeds.branch("practice" if practice else "hidden")
+    drawers = [(part, CaseDrawer(exercise, part, seeds)) for part in exercise.parts]
+    allowance = PREPARATION_ALLOWANCE * max(1, exercise.spec.limits.seconds)
+    with exercise.beside_data(), guarded(f"reference/{exercise.id}.py", allowance):
+        cases = [case for _, drawer in drawers for case in drawer.examples()]
+        return cases + [case for part, drawer in drawers for case in _drawn(part, drawer, practice)]
 
 
 def _drawn(part: Part, drawer: CaseDrawer, practice: bool) -> Iterator[Case]:

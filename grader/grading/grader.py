@@ -1,17 +1,15 @@
 """Grading one submission to one assignment."""
 
 import hashlib
-from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property, partial
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 
 from .. import __version__
 from ..course.course import Assignment
 from ..course.exercise import Exercise
-from ..course.noticeboard import Noticeboard
-from ..course.seeds import Seeds
-from ..course.suite import Case, Suite
-from ..course.suites import draw_cases, suite_of
+from ..course.suite import Suite
+from ..course.suites import prepare
 from ..errors import (
     ConfinementUnavailable,
     CourseError,
@@ -22,7 +20,6 @@ from ..errors import (
 from ..execution.protocol import Run, Runner
 from ..execution.sandbox import open_runner
 from ..execution.submission import Submission, read_submission
-from ..sharing import Spread
 from .assess import assess
 from .results import ExerciseResult, Headline, QuestionResult, Result
 
@@ -32,9 +29,6 @@ NOT_YOUR_FAULT = Headline(
     "The course staff can see the cause, and will grade it again.",
 )
 _NO_FILES = Submission(())
-
-Drawn = list[Case] | CourseError
-Finish = Callable[[Spread], Result]
 
 
 class Grader:
@@ -81,19 +75,11 @@ class Grader:
             )
         return self._runner
 
-    def prepare(
-        self, spread: Spread = map, board: Noticeboard | None = None
-    ) -> Mapping[str, Suite | CourseError]:
-        """Draw the class's shared cases now, so that forked workers inherit them.
-
-        On the `board`, those workers share what the known mistakes return.
-        """
+    def prepare(self) -> Mapping[str, Suite | CourseError]:
+        """Draw the class's shared cases now, so that forked workers inherit them."""
         if self.assignment.spec.cases == "shared":
-            candidates = self.assignment.exercises.candidates.values()
-            waiting = [exercise for exercise in candidates if exercise.id not in self._shared]
-            draw = partial(_drawn, seeds=self.assignment.case_seeds("", self.seed))
-            for exercise, cases in zip(waiting, spread(draw, waiting), strict=True):
-                self._shared[exercise.id] = _made_ready(exercise, cases, board)
+            for exercise in self.assignment.exercises.candidates.values():
+                self._suite(exercise, "", self.seed)
         return self._shared
 
     @cached_property
@@ -121,31 +107,15 @@ class Grader:
 
         `answers` holds a form's answers to questions, by field. With it, `files` may be empty.
         """
-        return self.begin(files, student, seed=seed, answers=answers)(map)
-
-    def begin(
-        self,
-        files: Mapping[str, bytes],
-        student: str,
-        *,
-        seed: int | None = None,
-        answers: Mapping[str, str] | None = None,
-    ) -> Finish:
-        """The first half of `grade`, which runs the student's code. Returns the second half."""
         seed = self.seed if seed is None else seed
         try:
             submission = read_submission(files) if files or answers is None else _NO_FILES
         except UnreadableUpload as error:
-            return finished(self.ungraded(student, error, seed=seed, answers=answers))
-        assessments = self._run_exercises(submission, student, seed)
+            return self.ungraded(student, error, seed=seed, answers=answers)
+        exercises = self._grade_exercises(submission, student, seed)
         questions = self._grade_questions(submission, student, answers)
-
-        def finish(spread: Spread) -> Result:
-            exercises = tuple(spread(lambda assessment: assessment(), assessments))
-            id, notes = self.assignment.id, submission.notes
-            return Result(student, id, seed, exercises, questions, notes=notes)
-
-        return finish
+        notes = submission.notes
+        return Result(student, self.assignment.id, seed, exercises, questions, notes=notes)
 
     def ungraded(
         self,
@@ -185,55 +155,37 @@ class Grader:
             return unmarked_questions(self.assignment, student, fault)
         return mark_questions(self.assignment, student, submission, answers or {})
 
-    def _run_exercises(
+    def _grade_exercises(
         self, submission: Submission, student: str, seed: int
-    ) -> list[Callable[[], ExerciseResult]]:
-        """Returns the assessment that remains to be made of each exercise."""
+    ) -> tuple[ExerciseResult, ...]:
         given = self.assignment.exercises_for(student)
         if not given or not submission.sources:
-            return [
-                partial(ExerciseResult, each.id, each.spec.title, 0.0, points, "not_attempted")
-                for each, points in given
-            ]
+            return tuple(
+                ExerciseResult(exercise.id, exercise.spec.title, 0.0, points, "not_attempted")
+                for exercise, points in given
+            )
         runner = self.start()
         suites = [self._suite(exercise, student, seed) for exercise, _ in given]
         runs = _run(runner, submission, [suite for suite in suites if isinstance(suite, Suite)])
-        return [
-            partial(_assessed, exercise, points, suite, runs[exercise.id])
+        return tuple(
+            _assessed(exercise, points, suite, runs[exercise.id])
             if isinstance(suite, Suite)
-            else partial(_grader_error, exercise, points, suite)
+            else _grader_error(exercise, points, suite)
             for (exercise, points), suite in zip(given, suites, strict=True)
-        ]
+        )
 
     def _suite(self, exercise: Exercise, student: str, seed: int) -> Suite | CourseError:
         shared = self.assignment.spec.cases == "shared" and seed == self.seed
         if shared and exercise.id in self._shared:
             return self._shared[exercise.id]
-        suite = _made_ready(exercise, _drawn(exercise, self.assignment.case_seeds(student, seed)))
+        suite: Suite | CourseError
+        try:
+            suite = prepare(exercise, self.assignment.case_seeds(student, seed))
+        except CourseError as fault:
+            suite = fault
         if shared:
             self._shared[exercise.id] = suite
         return suite
-
-
-def finished(result: Result) -> Finish:
-    """The second half of a grading that has nothing left to do."""
-    return lambda _: result
-
-
-def _drawn(exercise: Exercise, seeds: Seeds) -> Drawn:
-    try:
-        return draw_cases(exercise, seeds)
-    except CourseError as fault:
-        return fault
-
-
-def _made_ready(
-    exercise: Exercise, cases: Drawn, board: Noticeboard | None = None
-) -> Suite | CourseError:
-    try:
-        return cases if isinstance(cases, CourseError) else suite_of(exercise, cases, board)
-    except CourseError as fault:
-        return fault
 
 
 def _run(

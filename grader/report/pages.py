@@ -9,7 +9,6 @@ from ..course.markdown import markdown_html
 from ..grading.words import write_points, write_score
 from ..values.markup import printable, prose
 from .html import badge, feedback_html, notes_html, stylesheet
-from .statements import rendered_statement
 
 
 @cache
@@ -33,6 +32,6 @@ def environment(*folders: Path) -> Environment:
         points=write_points,
         printable=printable,
         prose=prose,
-        statement=rendered_statement,
+        statement=markdown_html,
     )
     return pages

@@ -7,7 +7,7 @@ import pytest
 
 from grader import Course, Grader
 from grader.cli import main
-from grader.course.suites import suite_of
+from grader.course.suites import prepare
 from grader.execution.submission.folders import files_at
 from grader.handout.build import Handouts, handout_zip
 from grader.handout.kit import pickles
@@ -110,10 +110,10 @@ def test_no_practice_case_is_one_that_the_grader_hides(tmp_path, monkeypatch, ca
     assignment, graded = course.assignments["hw"], []
 
     def spy(*arguments):
-        graded.append(suite_of(*arguments))
+        graded.append(prepare(*arguments))
         return graded[-1]
 
-    monkeypatch.setattr("grader.grading.grader.suite_of", spy)
+    monkeypatch.setattr("grader.grading.grader.prepare", spy)
     with Grader(assignment) as grader:
         grader.grade({"a.py": b"def double(x): return x"}, "one")
     [suite] = pickles.loads(Handouts(assignment).files("one")["_checks/hw.practice"]).suites

@@ -1,8 +1,6 @@
 import pytest
 
 from grader import Grader, render_report
-from grader.course.markdown import markdown_html
-from grader.report.statements import rendered_statement
 from tests.courses import DOUBLE, upload, write_course
 
 REFERENCE = "def double(x):\n    return 2 * x  # marker of the reference\n"
@@ -65,12 +63,3 @@ def test_the_cause_of_a_grader_error_is_for_staff_alone(tmp_path):
     assert "no fault of yours" in report
     assert "private detail" not in report
     assert "private detail" in report_on(tmp_path, HOSTILE, reference=broken, staff=True)
-
-
-def test_a_statement_is_the_same_from_the_cache_or_without_one(tmp_path, monkeypatch):
-    render, expected = rendered_statement.__wrapped__, markdown_html("Ü $x^2$")
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    assert render("Ü $x^2$") == render("Ü $x^2$") == expected != render("Ü $x^3$")
-    (blocked, _) = tmp_path.rglob("*.html")
-    monkeypatch.setenv("XDG_CACHE_HOME", str(blocked))
-    assert render("Ü $x^2$") == expected

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import cycle
 from typing import Generic, TypeVar
 
@@ -10,11 +11,9 @@ from ...course.question import Question
 from ...course.questions.variants import DRAW_SECONDS, Variant, draw
 from ...course.reference import guarded
 from ...course.seeds import Seeds
-from ...sharing import Spread, in_waves
+from ..workers import Worker, Workers
 
 ItemT = TypeVar("ItemT")
-
-_VARIANTS_AT_ONCE = 20_000
 
 
 @dataclass(frozen=True)
@@ -40,32 +39,39 @@ def groups(
     count: int,
     convert: Callable[[Variant], tuple[ItemT, str]],
     notes: list[str],
-    spread: Spread,
+    workers: Workers,
 ) -> Iterator[Group[ItemT]]:
     """Groups of `count` variants. `convert` gives an item, and what it changed for the `notes`."""
-    hands = _dealt(assignment, seeds)
-
-    def build(number: int) -> tuple[Group[ItemT] | None, list[str]]:
-        (dealt, points), remarks = hands[number - 1], list[str]()
-        questions = _exportable(dealt, count, remarks)
-        if not questions:
-            return None, remarks
-        items = []
-        changes: dict[str, str] = {}
-        with guarded(assignment.document.name, DRAW_SECONDS * count):
-            for index, question in zip(range(1, count + 1), cycle(questions)):
-                item, change = convert(draw(question, seeds.branch(question.id, index)))
-                items.append((f"{question.spec.title} ({index})", item))
-                changes[question.id] = changes.get(question.id) or change
-        remarks += (f"Converted {id}: {change}." for id, change in changes.items() if change)
-        others = f" or {len(questions) - 1} more" if questions[1:] else ""
-        return Group(f"{number:02} {questions[0].spec.title}{others}", points, items), remarks
-
-    numbers = range(1, len(hands) + 1)
-    for group, remarks in in_waves(spread, build, numbers, max(1, _VARIANTS_AT_ONCE // count)):
+    build = partial(_group, assignment.id, seeds, count, convert)
+    for group, remarks in workers.map(build, range(1, len(_dealt(assignment, seeds)) + 1)):
         notes += remarks
         if group:
             yield group
+
+
+def _group(
+    assignment_id: str,
+    seeds: Seeds,
+    count: int,
+    convert: Callable[[Variant], tuple[ItemT, str]],
+    worker: Worker,
+    number: int,
+) -> tuple[Group[ItemT] | None, list[str]]:
+    assignment = worker.course.assignments[assignment_id]
+    (dealt, points), remarks = _dealt(assignment, seeds)[number - 1], list[str]()
+    questions = _exportable(dealt, count, remarks)
+    if not questions:
+        return None, remarks
+    items = []
+    changes: dict[str, str] = {}
+    with guarded(assignment.document.name, DRAW_SECONDS * count):
+        for index, question in zip(range(1, count + 1), cycle(questions)):
+            item, change = convert(draw(question, seeds.branch(question.id, index)))
+            items.append((f"{question.spec.title} ({index})", item))
+            changes[question.id] = changes.get(question.id) or change
+    remarks += (f"Converted {id}: {change}." for id, change in changes.items() if change)
+    others = f" or {len(questions) - 1} more" if questions[1:] else ""
+    return Group(f"{number:02} {questions[0].spec.title}{others}", points, items), remarks
 
 
 def _exportable(questions: list[Question], count: int, notes: list[str]) -> list[Question]:

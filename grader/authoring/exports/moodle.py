@@ -17,7 +17,7 @@ from ...course.questions.variants import Variant
 from ...course.seeds import Seeds
 from ...grading.results import Reveal
 from ...report.pages import environment
-from ...sharing import Spread
+from ..workers import Workers
 from . import TEMPLATES
 from .conversion import as_dropdown, as_menu, decimal_instruction, margin, right_numbers
 from .feedback import general_feedback, hint_html
@@ -37,9 +37,9 @@ class Item:
     rubric: str = ""
 
 
-def moodle_xml(assignment: Assignment, seeds: Seeds, count: int, spread: Spread = map) -> Export:
+def moodle_xml(assignment: Assignment, seeds: Seeds, count: int, workers: Workers) -> Export:
     notes: list[str] = []
-    drawn = groups(assignment, seeds, count, partial(_item, assignment.spec.reveal), notes, spread)
+    drawn = groups(assignment, seeds, count, partial(_item, assignment.spec.reveal), notes, workers)
     template = environment(TEMPLATES).get_template("moodle.xml")
     return Export(template.render(title=assignment.spec.title, groups=drawn).encode(), notes)
 

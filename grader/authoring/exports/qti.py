@@ -19,8 +19,8 @@ from ...course.questions.variants import Variant
 from ...course.seeds import Seeds
 from ...grading.results import Reveal
 from ...report.pages import environment
-from ...sharing import Spread
 from ...values.markup import Html
+from ..workers import Workers
 from . import TEMPLATES
 from .conversion import as_dropdown, as_menu, decimal_instruction, margin, right_numbers
 from .feedback import general_feedback, hint_html
@@ -43,13 +43,13 @@ class Item:
     dropdowns: dict[str, list[tuple[str, bool]]] = field(default_factory=dict)
 
 
-def qti_package(assignment: Assignment, seeds: Seeds, count: int, spread: Spread = map) -> Export:
+def qti_package(assignment: Assignment, seeds: Seeds, count: int, workers: Workers) -> Export:
     notes: list[str] = []
     points: list[float] = []
 
     def drawn() -> Iterator[Group[Item]]:
         convert = partial(_item, assignment.spec.reveal)
-        for group in groups(assignment, seeds, count, convert, notes, spread):
+        for group in groups(assignment, seeds, count, convert, notes, workers):
             points.append(group.points)
             yield group
 

@@ -1,13 +1,16 @@
 """What every pool of workers offers, and the choice between them."""
 
+import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ...errors import GraderError
 from .runner import LazyRunner
-from .settings import WorkerSettings
+from .settings import CAN_FORK, WorkerSettings, usable_cores
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
@@ -17,6 +20,10 @@ if TYPE_CHECKING:
     from .worker_state import Desk
 
 T = TypeVar("T")
+R = TypeVar("R")
+
+# Enough that one slow job leaves no worker idle, and few enough that memory stays flat.
+_JOBS_AHEAD = 8
 
 
 class WorkerLost(GraderError):
@@ -38,6 +45,23 @@ class Pool(ABC):
     @abstractmethod
     def close(self) -> None:
         """Abandon unfinished jobs, and wait for the workers to end."""
+
+    def map(
+        self, function: Callable[["Desk", T], R], items: Iterable[T], if_lost: R | None = None
+    ) -> Iterator[R]:
+        """The result for each item, in order, or `if_lost` where its worker died."""
+        waiting, running = iter(items), deque["Future[R]"]()
+        while True:
+            for item in islice(waiting, _JOBS_AHEAD * self.capacity - len(running)):
+                running.append(self.submit(function, item))
+            if not running:
+                return
+            try:
+                yield running.popleft().result()
+            except WorkerLost:
+                if if_lost is None:
+                    raise
+                yield if_lost
 
     def grade(
         self,
@@ -71,6 +95,17 @@ def open_pool(course: "Course", settings: WorkerSettings, hidden: Sequence[Path]
     from .worker_state import Desk
 
     return LocalPool(Desk(course, LazyRunner(settings.confined, hidden)), settings.processes)
+
+
+def open_authoring_pool(course: "Course", jobs: int | None = None) -> Pool:
+    """Local workers for the course's own code, which is confined only where that is possible."""
+    from .local import LocalPool
+    from .worker_state import open_desk
+
+    # Its jobs bring their own seeds, so it must not create the course's secret.
+    desk = open_desk(course.root, "unused", LazyRunner(False, ()))
+    can_fork = CAN_FORK and threading.active_count() == 1
+    return LocalPool(desk, jobs or usable_cores(), fork=can_fork)
 
 
 def _grade(

@@ -1,12 +1,18 @@
 """Where and how work is done, as `grade` and `serve` are told."""
 
 import argparse
+import math
+import os
+import sys
+from contextlib import suppress
 from dataclasses import dataclass, fields
 from pathlib import Path
 
 from ...errors import GraderError
 from ...execution.sandbox import require_confinement
-from ...sharing import usable_cores
+
+# macOS has fork too, but its system libraries do not survive one.
+CAN_FORK = sys.platform == "linux"
 
 
 @dataclass(frozen=True)
@@ -40,6 +46,15 @@ class WorkerSettings:
             raise GraderError("The --tls options go with --scheduler.")
         if self.confined and not self.scheduler:
             require_confinement()
+
+
+def usable_cores() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    # A container sees every core of its host, whatever share it is allowed.
+    with suppress(OSError, ValueError):
+        quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
+        return min(cores or 1, math.ceil(quota / period))
+    return cores or 1
 
 
 def add_worker_arguments(parser: argparse.ArgumentParser) -> None:
