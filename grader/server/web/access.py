@@ -17,6 +17,7 @@ from ..site import Site
 from ..storage.tables import ADMINISTRATOR, Cohort, Member
 from .headers import allow_framing
 from .limits import MAX_FORM_BYTES
+from .repeats import stop_repeat
 
 ADMIN_COOKIE = "admin"
 
@@ -92,13 +93,18 @@ async def read_form(request: Request) -> FormData:
 
 
 async def forgery_check(request: Request) -> None:
-    """A form must come from a page of ours. Other sites cannot set the Authorization header."""
-    if request.method == "GET" or _bearer(request) == request.state.session:
+    """Let a form through only if it comes from a page of ours, and only the first time."""
+    if request.method == "GET":
         return
-    sent = str((await read_form(request)).get("csrf"))
-    if not compare_digest(tokens.digest(sent), tokens.digest(request.state.csrf)):
+    form = await read_form(request)
+    is_ours = compare_digest(
+        tokens.digest(str(form.get("csrf"))), tokens.digest(request.state.csrf)
+    )
+    # Other sites cannot set the Authorization header.
+    if not is_ours and _bearer(request) != request.state.session:
         message = "This form is out of date. Go back, reload the page and send it again."
         raise Refusal(message, HTTPStatus.FORBIDDEN)
+    await stop_repeat(request, form)
 
 
 SignedIn = Annotated[Viewer, Depends(_in_course)]
@@ -150,6 +156,11 @@ def _viewer(request: Request, db: Session, member: Member) -> Viewer:
     return viewer
 
 
+class NotSignedIn(Refusal):
+    def __init__(self, advice: str) -> None:
+        super().__init__(f"You are not signed in. {advice}", HTTPStatus.UNAUTHORIZED)
+
+
 def _stranger(request: Request, advice: str) -> Refusal:
     request.app.state.rates.address.spend(request.client and request.client.host)
-    return Refusal(f"You are not signed in. {advice}", HTTPStatus.UNAUTHORIZED)
+    return NotSignedIn(advice)

@@ -11,6 +11,7 @@ from .cookies import Cookies
 from .failures import handle_failures
 from .headers import SecurityHeaders
 from .limits import BodyLimit, Rates
+from .repeats import RememberResponses
 from .routes import (
     admin,
     api,
@@ -56,5 +57,6 @@ def create_app(site: Site) -> SecurityHeaders:
     app.include_router(api.router)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     handle_failures(app)
+    app.add_middleware(RememberResponses)
     app.add_middleware(BodyLimit)
     return SecurityHeaders(app, https)

@@ -14,19 +14,26 @@ from starlette.requests import ClientDisconnect
 from ...errors import CourseError, GraderError
 from ...lms.lti.errors import PlatformError
 from ..errors import NotFound, Refusal
+from .access import NotSignedIn
 from .headers import allow_framing
 from .pages import page
+from .repeats import Repeated
 
 log = logging.getLogger(__name__)
 
 
 def handle_failures(app: FastAPI) -> None:
-    expected = (GraderError, HTTPException, RequestValidationError, ClientDisconnect)
+    expected = (GraderError, Repeated, HTTPException, RequestValidationError, ClientDisconnect)
     for kind in (*expected, OperationalError, Exception):
         app.add_exception_handler(kind, _respond)
 
 
 def _respond(request: Request, error: Exception) -> Response:
+    if isinstance(error, Repeated):
+        return error.response
+    if isinstance(error, NotSignedIn) and request.url.path.endswith("/sign-out"):
+        # The first of two clicks has signed them out.
+        return page(request, "front", error.status, cohorts=[])
     refusal = _as_refusal(request, error)
     response: Response
     if request.url.path.startswith("/api/"):

@@ -1,6 +1,7 @@
 """Kinds of response."""
 
 import io
+import secrets
 from collections.abc import Iterable, Sequence
 from datetime import datetime, tzinfo
 from functools import cache
@@ -31,6 +32,7 @@ def _as_input(moment: datetime | None, zone: tzinfo) -> str:
 def _templates() -> Environment:
     templates = environment(Path(__file__).with_name("templates"))
     templates.filters.update(moment=_moment, as_input=_as_input, origin=origin)
+    templates.globals.update(new_form_id=secrets.token_hex)
     return templates
 
 
