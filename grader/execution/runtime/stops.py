@@ -2,12 +2,24 @@
 
 import signal
 
+from ...errors import GraderError
 from ..protocol import Stop, Task
 
 PREPARING_SECONDS = 15.0
 MAX_THREADS = 40
 SCRATCH_MB = 64
 SCRATCH_FILES = 2000
+# Signals that a program's own faults do not bring about. Windows lacks most of them.
+_FROM_OUTSIDE = (
+    "SIGHUP",
+    "SIGINT",
+    "SIGKILL",
+    "SIGQUIT",
+    "SIGTERM",
+    "SIGUSR1",
+    "SIGUSR2",
+    "SIGXCPU",
+)
 
 GARBLED = Stop("crash", "Your code interfered with the process that was running it.")
 EXITED = Stop("exit", "Your code ended the program, with exit() or the like, instead of returning.")
@@ -40,7 +52,14 @@ def out_of_memory(task: Task) -> Stop:
 
 
 def ended(exit_code: int) -> Stop:
-    """A process that ended unasked. Windows reports a crash as a large exit code."""
+    """A process that ended unasked. Raises GraderError if something outside it ended it."""
+    for name in _FROM_OUTSIDE:
+        if -exit_code == getattr(signal, name, None):
+            raise GraderError(
+                f"The process running student code was ended from outside, by {name}. "
+                "Is the machine short of memory, or the grader under a limit of its own?"
+            )
+    # Windows reports a crash as a large exit code.
     if 0 <= exit_code < 256:
         return EXITED
     cause = signal.strsignal(-exit_code) if -signal.NSIG < exit_code < 0 else None

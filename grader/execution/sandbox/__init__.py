@@ -7,7 +7,7 @@ from ...errors import GraderError
 from .base import ProcessRunner
 from .support import require_confinement
 
-__all__ = ["KIT_FILES", "ProcessRunner", "open_runner", "require_confinement"]
+__all__ = ["KIT_FILES", "ProcessRunner", "open_runner", "prove_confinement", "require_confinement"]
 
 # The modules that an unconfined runner needs, on any system.
 KIT_FILES = tuple(
@@ -44,3 +44,12 @@ def open_runner(
         return ConfinedRunner(packages, hidden)
     except OSError as error:
         raise GraderError(f"The process for student code could not be started: {error}") from error
+
+
+def prove_confinement() -> None:
+    """Run one real confined task, and raise `ConfinementUnavailable` if that fails."""
+    require_confinement()
+    from .confined import ConfinedRunner
+
+    with ConfinedRunner((), ()) as runner:
+        runner.prove()

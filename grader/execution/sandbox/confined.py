@@ -2,7 +2,6 @@
 
 import re
 import shutil
-import signal
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, nullcontext
 from itertools import islice
@@ -10,11 +9,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...errors import GraderError
-from ..protocol import Run, Stop, Task
+from ..protocol import Call, Run, Task, Wanted
 from ..runtime import stops
 from ..submission.records import Submission
-from . import jail, landlock, scratch
+from . import jail, landlock, limits, scratch
 from .base import ProcessRunner
+from .support import unavailable
 from .warm import WarmInterpreter
 
 if TYPE_CHECKING:
@@ -22,6 +22,14 @@ if TYPE_CHECKING:
 
 _FULL_DISK_BYTES = 1 << 20
 _MAX_PARTS = 50
+_PROBE = """
+def is_refused(path):
+    try:
+        open(path).close()
+    except OSError:
+        return True
+    return False
+"""
 
 
 class ConfinedRunner(ProcessRunner):
@@ -33,6 +41,7 @@ class ConfinedRunner(ProcessRunner):
         self._as_child = nullcontext if landlock.version() else jail.as_prisoner
         self._warm: WarmInterpreter | None = None
         self._prepared: object = None
+        self._is_proved = False
         self.hide(hidden)
 
     def hide(self, paths: Iterable[Path]) -> None:
@@ -40,6 +49,23 @@ class ConfinedRunner(ProcessRunner):
         # At once, so that the interpreter does its part while the grader does other work.
         with self._lock:
             self._ready_interpreter()
+
+    def prove(self) -> None:
+        """Run a task of our own, so that no student is blamed where confinement does not work."""
+        from ..runtime.arguments import pack
+
+        warm = self._ready_interpreter()
+        warm.answer()
+        task = Task((Wanted("is_refused"),), (Call("is_refused", pack((__file__,), {}), 0),))
+        try:
+            (run,) = self._run_child(warm, Submission.of_script(_PROBE), [task])
+        except (GraderError, OSError) as error:
+            raise unavailable(f"a test run failed ({str(error).rstrip('.')})") from error
+        if run.stop:
+            raise unavailable(f"a test run was stopped ({run.stop.reason})")
+        if [outcome and outcome.value for outcome in run.outcomes] != [True]:
+            raise unavailable("a test run was not kept from the grader's own files")
+        self._is_proved = True
 
     def _ready_interpreter(self) -> WarmInterpreter:
         if self._warm and not self._warm.is_alive():
@@ -56,6 +82,8 @@ class ConfinedRunner(ProcessRunner):
         if len(self._parts) < _MAX_PARTS:
             self._parts.update(islice(_parts_used(submission, self._packages), _MAX_PARTS))
         try:
+            if not self._is_proved:
+                self.prove()
             return self._run_child(self._ready_interpreter(), submission, tasks)
         except BaseException:
             # Start afresh, and without any package that may have been the cause.
@@ -82,10 +110,11 @@ class ConfinedRunner(ProcessRunner):
                 channel, ledger
             )
             warm.tell("reap")
-            exit_code, peak_mb = warm.answer()
+            exit_code, address_space = warm.answer()
         if not ledger.closed:
-            ledger.stop(_ending(ledger.task, exit_code, peak_mb))
+            ledger.stop(stops.ended(exit_code))
         _clear_scratch(warm.scratch, allowance, ledger)
+        limits.check_memory_was_there(tasks[0], ledger.runs[-1], address_space)
         return ledger.runs
 
     def close(self) -> None:
@@ -101,14 +130,6 @@ def _parts_used(submission: Submission, packages: set[str]) -> Iterator[str]:
         for source in submission.sources:
             for cell in source.code:
                 yield from (f"{package}.{part}" for part in set(pattern.findall(cell.text)))
-
-
-def _ending(task: Task, exit_code: int, peak_mb: int) -> Stop:
-    if exit_code != -signal.SIGKILL:
-        return stops.ended(exit_code)
-    if peak_mb > task.memory_mb / 2:
-        return stops.out_of_memory(task)
-    raise GraderError("The system killed the process running student code. Is it short of memory?")
 
 
 def _clear_scratch(folder: Path, allowance: scratch.Allowance, ledger: "Ledger") -> None:

@@ -21,21 +21,21 @@ from ..runtime.session import Session
 from . import kernel, landlock, limits, scratch
 from .jail import Jail
 from .launch import SYSTEM_VARIABLES, import_packages
-from .library_shims import accommodate
+from .library_shims import install_shims
 from .readable import Readable, find_readable
 from .seccomp import Filter
-from .warm_up import rehearse
+from .warm_up import warm_up
 
 _OPEN_FILES = 64
 
 
-class Nursery:
+class ForkServer:
     """Its public methods are the commands that the grader sends."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._filter = Filter()
-        self._walls: landlock.Ruleset | Jail | None = None
+        self._confinement: landlock.Ruleset | Jail | None = None
         self._readable: Readable | None = None
         self._address_space = 0
         self._child = 0
@@ -50,15 +50,17 @@ class Nursery:
             os.environ.pop(name, None)
         os.umask(0o022)
         signal.pthread_sigmask(signal.SIG_SETMASK, ())
-        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+        # An outside SIGINT must end a child, and not pass for an exception in the student's code.
+        for number in (signal.SIGCHLD, signal.SIGINT):
+            signal.signal(number, signal.SIG_DFL)
         limits.lower(resource.RLIMIT_CORE, 0)
         kernel.prctl(kernel.PR_SET_NO_NEW_PRIVS, 1)
-        accommodate()
+        install_shims()
         os.chdir(folder)
-        rehearse()
+        warm_up()
 
     def prepare(self, packages: Sequence[str], parts: Sequence[str], hidden: Sequence[str]) -> None:
-        self._clear_stage()
+        self._drop_session()
         import_packages(packages)
         # Students chose the parts, so only what a package exports is imported.
         for package, _, part in (name.rpartition(".") for name in parts):
@@ -67,17 +69,19 @@ class Nursery:
                     import_packages([f"{package}.{part}"])
         readable = find_readable(packages, hidden)
         if readable != self._readable:
-            walls, self._walls, self._readable = self._walls, None, None
-            if walls:
-                walls.close()
-            self._walls = (landlock.Ruleset if landlock.version() else Jail)(readable, self._folder)
+            old, self._confinement, self._readable = self._confinement, None, None
+            if old:
+                old.close()
+            self._confinement = (landlock.Ruleset if landlock.version() else Jail)(
+                readable, self._folder
+            )
             self._readable = readable
         scratch.wipe(self._folder)
         gc.freeze()
 
     def spawn(self, forbidden: tuple[str, ...], requests: int, replies: int) -> int:
         if forbidden != self._forbidden:
-            self._set_stage(forbidden)
+            self._make_session(forbidden)
         self._child = os.fork()
         if not self._child:
             try:
@@ -87,22 +91,22 @@ class Nursery:
         return self._child
 
     def reap(self) -> tuple[int, int]:
-        """End the child, and return its exit code and its peak memory in MB."""
+        """End the child, and return its exit code and the address space that it began with."""
         child, self._child = self._child, 0
         if not child:
-            return 0, 0
+            return 0, self._address_space
         os.kill(child, signal.SIGKILL)
-        _, status, usage = os.wait4(child, 0)
-        return os.waitstatus_to_exitcode(status), usage.ru_maxrss >> 10
+        _, status = os.waitpid(child, 0)
+        return os.waitstatus_to_exitcode(status), self._address_space
 
-    def _clear_stage(self) -> None:
+    def _drop_session(self) -> None:
         self._patches.close()
         self._forbidden = None
 
-    def _set_stage(self, forbidden: tuple[str, ...]) -> None:
-        assert self._walls and self._readable
-        self._clear_stage()
-        patches, home = self._patches, self._walls.home
+    def _make_session(self, forbidden: tuple[str, ...]) -> None:
+        assert self._confinement and self._readable
+        self._drop_session()
+        patches, home = self._patches, self._confinement.home
         self._session = Session(forbidden, self._sender, patches)
         # Nothing else collects the last session, and a server goes through many.
         gc.collect()
@@ -121,16 +125,16 @@ class Nursery:
         os.dup2(requests, self._pipe[0])
         os.dup2(replies, self._pipe[1])
         try:
-            self._close_doors()
+            self._confine()
         except OSError as error:
             self._sender.send_value(messages.FAULT, f"it could not be confined ({error})")
             os._exit(1)
-        serve(self._requests, self._sender, self._lock)
+        serve(self._requests, self._sender, self._apply_limits)
 
-    def _close_doors(self) -> None:
-        assert self._walls
-        self._walls.enter()
-        os.chdir(self._walls.home)
+    def _confine(self) -> None:
+        assert self._confinement
+        self._confinement.enter()
+        os.chdir(self._confinement.home)
         os.dup2(0, 2)
         kept = sorted(self._pipe)
         for low, high in zip([2, *kept], [*kept, 1 << 20], strict=True):
@@ -140,10 +144,9 @@ class Nursery:
         if os.getppid() != self._pid:
             os._exit(1)
 
-    def _lock(self, tasks: Sequence[Task]) -> Session:
+    def _apply_limits(self, tasks: Sequence[Task]) -> Session:
         limits.limit_memory(tasks[0].memory_mb, self._address_space)
         limits.lower(resource.RLIMIT_FSIZE, scratch.SCRATCH_BYTES)
         limits.lower(resource.RLIMIT_NOFILE, _OPEN_FILES)
-        limits.lower(resource.RLIMIT_SIGPENDING, _OPEN_FILES)
         self._filter.apply()
         return self._session

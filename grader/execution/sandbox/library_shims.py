@@ -1,4 +1,4 @@
-"""Keeping libraries from tripping over confinement. These are kindnesses, and protect nothing."""
+"""Changes that let libraries work under confinement. They protect nothing."""
 
 import errno
 import os
@@ -8,7 +8,7 @@ from typing import Any
 _ABOUT_THE_MACHINE = ("/proc/", "/sys/")
 
 
-def accommodate() -> None:
+def install_shims() -> None:
     """Call it before packages are imported, as some look around only then."""
     real_stat = os.stat
 

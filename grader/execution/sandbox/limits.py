@@ -3,6 +3,9 @@
 import resource
 from pathlib import Path
 
+from ...errors import GraderError
+from ..protocol import Run, Task
+
 
 def address_space() -> int:
     return int(Path("/proc/self/statm").read_bytes().split()[0]) * resource.getpagesize()
@@ -11,6 +14,19 @@ def address_space() -> int:
 def limit_memory(megabytes: int, in_use: int | None = None) -> None:
     """Allow `megabytes` beyond what Python and its libraries have mapped already."""
     lower(resource.RLIMIT_AS, (in_use or address_space()) + (megabytes << 20))
+
+
+def check_memory_was_there(task: Task, run: Run, in_use: int) -> None:
+    """Raise GraderError if a run met the limit that the grader was started under, not its own."""
+    ceiling = resource.getrlimit(resource.RLIMIT_AS)[1]
+    room_mb = (ceiling - in_use) >> 20
+    is_short = ceiling != resource.RLIM_INFINITY and room_mb < task.memory_mb
+    if is_short and run.stop and run.stop.reason == "memory":
+        raise GraderError(
+            f"The code ran out of memory, but the grader's own limit (`ulimit -v`) left only "
+            f"{max(room_mb, 0):,} MB of the {task.memory_mb:,} MB that the exercise allows. "
+            "Raise that limit, or lower `limits.memory_mb`, and grade again."
+        )
 
 
 def lower(kind: int, value: int) -> None:

@@ -43,6 +43,10 @@ class PortableRunner(ProcessRunner):
             ledger = Ledger(tasks)
             child.send(request(submission, tasks))
             child.supervise(ledger)
+            if sys.platform == "linux":
+                from .limits import address_space, check_memory_was_there
+
+                check_memory_was_there(tasks[0], ledger.runs[-1], address_space())
             return ledger.runs
         finally:
             child.close()

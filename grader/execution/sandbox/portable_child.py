@@ -2,6 +2,7 @@
 
 import _thread
 import os
+import signal
 import sys
 import time
 from collections.abc import Callable, Sequence
@@ -23,6 +24,7 @@ def main() -> None:
     nothing = os.open(os.devnull, os.O_RDWR)
     os.dup2(nothing, 0)
     os.dup2(nothing, 1)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
     def prepare(tasks: Sequence[Task]) -> Session:
         launch.import_packages(name for task in tasks for name in task.packages)

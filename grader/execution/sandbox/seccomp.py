@@ -7,11 +7,12 @@ import mmap
 import os
 import signal
 import struct
+import tempfile
 import termios
 from contextlib import suppress
 
 import pyseccomp
-from pyseccomp import ALLOW, EQ, ERRNO, LT, MASKED_EQ, Arg
+from pyseccomp import ALLOW, EQ, ERRNO, MASKED_EQ, Arg
 
 from . import kernel
 
@@ -32,7 +33,17 @@ _ALLOWED = """
 _PRETEND_ABSENT = ("clone3", "openat2")
 _FCNTL = (fcntl.F_DUPFD, fcntl.F_DUPFD_CLOEXEC, fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL)
 _IOCTL = (termios.FIOCLEX, termios.FIONCLEX, termios.FIONBIO, termios.TCGETS)
-_LATER_SIGNALS = (signal.SIGSEGV, signal.SIGALRM, signal.SIGTERM)
+# Zero only asks whether the process exists. A child that dies of a signal that it can neither
+# send nor bring about was killed from outside.
+_OWN_SIGNALS = (
+    0,
+    signal.SIGABRT,
+    signal.SIGALRM,
+    signal.SIGBUS,
+    signal.SIGFPE,
+    signal.SIGILL,
+    signal.SIGSEGV,
+)
 _CLONE_THREAD = 0x10000
 _FILTER_MODE = 2
 _AS_A_TREE = 2
@@ -58,7 +69,7 @@ class Filter:
             if pyseccomp.resolve_syscall(pyseccomp.Arch.NATIVE, name) >= 0:
                 action = ERRNO(errno.ENOSYS) if name in _PRETEND_ABSENT else ALLOW
                 rules.add_rule(action, name, *conditions)
-        with os.fdopen(os.memfd_create("seccomp"), "w+b") as file:
+        with tempfile.TemporaryFile() as file:
             rules.export_bpf(file)
             file.seek(0)
             self._instructions = file.read()
@@ -78,10 +89,8 @@ def _rules() -> list[tuple[object, ...]]:
             rules.append((name, Arg(flags, MASKED_EQ, os.O_ACCMODE, mode)))
     rules += [("fcntl", Arg(1, EQ, command)) for command in _FCNTL]
     rules += [("ioctl", Arg(1, EQ, request)) for request in _IOCTL]
-    # Without SIGKILL of its own, a child that dies of one was killed by the machine.
     for name, number in (("kill", 1), ("tgkill", 2)):
-        rules.append((name, Arg(0, EQ, _OWN_PID), Arg(number, LT, signal.SIGKILL)))
-        rules += [(name, Arg(0, EQ, _OWN_PID), Arg(number, EQ, one)) for one in _LATER_SIGNALS]
+        rules += [(name, Arg(0, EQ, _OWN_PID), Arg(number, EQ, one)) for one in _OWN_SIGNALS]
     return [
         *rules,
         # Shared anonymous memory stays in being when unmapped in part, unseen by the limit.

@@ -120,7 +120,8 @@ class Supervisor:
 
     def _inspect(self, ledger: Ledger, cpu: float, elapsed: float) -> None:
         state, threads = self._status()
-        idle = state not in b"RD" and cpu - self._cpu < elapsed / 20
+        # A process that is stopped (T) or waits for the disk (D) has not chosen to.
+        idle = state not in b"RDTt" and cpu - self._cpu < elapsed / 20
         self._cpu = cpu
         ledger.tick(cpu, elapsed, idle)
         if not ledger.started:

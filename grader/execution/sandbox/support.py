@@ -5,18 +5,22 @@ import sys
 from ...errors import ConfinementUnavailable
 
 _WAYS_FORWARD = (
-    "Grade on Linux 5.13 or later (on Windows, WSL 2; on a Mac, a virtual machine or a container), "
+    "Grade on Linux 5.13 or later with Landlock enabled "
+    "(on Windows, WSL 2; on a Mac, a virtual machine or a container), "
     "or on Gradescope with `grader gradescope`. If you trust every submission, `--unconfined` runs "
     "them with the same time limits and with full access to your files."
 )
 
 
 def require_confinement() -> None:
-    """Raise `ConfinementUnavailable`, naming the cause and the ways forward, if it cannot."""
+    """Raise `ConfinementUnavailable` if the system lacks something that confinement needs."""
     if obstacle := _obstacle():
-        raise ConfinementUnavailable(
-            f"Student code cannot be confined here: {obstacle}. {_WAYS_FORWARD}"
-        )
+        raise unavailable(obstacle)
+
+
+def unavailable(cause: str) -> ConfinementUnavailable:
+    """The error that names the cause and the ways forward."""
+    return ConfinementUnavailable(f"Student code cannot be confined here: {cause}. {_WAYS_FORWARD}")
 
 
 def _obstacle() -> str | None:

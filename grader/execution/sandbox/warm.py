@@ -15,6 +15,7 @@ from ...errors import GraderError
 from . import launch
 from .launch import MAX_MESSAGE, SYSTEM_VARIABLES
 from .scratch import wipe
+from .support import unavailable
 
 _PATIENCE_SECONDS = 600
 
@@ -25,7 +26,9 @@ class WarmInterpreter:
         self.scratch = self._base / "root" / "grader-scratch"
         self.scratch.mkdir(0o700, parents=True)
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
-        self._unanswered = 0
+        # The first reply comes unasked, and says that the interpreter has started.
+        self._unanswered = 1
+        self._has_started = False
         self._control, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         self._control.settimeout(_PATIENCE_SECONDS)
         inherited = {name: os.environ[name] for name in SYSTEM_VARIABLES if name in os.environ}
@@ -60,6 +63,7 @@ class WarmInterpreter:
             except (EOFError, OSError) as error:
                 raise self._died() from error
             self._unanswered -= 1
+            self._has_started = True
             if not succeeded:
                 raise GraderError(result)
         return result
@@ -67,6 +71,10 @@ class WarmInterpreter:
     def _died(self) -> GraderError:
         self._log.seek(0)
         last_words = self._log.read().decode(errors="replace").strip().rpartition("\n")[2]
+        if not self._has_started:
+            return unavailable(
+                f"the process that runs it does not start ({last_words or 'killed'})"
+            )
         return GraderError(
             f"The process that runs student code stopped unexpectedly. {last_words}".strip()
         )

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ...errors import GraderError
 from . import scratch
-from .fork_server import Nursery
+from .fork_server import ForkServer
 from .launch import MAX_MESSAGE
 
 _PARENT_CHECK_SECONDS = 1
@@ -21,19 +21,20 @@ def main() -> None:
     nothing = os.open(os.devnull, os.O_RDWR)
     os.dup2(nothing, 0)
     folder = Path(sys.argv[1])
-    nursery = Nursery(folder)
+    server = ForkServer(folder)
     try:
         with suppress(ConnectionError):
-            _serve(control, nursery, int(sys.argv[2]))
+            control.send(marshal.dumps((True, None)))
+            _serve(control, server, int(sys.argv[2]))
     finally:
-        nursery.reap()
+        server.reap()
         with suppress(FileNotFoundError):
             scratch.wipe(folder)
         shutil.rmtree(folder.parents[1], ignore_errors=True)
     os._exit(0)
 
 
-def _serve(control: socket.socket, nursery: Nursery, grader: int) -> None:
+def _serve(control: socket.socket, server: ForkServer, grader: int) -> None:
     # The socket alone is no sign of life, since a fork of the grader may hold it open.
     control.settimeout(_PARENT_CHECK_SECONDS)
     while os.getppid() == grader:
@@ -45,7 +46,7 @@ def _serve(control: socket.socket, nursery: Nursery, grader: int) -> None:
             return
         command, *arguments = marshal.loads(message)
         try:
-            reply = True, getattr(nursery, command)(*arguments, *pipes)
+            reply = True, getattr(server, command)(*arguments, *pipes)
         except (GraderError, OSError) as error:
             reply = False, str(error)
         for pipe in pipes:

@@ -6,7 +6,7 @@ import pickle
 
 import numpy as np
 
-from ..loading import warm_up
+from ..loading import warm_up as warm_up_loader
 from ..protocol import Call, Task, Wanted
 from ..runtime.arguments import pack
 from ..runtime.patches import Patches
@@ -45,9 +45,9 @@ def fails(matrix, count):
 _ROUNDS = 10
 
 
-def rehearse() -> None:
+def warm_up() -> None:
     import_packages(_COMMON)
-    warm_up()
+    warm_up_loader()
     # A product this large makes BLAS map its buffer, which then counts as the baseline's memory.
     np.ones((128, 128)) @ np.ones((128, 128))
     arguments = pack((np.eye(3), 3), {})

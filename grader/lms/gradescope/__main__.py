@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 from ...errors import GraderError
+from ...execution.sandbox import prove_confinement
 from .autograder import grade, load_assignment
 from .bundle import check
 
@@ -11,6 +12,7 @@ if __name__ == "__main__":
     action, root = sys.argv[1], Path(sys.argv[2])
     try:
         if action == "check":
+            prove_confinement()
             check(load_assignment(root))
         else:
             grade(root)

@@ -54,11 +54,12 @@ def test_an_unconfined_child_dies_with_the_grader(machine):
     wait_until(lambda: not is_running(child))
 
 
+@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP])
 @pytest.mark.parametrize("victim", [0, 1], ids=["warm interpreter", "child"])
-def test_a_kill_from_outside_is_not_the_students_fault(machine, victim):
+def test_a_kill_from_outside_is_not_the_students_fault(machine, victim, number):
     with machine.start("user") as grader:
         processes = start_lingering(grader, machine)
-        os.kill(processes[victim], signal.SIGKILL)
+        os.kill(processes[victim], number)
         with pytest.raises(GraderError):
             grader.receive()
         assert not any(map(is_running, processes))
@@ -162,8 +163,9 @@ def test_root_can_use_a_python_in_another_users_private_folder(machine):
         machine.course.chmod(0o755)
 
 
-def test_a_student_cannot_pass_for_a_kill_from_outside(confined):
-    result = run(confined, "import os\ndef f(): os.kill(os.getpid(), 9)")
+@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP])
+def test_a_student_cannot_pass_for_a_kill_from_outside(confined, number):
+    result = run(confined, f"import os\ndef f(): os.kill(os.getpid(), {number:d})")
     assert "PermissionError" in result.outcomes[0].raised.types
 
 
