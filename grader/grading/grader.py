@@ -112,7 +112,28 @@ class Grader:
             submission = read_submission(files) if files or answers is None else _NO_FILES
         except UnreadableUpload as error:
             return self.ungraded(student, error, seed=seed, answers=answers)
-        exercises = self._grade_exercises(submission, student, seed)
+        return self.grade_submission(submission, student, seed, answers)
+
+    def grade_submission(
+        self,
+        submission: Submission,
+        student: str,
+        seed: int,
+        answers: Mapping[str, str] | None = None,
+        *,
+        seeds: Mapping[str, int] = {},
+        known: Mapping[str, ExerciseResult] = {},
+    ) -> Result:
+        """Grade an upload that has been read.
+
+        An exercise in `seeds` draws its cases from that seed, and one in `known` is not run.
+        """
+        given = self.assignment.exercises_for(student)
+        to_run = [(each, points) for each, points in given if each.id not in known]
+        seed_of = {each.id: seeds.get(each.id, seed) for each, _ in to_run}
+        ran = self._grade_exercises(submission, student, to_run, seed_of)
+        by_id = {**known, **{each.id: each for each in ran}}
+        exercises = tuple(by_id[each.id] for each, _ in given)
         questions = self._grade_questions(submission, student, answers)
         notes = submission.notes
         return Result(student, self.assignment.id, seed, exercises, questions, notes=notes)
@@ -156,16 +177,19 @@ class Grader:
         return mark_questions(self.assignment, student, submission, answers or {})
 
     def _grade_exercises(
-        self, submission: Submission, student: str, seed: int
+        self,
+        submission: Submission,
+        student: str,
+        given: Sequence[tuple[Exercise, float]],
+        seeds: Mapping[str, int],
     ) -> tuple[ExerciseResult, ...]:
-        given = self.assignment.exercises_for(student)
         if not given or not submission.sources:
             return tuple(
                 ExerciseResult(exercise.id, exercise.spec.title, 0.0, points, "not_attempted")
                 for exercise, points in given
             )
         runner = self.start()
-        suites = [self._suite(exercise, student, seed) for exercise, _ in given]
+        suites = [self._suite(exercise, student, seeds[exercise.id]) for exercise, _ in given]
         runs = _run(runner, submission, [suite for suite in suites if isinstance(suite, Suite)])
         return tuple(
             _assessed(exercise, points, suite, runs[exercise.id])

@@ -49,12 +49,42 @@ def unreadable(paper: Paper, answers: Mapping[str, str]) -> dict[str, str]:
     return problems
 
 
+def field_names(paper: Paper) -> dict[str, str]:
+    """Each field in order, with the words that point a student to it."""
+    return {
+        item.field(part): f"Question {number}{part.label} ({item.variant.question.spec.title})"
+        for number, item in enumerate(paper.items, 1)
+        for part in item.variant.parts
+    }
+
+
+def as_fields(paper: Paper, answers: Mapping[str, str]) -> dict[str, str]:
+    """The answers that belong to this paper, as its form would send them."""
+    fields = {}
+    for item in paper.items:
+        for part in item.variant.parts:
+            text = answers.get(item.field(part), "")
+            if text and isinstance(part.task, Choices):
+                try:
+                    text = letters(sorted(part.task.read(text)))
+                except Unclear:
+                    continue
+            if text:
+                fields[item.field(part)] = text if isinstance(part.task, Written) else _line(text)
+    return fields
+
+
+def _line(text: str) -> str:
+    """A one-line field would join rows together, so they are parted as one would type them."""
+    return "; ".join(row.strip() for row in text.splitlines() if row.strip())
+
+
 def field_html(
     number: int, item: Item, answers: Mapping[str, str], problems: Mapping[str, str], part: Part
 ) -> str:
     name = item.field(part)
     given, problem = answers.get(name, ""), problems.get(name)
-    about = {"aria_label": f"Answer to question {number}{part.label}"}
+    about = {"id": name, "aria_label": f"Answer to question {number}{part.label}"}
     if problem:
         about |= {"aria_invalid": "true", "aria_describedby": f"{name}-problem"}
     if isinstance(part.task, Choices):
@@ -82,6 +112,9 @@ def _boxes(task: Choices, name: str, given: str) -> list[Html]:
             type="checkbox" if task.several else "radio", name=name, value=letter, **ticked
         )
         boxes.append(tag("label", box, tag("span", f"{letter}. ", option.text.inline())))
+    if not task.several:
+        blank = _input(type="radio", name=name, value="")
+        boxes.append(tag("label", blank, tag("span", "Clear my choice"), class_="quiet"))
     return boxes
 
 
