@@ -6,15 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..course.course import Course
-from ..course.dates import write_moment
 from ..course.documents import suggestion
 from ..course.location import is_course
 from ..errors import GraderError
+from ..grades.deadlines import check_extension
 from ..grades.people import Origin, Person, id_of
 from .cohort import Cohort
 from .folder import ResultsFolder
 from .summary import Summary
-from .terms import Extension
 from .update import bring_up_to_date, stored_roster
 from .workers import WorkerSettings
 from .workers.runner import LazyRunner
@@ -68,8 +67,9 @@ class Results:
                     id_of(absent) if isinstance(absent, Person) else _submitter(cohort, student)
                 )
                 cohort.amendments.extend(student, cells)
-                if until:
-                    _require_later(cohort.amendments.extensions[student], cohort)
+                extension = cohort.amendments.extensions[student]
+                if until and extension.until and not extension.waived:
+                    check_extension(cohort.grader.assignment.spec, extension.until)
             cohort.amendments.extension_ledger.append({"student": student, **cells})
             return _updated(cohort, desk)
 
@@ -109,12 +109,6 @@ def _submitter(cohort: Cohort, typed: str) -> str:
         hint = "" if found else suggestion(typed, list(cohort.origins))
         raise ValueError(f"{cohort.folder.root} has no submission by {typed!r}{hint}")
     return found.student
-
-
-def _require_later(extension: Extension, cohort: Cohort) -> None:
-    spec = cohort.grader.assignment.spec
-    if not extension.waived and extension.until and spec.due_at and extension.until < spec.due_at:
-        raise ValueError(f"the class has longer, until {write_moment(spec.due_at, spec.zone)}")
 
 
 @contextmanager

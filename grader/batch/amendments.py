@@ -1,22 +1,25 @@
 """Extensions and adjustments, checked and sorted by student. Rows apply in their order."""
 
+import json
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from datetime import datetime, timedelta
+from pathlib import Path
 
 from ..course.dates import read_moment
 from ..course.documents import suggestion
 from ..course.policy_spec import DeadlineSpec
 from ..errors import GraderError
-from ..grades.grades import Adjustment
+from ..grades.marks import Adjustment, check_points
 from ..grades.matching import Submitters
 from ..grades.people import Origin
 from ..grading.grader import Grader
 from ..lms.tables import number_in
-from .folder import ResultsFolder
+from .folder import ResultsFolder, write_json
 from .staff_tables import ADJUSTMENT_COLUMNS, EXTENSION_COLUMNS, Ledger
+from .stored_results import read_record
 from .terms import Extension
 
 Cells = Mapping[str, str]
@@ -30,7 +33,10 @@ class Amendments:
     """`strays` are rows for nobody known, which may yet apply once their student hands in."""
 
     def __init__(self, folder: ResultsFolder, grader: Grader, people: Submitters) -> None:
-        self._grader, self._people = grader, people
+        self._folder, self._grader, self._people = folder, grader, people
+        self._known_out_of = _read_out_of(folder.out_of)
+        self._out_of: dict[str, float] = {}
+        self._repeats: Counter[object] = Counter()
         self.extensions: dict[str, Extension] = {}
         self.adjustments: dict[str, list[Adjustment]] = defaultdict(list)
         self.strays: list[tuple[str, str]] = []
@@ -62,9 +68,27 @@ class Amendments:
         if not student:
             return
         item, most = self._item(student, cells["item"])
-        if not (-most if adds else 0) <= points <= most:
-            raise ValueError(f"{points:g} is out of range: {item or 'the total'} is worth {most:g}")
-        self.adjustments[student].append(Adjustment(round(points, 2), adds, item, cells["comment"]))
+        given = (student, item, adds, round(points, 2))
+        self._repeats[given] += 1
+        key = json.dumps([*given, self._repeats[given]])
+        out_of = self._known_out_of.get(key) or self._shown_worth(student, item, points) or most
+        check_points(points, out_of, item or "the total", adds=adds)
+        self._out_of[key] = out_of
+        adjustment = Adjustment(round(points, 2), adds, item, cells["comment"], out_of)
+        self.adjustments[student].append(adjustment)
+
+    def remember(self) -> None:
+        """Note what each row is out of, so that it keeps its share when the points change."""
+        if self._out_of != self._known_out_of:
+            write_json(self._folder.out_of, self._out_of)
+
+    def _shown_worth(self, student: str, item: str, points: float) -> float | None:
+        """A new row is out of what the student's report shows, if its points can be."""
+        if not (record := read_record(self._folder.record(student))):
+            return None
+        result = record.slim_result()
+        worth = {each.id: each.max_score for each in result.items} | {"": result.max_score}
+        return worth.get(item) if abs(points) <= worth.get(item, 0) else None
 
     def _read(self, ledger: Ledger, take: Callable[[str | None, Cells], None]) -> None:
         for place, cells in ledger.rows():
@@ -90,6 +114,15 @@ class Amendments:
         ids = [item.id for item in items]
         hint = suggestion(typed, ids) or f"; they have {', '.join(ids)}"
         raise ValueError(f"{student} has no exercise or question `{typed}`{hint}")
+
+
+def _read_out_of(path: Path) -> dict[str, float]:
+    try:
+        return dict(json.loads(path.read_bytes())) if path.exists() else {}
+    except (TypeError, ValueError):
+        raise GraderError(
+            f"{path} is damaged. Restore it, or delete it to take each adjustment as it is written."
+        ) from None
 
 
 def _until(text: str, spec: DeadlineSpec) -> datetime:

@@ -97,7 +97,7 @@ class Cohort:
         if not stored or (stored.upload, stored.origin.student) != (fresh.upload, upload.student):
             return fresh, upload
         if stored.is_faulty or stored.grading != self.grader.fingerprint:
-            return replace(fresh, earlier=stored.standing), upload
+            return replace(fresh, earlier=stored.held_after_regrade), upload
         return replace(stored, origin=upload.origin, holds=holds), None
 
     def _has_report(self, terms: Terms, record: Record) -> bool:

@@ -56,6 +56,7 @@ class ResultsFolder:
         self.records = self.state / "students"
         self.roster = self.state / "roster.csv"
         self.published = self.state / "published.json"
+        self.out_of = self.state / "out_of.json"
         self._memory = self.state / "eigen-grader.json"
 
     @property

@@ -9,6 +9,8 @@ from dataclasses import astuple, dataclass, field, replace
 from ..files import replacing, write_atomically
 from ..grades import spreadsheet
 from ..grades.grades import Grade
+from ..grades.people import id_of
+from ..grades.regrades import Difference, changed
 from ..grades.statistics import ClassStatistics, Row
 from ..grading.results import RESULTS_FORMAT
 from ..grading.words import write_points
@@ -18,7 +20,7 @@ from .cohort import Cohort
 from .entries import entry
 from .folder import ResultsFolder, report_name, write_json
 from .stored_results import Record
-from .summary import Change, Summary
+from .summary import Summary
 from .terms import Terms
 
 
@@ -27,6 +29,7 @@ class _Published:
     """What the last complete run gave out, with fingerprints of the reports and of the rest."""
 
     scores: dict[str, float | None] = field(default_factory=dict)
+    maximums: dict[str, float] = field(default_factory=dict)
     reports: str = ""
     tables: str = ""
     archive_notes: list[str] = field(default_factory=list)
@@ -40,7 +43,8 @@ def publish(cohort: Cohort) -> Summary:
     statistics = None
     if now.reports != before.reports or before.tables != _tables_fingerprint(cohort):
         statistics = ClassStatistics()
-        now.scores = _write_tables(cohort, statistics)
+        now.scores, now.maximums = {}, {}
+        _write_tables(cohort, statistics, now)
         _write_staff_page(cohort, statistics)
         now.tables = _tables_fingerprint(cohort)
         now.concerns = [(cause, list(map(str, who))) for cause, who in statistics.concerns()]
@@ -51,7 +55,7 @@ def publish(cohort: Cohort) -> Summary:
         now.archive_notes = write_feedback_archive(folder.feedback, reports)
     if changes := _changes(cohort, before, now):
         with replacing(folder.changes) as file:
-            heading = ("student", "name", "before", "after")
+            heading = ("student", "name", "before", "after", "max_before", "max_after")
             spreadsheet.write_csv(file, [heading, *map(astuple, changes)])
     write_json(folder.published, vars(now))
     return Summary(
@@ -70,29 +74,29 @@ def _tables_fingerprint(cohort: Cohort) -> str:
     return digest.hexdigest()
 
 
-def _write_tables(cohort: Cohort, statistics: ClassStatistics) -> dict[str, float | None]:
-    """Returns the final scores. results.json has a line a submission, and is streamed."""
+def _write_tables(cohort: Cohort, statistics: ClassStatistics, now: _Published) -> None:
+    """Also fills in `now`'s scores. results.json has a line a submission, and is streamed."""
     assignment, folder = cohort.grader.assignment, cohort.folder
     ids = spreadsheet.item_ids(assignment)
-    scores: dict[str, float | None] = {}
     head = {"format": RESULTS_FORMAT, "assignment": assignment.id, "seed": cohort.memory.seed}
     with replacing(folder.results) as results, replacing(folder.grades) as grades:
         write_row = spreadsheet.row_writer(grades)
         write_row(spreadsheet.header(ids))
         results.write(f'{json.dumps(head)[:-1]}, "submissions": ['.encode())
         for terms, record, grade in _grades(cohort):
-            student, separator = terms.origin.student, ",\n" if scores else "\n"
+            student, separator = terms.origin.student, ",\n" if now.scores else "\n"
             results.write((separator + json.dumps(entry(terms, grade))).encode())
-            write_row(spreadsheet.graded_row(terms, grade, ids))
+            people = terms.origin.members or [terms.origin.person]
+            cells = spreadsheet.grade_cells(grade, assignment.spec.zone)
+            write_row(spreadsheet.table_row(student, people, cells, ids))
             row = Row(terms.label, grade.result, grade.score, report_name(student))
             statistics.add(row)
             for cause, detail in _concerns(cohort, terms, record, grade):
                 statistics.flag(cause, row.name, row.href, detail)
-            scores[student] = grade.score
+            now.scores[student], now.maximums[student] = grade.score, grade.max_score
         for person in cohort.absent:
-            write_row(spreadsheet.absent_row(person, ids))
+            write_row(spreadsheet.table_row(id_of(person), [person], {}, ids))
         results.write(b"\n]}\n")
-    return scores
 
 
 def _write_staff_page(cohort: Cohort, statistics: ClassStatistics) -> None:
@@ -136,14 +140,13 @@ def _class_concerns(cohort: Cohort) -> Iterator[tuple[str, str, str]]:
         yield "On the roster, with no submission", str(person), ""
 
 
-def _changes(cohort: Cohort, before: _Published, now: _Published) -> tuple[Change, ...]:
-    """The greatest fall comes first."""
-    changes = (
-        Change(student, cohort.terms(student).name, before.scores[student], score)
-        for student, score in now.scores.items()
-        if before.scores.get(student, score) != score
-    )
-    return tuple(sorted(changes, key=lambda change: (change.after or 0) - (change.before or 0)))
+def _changes(cohort: Cohort, before: _Published, now: _Published) -> tuple[Difference, ...]:
+    def difference(id: str) -> Difference:
+        worth = now.maximums.get(id, cohort.grader.assignment.points)
+        name, scores = cohort.terms(id).name, (before.scores[id], now.scores[id])
+        return Difference(id, name, *scores, before.maximums.get(id, worth), worth)
+
+    return tuple(changed(difference(id) for id in now.scores if id in before.scores))
 
 
 def _last_published(folder: ResultsFolder) -> _Published:

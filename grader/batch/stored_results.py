@@ -11,6 +11,7 @@ from pathlib import Path
 
 from ..grades.grades import slim
 from ..grades.people import Origin
+from ..grades.regrades import Scores, held_after
 from ..grading.results import Result
 from ..grading.results_json import result_from_json, result_to_json
 
@@ -21,8 +22,8 @@ _PLAIN_FIELDS = ("upload", "grading", "scores", "earlier", "holds", "replaces")
 class Record:
     """`upload` and `grading` are fingerprints of what was graded and how.
 
-    `earlier` has the item scores that this upload stood at before its last regrade, and `holds`
-    says whether the total may fall below theirs. `replaces` is the fingerprint of an LMS upload
+    `earlier` has the gradings that this upload stood at before its last regrade, and `holds`
+    keeps the total from falling below theirs. `replaces` is the fingerprint of an LMS upload
     whose place a loose file took.
     """
 
@@ -30,7 +31,7 @@ class Record:
     upload: str
     grading: str = ""
     scores: dict[str, float | None] = field(default_factory=dict)
-    earlier: dict[str, float] = field(default_factory=dict)
+    earlier: list[Scores] = field(default_factory=list)
     holds: bool = False
     replaces: str = ""
     slim_json: bytes = b""
@@ -41,15 +42,13 @@ class Record:
         return None in self.scores.values()
 
     @property
-    def floor(self) -> dict[str, float] | None:
-        return self.earlier if self.holds else None
+    def held(self) -> list[Scores]:
+        return self.earlier if self.holds else []
 
     @property
-    def standing(self) -> dict[str, float]:
-        """The item scores that count now. A grader error sets no standard."""
-        scores = {id: score for id, score in self.scores.items() if score is not None}
-        held = self.holds and sum(self.earlier.values()) > sum(scores.values())
-        return self.earlier if held or self.is_faulty else scores
+    def held_after_regrade(self) -> list[Scores]:
+        """They are kept even if not held, since `--never-lower` may be given afterwards."""
+        return held_after(self.slim_result(), self.earlier if self.is_faulty else self.held)
 
     def slim_result(self) -> Result:
         return result_from_json(json.loads(self.slim_json))
@@ -91,8 +90,18 @@ def read_record(path: Path) -> Record | None:
     fields = json.loads(head)
     origin = Origin.from_json(fields.pop("origin"))
     record = Record(origin, **fields, slim_json=slim_json, whole_json=whole_json)
+    if isinstance(fields["earlier"], dict):
+        return replace(record, earlier=_with_maximums(fields["earlier"], record))
     vars(record)["content"] = content
     return record
+
+
+def _with_maximums(scores: dict[str, float], record: Record) -> list[Scores]:
+    """Version 0.1.0 kept bare item scores, and held them against the present maximums."""
+    if not scores:
+        return []
+    worth = {item.id: item.max_score for item in record.slim_result().items}
+    return [{id: [scores.get(id, 0), worth.get(id, 0)] for id in worth | scores}]
 
 
 def _checksum(body: bytes) -> bytes:

@@ -4,18 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..grades.grades import Grade
+from ..grades.regrades import Difference
 from ..grades.statistics import ClassStatistics
 from .cohort import Cohort
-
-
-@dataclass(frozen=True)
-class Change:
-    """A final score that differs from the one that the folder last gave out."""
-
-    student: str
-    name: str
-    before: float | None
-    after: float | None
 
 
 @dataclass(frozen=True)
@@ -27,7 +18,7 @@ class Summary:
     """
 
     scores: dict[str, float | None]
-    changes: tuple[Change, ...]
+    changes: tuple[Difference, ...]
     concerns: dict[str, list[str]]
     statistics: ClassStatistics | None
     cohort: Cohort

@@ -92,14 +92,11 @@ def _attention(summary: Summary) -> Iterator[str]:
 
 def _changes(summary: Summary) -> Iterator[str]:
     if changes := summary.changes:
-        lower = sum(
-            None not in (c.before, c.after) and (c.after or 0) < (c.before or 0) for c in changes
-        )
+        lower = sum(each.is_lower and each.after is not None for each in changes)
         yield f"\nChanged scores ({len(changes)}, of which {lower} lower)"
         lines = [
-            f"{summary.cohort.terms(change.student).label}: "
-            f"{write_points(change.before)} -> {write_points(change.after)}"
-            for change in changes
+            f"{summary.cohort.terms(each.student).label}: {each.written(' -> ')}"
+            for each in changes
         ]
         yield from _listed(lines, summary.cohort.folder.changes)
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from ..course.policy_spec import DeadlineSpec
-from ..grades.grades import Adjustment, Grade, derive
-from ..grades.lateness import Lateness, lateness, marked_late
+from ..grades.deadlines import Deadline
+from ..grades.grades import Attempt, Grade, grade_attempt
+from ..grades.marks import Adjustment
 from ..grades.people import Origin
 from ..grading.results import Result
 from .stored_results import Record
@@ -45,16 +46,10 @@ class Terms:
         return self.extension.submitted or self.origin.submitted
 
     def grade(self, spec: DeadlineSpec, record: Record, result: Result) -> Grade:
-        return derive(result, self._lateness(spec), self.adjustments, record.floor)
+        attempt = Attempt(result, self.arrived, self.adjustments, record.held, self.origin.late)
+        return grade_attempt(attempt, Deadline(spec, self.extension.until, self.extension.waived))
 
     def stamp(self, record: Record) -> bytes:
         """The last line of a report, which shows whether it is still up to date."""
         digest = hashlib.sha256(record.checksum + ascii(self).encode()).hexdigest()
         return f"\n<!-- {digest[:32]} -->\n".encode()
-
-    def _lateness(self, spec: DeadlineSpec) -> Lateness:
-        if self.extension.waived:
-            return Lateness()
-        if self.origin.late and not self.arrived:
-            return marked_late(spec, self.extension.until)
-        return lateness(spec, self.arrived, self.extension.until)

@@ -24,6 +24,7 @@ def bring_up_to_date(
         for student in cohort.amendments.adjustments
         if cohort.has_new_work(student)
     ]
+    cohort.amendments.remember()
     graded = catch_up(cohort, desk, settings, progress)
     summary = publish(cohort)
     return replace(summary, graded=tuple(graded), notes=(*warnings, *summary.notes))

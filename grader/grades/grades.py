@@ -1,66 +1,132 @@
-"""From a raw result to a grade: marks by hand, a held score, the penalty, then adjustments."""
+"""From a student's attempts to their grade. Results folders, the server and Gradescope feed it.
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import TypeVar
+Marks on items come first, then held points, the late penalty, and changes to the total.
+"""
 
-from ..grading.results import ExerciseResult, QuestionResult, Result
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from functools import cached_property
+from typing import Literal
+
+from ..grading.results import Result
 from ..grading.scores import round_down
-from ..grading.words import write_points, write_score
-from ..report.student import FinalGrade
-from .lateness import Lateness
-
-ItemT = TypeVar("ItemT", ExerciseResult, QuestionResult)
+from ..grading.words import write_points
+from .deadlines import Deadline, Lateness
+from .marks import Adjustment, awaiting, with_marks
+from .regrades import Scores, shortfall
 
 
 @dataclass(frozen=True)
-class Adjustment:
-    """Sets the score of an `item` or, without one, the total; or `adds` to it."""
+class Attempt:
+    """One graded upload. `held` has its gradings before regrades that were to lower no score.
 
-    points: float
-    adds: bool = False
-    item: str = ""
-    comment: str = ""
+    `called_late` is an LMS's verdict, for when there is no time. `id` is for the store's use.
+    """
 
-    def applied_to(self, score: float | None) -> float | None:
-        if not self.adds:
-            return self.points
-        return None if score is None else max(0.0, round(score + self.points, 2))
+    result: Result
+    arrived: datetime | None = None
+    adjustments: Sequence[Adjustment] = ()
+    held: Sequence[Scores] = ()
+    called_late: bool = False
+    id: int = 0
 
 
 @dataclass(frozen=True)
 class Grade:
-    """`result` has the marks by hand. Its score + `held` - `penalty` + `adjustment` = `score`."""
+    """`result` has the marks by hand. Its score + `held` - `penalty` + `adjustment` = `score`.
 
+    There is no `score` while an item is unmarked or ungraded, unless staff set the total.
+    """
+
+    attempt: Attempt
     result: Result
     score: float | None
-    held: float
-    penalty: float
-    adjustment: float
-    lateness: Lateness
-    reasons: tuple[str, ...]
+    max_score: float
+    held: float = 0.0
+    penalty: float = 0.0
+    adjustment: float = 0.0
+    lateness: Lateness = field(default_factory=Lateness)
+    reasons: tuple[str, ...] = ()
+    overridden: bool = False
+
+    @property
+    def unmarked(self) -> list[str]:
+        return [question.id for question in awaiting(self.result)]
 
     @property
     def pending(self) -> bool:
-        return self.score is None and bool(awaiting(self.result))
+        return self.score is None and bool(self.unmarked)
 
     @property
-    def final(self) -> FinalGrade:
-        return FinalGrade(self.score, self.reasons)
+    def final(self) -> "Grade":
+        return self
 
 
-def derive(
-    raw: Result,
-    late: Lateness,
-    adjustments: Sequence[Adjustment] = (),
-    floor: Mapping[str, float] | None = None,
-) -> Grade:
-    """`floor` has the item scores of an earlier grading, below whose total this may not fall."""
-    result, reasons = _marked(raw, adjustments)
+@dataclass(frozen=True)
+class History:
+    """A student's attempts at an assignment worth `points`, oldest first.
+
+    An `override` stands in place of them all.
+    """
+
+    attempts: Sequence[Attempt]
+    deadline: Deadline
+    points: float
+    keep: Literal["best", "latest"] = "best"
+    override: Adjustment | None = None
+
+    @cached_property
+    def grades(self) -> list[Grade]:
+        return [grade_attempt(attempt, self.deadline) for attempt in self.attempts]
+
+    @cached_property
+    def counted(self) -> Grade | None:
+        """Of equally good attempts the earliest counts, since an LMS may call a later one late."""
+        return max(
+            self._candidates,
+            key=lambda grade: (not grade.unmarked, self._best_share(grade)),
+            default=None,
+        )
+
+    @property
+    def final(self) -> Grade | None:
+        """None if there is neither an attempt nor an override."""
+        if self.override is None:
+            return self.counted
+        nothing = Result("", "", 0, ())
+        grade = self.counted or Grade(Attempt(nothing), nothing, None, self.points)
+        return _with_total(replace(grade, max_score=self.points), self.override)
+
+    @property
+    def to_mark(self) -> Grade | None:
+        """The newest unmarked attempt that could turn out to count."""
+        leader = max(
+            reversed(self._candidates),
+            key=lambda grade: (self._best_share(grade), not grade.unmarked),
+            default=None,
+        )
+        return leader if leader and leader.unmarked and not self.override else None
+
+    @property
+    def _candidates(self) -> list[Grade]:
+        return self.grades if self.keep == "best" else self.grades[-1:]
+
+    def _best_share(self, grade: Grade) -> float:
+        """Of the maximum, if every answer that awaits marking were to earn full marks."""
+        if full := [Adjustment(each.max_score, item=each.id) for each in awaiting(grade.result)]:
+            marked = replace(grade.attempt, adjustments=(*grade.attempt.adjustments, *full))
+            grade = grade_attempt(marked, self.deadline)
+        return (grade.score or 0) / grade.max_score
+
+
+def grade_attempt(attempt: Attempt, deadline: Deadline) -> Grade:
+    result, reasons = with_marks(attempt.result, attempt.adjustments)
+    late = deadline.lateness(attempt.arrived, called_late=attempt.called_late)
     score = None if awaiting(result) else result.score
     held = penalty = 0.0
     if score is not None:
-        if floor and (held := _shortfall(result, floor, adjustments)):
+        if held := shortfall(result, attempt.held, attempt.adjustments):
             reasons.append(f"Your score from before the regrade stands: +{write_points(held)}.")
         penalty = round_down((score + held) * late.percent / 100)
         score = round(score + held - penalty, 2)
@@ -69,19 +135,11 @@ def derive(
         reasons.append(f"{late.reason} The late penalty is {late.percent:g}%{cost}.")
     elif late.reason:
         reasons.append(late.reason)
-    unadjusted = score
-    for each in adjustments:
+    grade = Grade(attempt, result, score, result.max_score, held, penalty, 0, late, tuple(reasons))
+    for each in attempt.adjustments:
         if not each.item:
-            score = each.applied_to(score)
-            act = "changed the total by" if each.adds else "set the total to"
-            points = f"{each.points:+g}" if each.adds else write_points(each.points)
-            reasons.append(f"Staff {act} {points}. {each.comment}".strip())
-    change = 0.0 if score is None or unadjusted is None else round(score - unadjusted, 2)
-    return Grade(result, score, held, penalty, change, late, tuple(reasons))
-
-
-def awaiting(result: Result) -> list[str]:
-    return [question.id for question in result.questions if question.status == "needs_marking"]
+            grade = _with_total(grade, each)
+    return grade
 
 
 def slim(result: Result) -> Result:
@@ -97,41 +155,15 @@ def slim(result: Result) -> Result:
     )
 
 
-def _marked(raw: Result, adjustments: Sequence[Adjustment]) -> tuple[Result, list[str]]:
-    reasons: list[str] = []
-
-    def marked(item: ItemT) -> ItemT:
-        for each in adjustments:
-            if each.item == item.id and (points := each.applied_to(item.score)) is not None:
-                item = _with_mark(item, points)
-                score = write_score(item.score, item.max_score)
-                reasons.append(f"{item.title} was marked by hand: {score}. {each.comment}".strip())
-        return item
-
-    exercises = tuple(marked(exercise) for exercise in raw.exercises)
-    questions = tuple(marked(question) for question in raw.questions)
-    return replace(raw, exercises=exercises, questions=questions), reasons
-
-
-def _with_mark(item: ItemT, points: float) -> ItemT:
-    """Feedback on what went wrong stays only while it still explains a loss of marks."""
-    marked = replace(item, score=min(points, item.max_score), staff_message=None)
-    full = marked.score == item.max_score
-    if not full and item.status not in ("passed", "grader_error", "needs_marking", "unclear"):
-        return marked
-    settled = replace(marked, status="passed" if full else "failed", mistake=None)
-    if isinstance(settled, QuestionResult):
-        return replace(settled, feedback="")
-    return replace(settled, headline=None)
-
-
-def _shortfall(
-    result: Result, floor: Mapping[str, float], adjustments: Sequence[Adjustment]
-) -> float:
-    """Marks by hand count on both sides, so that holding a score never undoes one."""
-    earlier: dict[str, float | None] = dict(floor)
-    for each in adjustments:
-        if each.item:
-            earlier[each.item] = each.applied_to(earlier.get(each.item))
-    total = min(sum(filter(None, earlier.values())), result.max_score)
-    return max(0.0, round(total - (result.score or 0), 2))
+def _with_total(grade: Grade, change: Adjustment) -> Grade:
+    worth = grade.max_score
+    score, points = change.applied_to(grade.score, worth), change.points_of(worth)
+    earned = (grade.result.score or 0) + grade.held - grade.penalty
+    act = f"changed the total by {points:+g}" if change.adds else f"set the total to {points:g}"
+    return replace(
+        grade,
+        score=score,
+        adjustment=0.0 if score is None else round(score - earned, 2) + 0.0,
+        reasons=(*grade.reasons, change.reason(f"Staff {act}", worth)),
+        overridden=grade.overridden or not change.adds,
+    )

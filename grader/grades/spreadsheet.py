@@ -1,18 +1,17 @@
-"""Grades as a table that is safe to open in a spreadsheet."""
+"""The grade table, as a CSV file that is safe to open in a spreadsheet."""
 
 import codecs
 import csv
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import tzinfo
 from typing import BinaryIO
 
-from ..batch.terms import Terms
 from ..course.course import Assignment
-from ..grading.results import Result
 from ..grading.words import write_points
 from ..values.markup import printable
 from .grades import Grade
-from .people import Person, id_of
+from .people import Person
 
 Cell = str | float | None
 
@@ -43,37 +42,37 @@ def item_ids(assignment: Assignment) -> list[str]:
     return [*assignment.exercises.candidates, *assignment.questions.candidates]
 
 
-def item_cells(result: Result, ids: Sequence[str]) -> list[Cell]:
-    """Empty for an item that the student was not given."""
-    scores = {item.id: item.score for item in result.items}
-    return [scores.get(id) for id in ids]
-
-
 def header(ids: Sequence[str]) -> list[Cell]:
     return [*_WHO, *_GRADE, *_WHEN, *ids, "comments"]
 
 
-def graded_row(terms: Terms, grade: Grade, ids: Sequence[str]) -> list[Cell]:
-    people, result = terms.origin.members or [terms.origin.person], grade.result
-    unscored = "needs_marking" if grade.pending else "grader_error"
-    return [
-        terms.origin.student,
-        terms.name,
-        ", ".join(filter(None, (person.email for person in people))),
-        ", ".join(filter(None, (person.sid for person in people))),
-        unscored if grade.score is None else "graded",
-        *(grade.score, result.max_score, result.score),
-        *(grade.held, grade.penalty, grade.adjustment),
-        "yes" if grade.lateness.late else "",
-        terms.arrived.isoformat(" ", "minutes") if terms.arrived else "",
-        *item_cells(result, ids),
-        " ".join(grade.reasons),
-    ]
+def grade_cells(grade: Grade, zone: tzinfo) -> dict[str, Cell]:
+    """A grade's cells by heading. An item's key is its id after a `#`, so that none clashes."""
+    result, arrived = grade.result, grade.attempt.arrived
+    if arrived and arrived.tzinfo:
+        arrived = arrived.astimezone(zone)
+    numbers = (grade.score, grade.max_score, result.score, grade.held, grade.penalty)
+    when = ("yes" * grade.lateness.late, arrived.isoformat(" ", "minutes") if arrived else "")
+    values: list[Cell] = [_status(grade), *numbers, grade.adjustment, *when]
+    cells = dict(zip((*_GRADE, *_WHEN), values, strict=True))
+    for item in result.items:
+        cells[f"#{item.id}"] = item.score or None if item.id in grade.unmarked else item.score
+    return cells | {"comments": " ".join(grade.reasons)}
 
 
-def absent_row(person: Person, ids: Sequence[str]) -> list[Cell]:
-    known: list[Cell] = [id_of(person), person.name, person.email, person.sid, "absent"]
-    return known + [None] * (len(header(ids)) - len(known))
+def table_row(
+    student: str, people: Sequence[Person], cells: Mapping[str, Cell], ids: Sequence[str]
+) -> list[Cell]:
+    """The row of one student or group. Without `cells` they are absent."""
+    who = (", ".join(filter(None, (getattr(each, key) for each in people))) for key in _WHO[1:])
+    keys = (*_GRADE[1:], *_WHEN, *(f"#{id}" for id in ids), "comments")
+    return [student, *who, cells.get("status", "absent"), *map(cells.get, keys)]
+
+
+def _status(grade: Grade) -> str:
+    if grade.score is None:
+        return "needs_marking" if grade.pending else "grader_error"
+    return "override" if grade.overridden else "graded"
 
 
 def _written(cell: Cell) -> str:

@@ -1,21 +1,12 @@
 """A student's report: one page that needs no network and no script."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-
 from ..course.course import Assignment
+from ..grades.deadlines import Deadline
+from ..grades.grades import Attempt, Grade, grade_attempt
 from ..grading.results import Result
 from ..grading.reveal import revealed
 from ..values.markup import Html
 from .pages import environment
-
-
-@dataclass(frozen=True)
-class FinalGrade:
-    """The score after penalties and adjustments, and a sentence for each of them."""
-
-    score: float | None
-    reasons: Sequence[str] = ()
 
 
 def render_report(
@@ -23,7 +14,7 @@ def render_report(
     assignment: Assignment,
     *,
     name: str | None = None,
-    final: FinalGrade | None = None,
+    final: Grade | None = None,
     staff: bool = False,
     fragment: bool = False,
 ) -> Html:
@@ -38,7 +29,7 @@ def render_report(
             result=result if staff else revealed(result, assignment.spec.reveal),
             title=assignment.spec.title,
             name=name or result.student,
-            final=final or FinalGrade(result.score),
+            final=final or grade_attempt(Attempt(result), Deadline(assignment.spec)),
             statements={id: exercise.spec.statement for id, exercise in exercises.items()},
         )
     )

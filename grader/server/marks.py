@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from ..grades.grades import Adjustment
+from ..grades.marks import Adjustment, rescale
 from ..grading.results import QuestionResult, Result
 from .storage.tables import Mark, RubricComment
 from .tokens import digest
@@ -18,7 +18,7 @@ MAX_POINTS = 10_000
 Given = Mapping[tuple[str, str], Mark]
 
 
-class Sheet(BaseModel):
+class Marking(BaseModel):
     """What a marker ticked and typed."""
 
     criteria: list[int] = []
@@ -32,7 +32,8 @@ def key_of(question: QuestionResult) -> tuple[str, str]:
 
 
 def by_member(db: Session, activity_id: int, member_id: int | None = None) -> Mapping[int, Given]:
-    query = select(Mark).filter_by(activity_id=activity_id)
+    # A mark that had lapsed before revision 0002 is out of 0.
+    query = select(Mark).filter_by(activity_id=activity_id).where(Mark.out_of > 0)
     given: defaultdict[int, dict[tuple[str, str], Mark]] = defaultdict(dict)
     for mark in db.scalars(query.filter_by(member_id=member_id) if member_id else query):
         given[mark.member_id][mark.question, mark.answer_digest] = mark
@@ -43,16 +44,19 @@ def given_to(db: Session, activity_id: int, member_id: int) -> Given:
     return by_member(db, activity_id, member_id)[member_id]
 
 
-def to_mark(raw: Result) -> list[QuestionResult]:
-    return [question for question in raw.questions if question.status == "needs_marking"]
+def markable(raw: Result, given: Given) -> list[QuestionResult]:
+    """The answers that need a mark by hand, or have one."""
+    return [
+        each for each in raw.questions if each.status == "needs_marking" or key_of(each) in given
+    ]
 
 
 def adjustments(raw: Result, given: Given) -> list[Adjustment]:
-    """A mark adds to what the question's other parts earned, so a regrade can still move those."""
+    found = (given.get(key_of(question)) for question in raw.questions)
     return [
-        Adjustment(mark.points, adds=True, item=question.id, comment=mark.comment)
-        for question in to_mark(raw)
-        if (mark := given.get(key_of(question)))
+        Adjustment(mark.score, item=mark.question, comment=mark.comment, out_of=mark.out_of)
+        for mark in found
+        if mark
     ]
 
 
@@ -64,7 +68,7 @@ def saved_comments(
 
 
 def give(
-    db: Session, activity_id: int, member_id: int, question: QuestionResult, sheet: Sheet
+    db: Session, activity_id: int, member_id: int, question: QuestionResult, sheet: Marking
 ) -> Mark:
     id, answer_digest = key_of(question)
     rubric = question.rubric
@@ -80,6 +84,8 @@ def give(
         answer_digest=answer_digest,
         sheet=sheet.model_dump(),
         rubric_points=met,
+        automatic=question.score or 0,
+        out_of=question.max_score,
     )
     _total(db, mark)
     return db.merge(mark)
@@ -95,8 +101,9 @@ def follow(db: Session, comment: RubricComment) -> set[int]:
 
 
 def _total(db: Session, mark: Mark) -> None:
-    sheet = Sheet.model_validate(mark.sheet)
+    sheet = Marking.model_validate(mark.sheet)
     saved = saved_comments(db, mark.activity_id, mark.question)
     chosen = [comment for comment in saved if comment.id in sheet.comments]
-    mark.points = round(mark.rubric_points + sheet.points + sum(each.points for each in chosen), 2)
+    extra = sum(rescale(each.points, each.out_of or mark.out_of, mark.out_of) for each in chosen)
+    mark.points = round(mark.rubric_points + sheet.points + extra, 2)
     mark.comment = " ".join([*(each.text for each in chosen), sheet.remark]).strip()

@@ -5,11 +5,11 @@ from __future__ import annotations
 import secrets
 from collections import defaultdict
 from dataclasses import dataclass
-from typing import Any
 
 from sqlalchemy import Select, delete, func, insert, literal, select
 from sqlalchemy.orm import Session
 
+from ..grades.regrades import Difference, Scores, changed, held_after
 from ..grading.results_json import result_from_json
 from . import grades, submissions
 from .storage.database import Database
@@ -26,14 +26,8 @@ class Progress:
 
 
 @dataclass(frozen=True)
-class Difference:
+class MemberDifference(Difference):
     member: Member
-    before: float | None
-    after: float | None
-
-    @property
-    def is_lower(self) -> bool:
-        return (self.after or 0) < (self.before or 0)
 
 
 def start(db: Session, activity_id: int) -> None:
@@ -55,19 +49,17 @@ def progress(db: Session, activity_id: int) -> Progress | None:
     return Progress(*row) if row else None
 
 
-def differences(db: Session, terms: Terms) -> list[Difference]:
+def differences(db: Session, terms: Terms) -> list[MemberDifference]:
     """Whose grade would move, the greatest fall first."""
-    changed: defaultdict[int, dict[int, Submission]] = defaultdict(dict)
+    regraded: defaultdict[int, dict[int, Submission]] = defaultdict(dict)
     for trial, old in db.execute(_trials(terms.activity.id)):
-        if trial.state == "graded" and (old.floor or trial.summary != old.summary):
-            changed[old.member_id][old.id] = _stand_in(trial, old)
-    found = []
-    for member_id, instead in changed.items():
-        key = {"activity_id": terms.activity.id, "member_id": member_id}
-        standing = db.get(Standing, key) or Standing(**key)
-        if (after := _score_with(db, terms, standing, instead)) != standing.score:
-            found.append(Difference(db.get_one(Member, member_id), standing.score, after))
-    return sorted(found, key=lambda each: (each.after or 0) - (each.before or 0))
+        if trial.state == "graded" and (old.held or trial.summary != old.summary):
+            regraded[old.member_id][old.id] = _stand_in(trial, old)
+    found = changed(_difference(db, terms, id, instead) for id, instead in regraded.items())
+    return [
+        MemberDifference(**vars(each), member=db.get_one(Member, int(each.student)))
+        for each in found
+    ]
 
 
 def apply(database: Database, terms: Terms, batch: str, actor: str, never_lower: bool) -> None:
@@ -80,7 +72,7 @@ def apply(database: Database, terms: Terms, batch: str, actor: str, never_lower:
             # A fault never takes the place of a grade.
             is_usable = trial.state == "graded" or submission.state in ("fault", "unreadable")
             if is_usable and not (never_lower and _displaces_better(db, terms, trial, submission)):
-                submission.floor = _floor(submission) if never_lower else None
+                submission.held = _held(submission) if never_lower else None
                 graded = submissions.Graded(trial.state, trial.summary, trial.result)
                 submissions.store(db, submission, graded)
             db.delete(trial)
@@ -99,28 +91,27 @@ def _stand_in(trial: Trial, old: Submission) -> Submission:
     )
 
 
-def _score_with(
-    db: Session, terms: Terms, standing: Standing, instead: dict[int, Submission]
-) -> float | None:
-    attempt = grades.counted(terms, grades.attempts_of(db, terms, standing, instead))
-    return grades.score_of(standing, attempt)
+def _difference(
+    db: Session, terms: Terms, member_id: int, instead: dict[int, Submission]
+) -> Difference:
+    key = {"activity_id": terms.activity.id, "member_id": member_id}
+    standing = db.get(Standing, key) or Standing(**key)
+    final = grades.history_of(db, terms, standing, instead).final
+    after, worth = (final.score, final.max_score) if final else (None, terms.assignment.points)
+    return Difference(str(member_id), "", standing.score, after, standing.maximum or worth, worth)
 
 
 def _displaces_better(db: Session, terms: Terms, trial: Trial, old: Submission) -> bool:
-    """An upload that had no grade has no floor either, yet as the latest it may come to count."""
+    """An upload that had no grade has none to hold, yet as the latest it may come to count."""
     if old.state == "graded":
         return False
-    standing = grades.standing_of(db, old.activity_id, old.member_id)
-    after = _score_with(db, terms, standing, {old.id: _stand_in(trial, old)})
-    return (after or 0) < (standing.score or 0)
+    return _difference(db, terms, old.member_id, {old.id: _stand_in(trial, old)}).is_lower
 
 
-def _floor(submission: Submission) -> dict[str, Any] | None:
-    """The item scores of the best grading so far."""
+def _held(submission: Submission) -> list[Scores] | None:
     if submission.state != "graded" or not submission.summary:
         return None
-    scores = {item.id: item.score or 0 for item in result_from_json(submission.summary).items}
-    return max(scores, submission.floor or {}, key=lambda each: sum(each.values()))
+    return held_after(result_from_json(submission.summary), submission.held or ())
 
 
 def _submissions(activity_id: int) -> Select[int]:

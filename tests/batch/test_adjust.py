@@ -150,3 +150,17 @@ def test_the_notes_above_a_table_survive_a_new_row(graded):
     graded.adjust("two", "--add", "1", "--comment", "Bonus")
     assert table.read_bytes() == typed + b"two;1;Bonus\r\n"
     assert graded.scores == {"one": 3.5, "two": 9}
+
+
+def test_marks_and_overrides_keep_their_share_when_the_points_change(graded):
+    graded.adjust("one", "--item", "double", "--set", 10, "--comment", "Right but for a typo.")
+    with (graded.out / "adjustments.csv").open("a") as table:
+        table.write("two,,9,,Typed in a spreadsheet.\n")
+    assignment = graded.course / "assignments" / "hw.yaml"
+    for points, scores in ((20, {"one": 20, "two": 18}), (5, {"one": 5, "two": 4.5})):
+        assignment.write_text(f"title: Lab\nexercises: [{{id: double, points: {points}}}]\n")
+        assert "of which 0 lower" in graded.grade()
+        assert graded.scores == scores
+    assert "set the total to 4.5 (given as 9 out of 10)" in graded.report("two")
+    graded.adjust("two", "--set", 3, "--comment", "Out of the new points.")
+    assert graded.scores["two"] == 3

@@ -14,7 +14,7 @@ from ...execution.sandbox import open_runner
 from ...execution.submission import Submission
 from ...execution.submission.folders import files_at
 from ...files import write_atomically
-from ...grades.lateness import Lateness, lateness
+from ...grades.deadlines import Deadline
 from ...grading.grader import Grader
 from ...grading.results import Result
 from .bundle import FORMAT, SETTINGS
@@ -39,10 +39,10 @@ def grade(root: Path) -> None:
     assignment = load_assignment(root)
     metadata = Metadata.read(root / "submission_metadata.json")
     result = _result(root, assignment, metadata)
-    spec, late = assignment.spec, Lateness()
-    if spec.late_penalty:
-        late = lateness(spec, metadata.created_at, metadata.extension(spec.due_at))
-    results = results_json(result, spec.reveal, late)
+    spec = assignment.spec
+    # Without a penalty of ours, Gradescope alone says what is late.
+    deadline = Deadline(spec, metadata.due, waived=not spec.late_penalty)
+    results = results_json(result, spec.reveal, metadata.created_at, deadline)
     results["execution_time"] = round(time.monotonic() - started)
     write_atomically(root / "results" / "results.json", json.dumps(results, indent=2))
     print(staff_text(result))

@@ -34,8 +34,8 @@ class Metadata(BaseModel):
         """As `grader grade` names them, and whichever member of a group submitted."""
         return min((str(user.sid or user.email or user.id) for user in self.users), default="staff")
 
-    def extension(self, due: datetime | None) -> datetime | None:
-        """Gradescope's deadline for this student, if it is later than `due`."""
+    @property
+    def due(self) -> datetime | None:
+        """Gradescope's latest deadline for these students, which may be an extension."""
         given = (self.assignment, *(user.assignment for user in self.users))
-        dates = [each.due_date for each in given if each and each.due_date]
-        return max((date for date in dates if due and date > due), default=None)
+        return max((each.due_date for each in given if each and each.due_date), default=None)

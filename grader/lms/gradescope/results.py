@@ -1,9 +1,10 @@
 """A result in the shape of Gradescope's `results.json`."""
 
+from datetime import datetime
 from typing import Any
 
-from ...grades.grades import derive
-from ...grades.lateness import Lateness
+from ...grades.deadlines import Deadline
+from ...grades.grades import Attempt, grade_attempt
 from ...grading.results import ExerciseResult, QuestionResult, Result, Reveal
 from ...grading.reveal import revealed
 from ...grading.words import STATUS_LABELS, write_score
@@ -17,10 +18,12 @@ _NOT_FINAL = (
 _BY_HAND = "This score leaves out what the course staff mark by hand."
 
 
-def results_json(result: Result, reveal: Reveal, late: Lateness) -> dict[str, Any]:
+def results_json(
+    result: Result, reveal: Reveal, arrived: datetime | None, deadline: Deadline
+) -> dict[str, Any]:
     """Every test is visible, as a hidden one hides the total. `reveal` decides what each says."""
     shown = revealed(result.without_solutions(), reveal)
-    grade = derive(_as_it_stands(result), late)
+    grade = grade_attempt(Attempt(_as_it_stands(result), arrived), deadline)
     statuses = {item.status for item in result.items}
     remarks = [
         shown.unreadable,

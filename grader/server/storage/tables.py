@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Literal
 from sqlalchemy import JSON, Double, Enum, ForeignKey, Index, MetaData, UniqueConstraint
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
+from ...grades.regrades import Scores
 from ...lms.lti.parties import Platform
 from ...lms.lti.vocabulary import Role
 from .columns import AnyText, Moment, now
@@ -170,8 +171,8 @@ class Submission(Numbered):
     size: Mapped[int]
     state: Mapped[SubmissionState] = mapped_column(default="queued")
     summary: Mapped[dict[str, Any] | None]
-    # Item scores from before a regrade that was not to lower any total.
-    floor: Mapped[dict[str, Any] | None]
+    # Its gradings from before regrades that were not to lower any total.
+    held: Mapped[list[Scores] | None] = mapped_column("floor", JSON(none_as_null=True))
     # The student was told that it used no attempt, which holds even once a regrade mends it.
     is_free: Mapped[bool] = mapped_column(default=False)
 
@@ -213,6 +214,7 @@ class Standing(Table):
     extension: Mapped[datetime | None]
     extra_attempts: Mapped[int] = mapped_column(default=0)
     override: Mapped[float | None]
+    override_out_of: Mapped[float | None]
     comment: Mapped[str] = mapped_column(default="")
     score: Mapped[float | None]
     maximum: Mapped[float | None]
@@ -227,7 +229,10 @@ class Standing(Table):
 
 
 class Mark(Table):
-    """The mark for a written answer. It holds for each attempt that repeats that answer."""
+    """The mark for a written answer. It holds for each attempt that repeats that answer.
+
+    The marker added `points` to the `automatic` score, when the question was worth `out_of`.
+    """
 
     __tablename__ = "marks"
     activity_id: Mapped[int] = mapped_column(ForeignKey(Activity.id), primary_key=True)
@@ -237,7 +242,13 @@ class Mark(Table):
     sheet: Mapped[dict[str, Any]]
     rubric_points: Mapped[float]
     points: Mapped[float]
+    automatic: Mapped[float] = mapped_column(server_default="0")
+    out_of: Mapped[float] = mapped_column(server_default="0")
     comment: Mapped[str]
+
+    @property
+    def score(self) -> float:
+        return min(max(0.0, round(self.automatic + self.points, 2)), self.out_of)
 
 
 class RubricComment(Numbered):
@@ -248,6 +259,7 @@ class RubricComment(Numbered):
     question: Mapped[str]
     text: Mapped[str]
     points: Mapped[float]
+    out_of: Mapped[float | None]
 
 
 class Change(Numbered):

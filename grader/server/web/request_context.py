@@ -12,6 +12,7 @@ from sqlalchemy.orm import Session
 
 from ...course.dates import write_moment
 from ...errors import GraderError
+from ...grades.grades import Grade, grade_attempt
 from ...grading.grader import Grader
 from ...grading.results import QuestionResult, Result
 from ...report.student import render_report
@@ -61,12 +62,12 @@ class Scene:
         history = submissions.history(db, self.activity.id, member.id)
         return Allowance(self.terms, member, self.standing(db, member), history)
 
-    def attempts(self, db: Session, standing: Standing | None) -> dict[int, grades.Attempt]:
-        """A member's graded attempts, by submission id."""
-        attempts = grades.attempts_of(db, self.terms, standing) if standing else []
-        return {attempt.submission.id: attempt for attempt in attempts}
+    def attempts(self, db: Session, standing: Standing | None) -> dict[int, Grade]:
+        """The grades of a member's attempts, by submission id."""
+        graded = grades.history_of(db, self.terms, standing).grades if standing else []
+        return {grade.attempt.id: grade for grade in graded}
 
-    def attempt(self, db: Session, submission: Submission) -> grades.Attempt | None:
+    def attempt(self, db: Session, submission: Submission) -> Grade | None:
         """One submission with its feedback, to which the reveal level is yet to be applied."""
         result = submissions.full_result(db, submission.id)
         if result is None:
@@ -74,16 +75,20 @@ class Scene:
         key = (self.activity.id, submission.member_id)
         given = marks.given_to(db, *key)
         if not self.sees_everything(submission):
+            given = given if submission.state == "graded" else {}
             result = self._for_its_author(db, submission, result)
-        return grades.assess(self.terms, db.get(Standing, key), submission, result, given)
+        deadline = self.terms.deadline_of(db.get(Standing, key))
+        return grade_attempt(grades.attempt_of(submission, result, given), deadline)
 
-    def report(self, attempt: grades.Attempt, author: Member, *, fragment: bool) -> str:
+    def report(
+        self, submission: Submission, grade: Grade, author: Member, *, fragment: bool
+    ) -> str:
         return render_report(
-            attempt.result,
+            grade.result,
             self.terms.assignment,
             name=author.label,
-            final=attempt.grade.final,
-            staff=self.sees_everything(attempt.submission),
+            final=grade,
+            staff=self.sees_everything(submission),
             fragment=fragment,
         )
 

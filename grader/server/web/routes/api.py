@@ -217,7 +217,7 @@ def _feedback(scene: Scene, submission: Submission) -> Feedback:
     with scene.site.database.reading() as db:
         attempt = None if submission.state == "queued" else scene.attempt(db, submission)
     if attempt:
-        feedback.score, feedback.reasons = attempt.grade.score, list(attempt.grade.reasons)
+        feedback.score, feedback.reasons = attempt.score, list(attempt.reasons)
         feedback.result = attempt.result
         if not scene.sees_everything(submission):
             feedback.result = revealed(attempt.result, scene.terms.assignment.spec.reveal)

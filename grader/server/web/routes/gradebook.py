@@ -138,6 +138,7 @@ def set_override(
     with scene.site.database.writing() as db:
         standing = grades.standing_of(db, scene.activity.id, member_of(db, scene.viewer, member).id)
         standing.override, standing.comment = score, "" if score is None else comment
+        standing.override_out_of = maximum
         grades.refresh(db, scene.terms, member, scene.by_viewer(action))
     return redirect(f"{scene.url}/students/{member}?saved")
 

@@ -20,7 +20,7 @@ from ..request_context import Scene, StaffScene
 router = APIRouter(prefix="/courses/{course}/assignments/{assignment}")
 
 
-class MarkForm(marks.Sheet):
+class MarkForm(marks.Marking):
     reuse: bool = False
 
 
@@ -52,7 +52,7 @@ def answer_page(request: Request, scene: StaffScene, submission: RowId, question
             "staff/mark",
             member=member,
             answer=answer,
-            sheet=marks.Sheet.model_validate(mark.sheet if mark else {}),
+            sheet=marks.Marking.model_validate(mark.sheet if mark else {}),
             comments=marks.saved_comments(db, scene.activity.id, question),
         )
 
@@ -63,7 +63,7 @@ def give_mark(
 ) -> Response:
     with scene.site.database.writing() as db:
         member, answer = _answer(db, scene, submission, question)
-        sheet = _with_saved_remark(db, scene, question, form) if form.reuse else form
+        sheet = _with_saved_remark(db, scene, answer, form) if form.reuse else form
         mark = marks.give(db, scene.activity.id, member.id, answer, sheet)
         action = f"Marked {question}: {write_points(mark.points)}. {mark.comment}"
         grades.refresh(db, scene.terms, member.id, scene.by_viewer(action))
@@ -95,15 +95,21 @@ def change_comment(
     return redirect(f"{scene.url}/marking?saved")
 
 
-def _with_saved_remark(db: Session, scene: Scene, question: str, form: MarkForm) -> marks.Sheet:
+def _with_saved_remark(
+    db: Session, scene: Scene, answer: QuestionResult, form: MarkForm
+) -> marks.Marking:
     if not form.remark.strip():
         raise Refusal("Write the comment that you want to keep.")
     comment = RubricComment(
-        activity_id=scene.activity.id, question=question, text=form.remark, points=form.points
+        activity_id=scene.activity.id,
+        question=answer.id,
+        text=form.remark,
+        points=form.points,
+        out_of=answer.max_score,
     )
     db.add(comment)
     db.flush()
-    return marks.Sheet(criteria=form.criteria, comments=[*form.comments, comment.id])
+    return marks.Marking(criteria=form.criteria, comments=[*form.comments, comment.id])
 
 
 def _answer(
@@ -113,7 +119,8 @@ def _answer(
     if submission is None or submission.activity_id != scene.activity.id:
         raise NotFound
     result = submissions.full_result(db, submission_id)
-    for answer in marks.to_mark(result) if result else ():
+    given = marks.given_to(db, scene.activity.id, submission.member_id)
+    for answer in marks.markable(result, given) if result else ():
         if answer.id == question:
             return db.get_one(Member, submission.member_id), answer
     raise NotFound

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Depends, Request, Response
 from sqlalchemy import select
 from starlette.concurrency import run_in_threadpool
 
-from ....grades.grades import awaiting
+from ....grades.marks import awaiting
 from ....grading.results_json import result_from_json
 from ...errors import NotFound
 from ...storage.tables import File, Member, Submission
@@ -49,7 +49,7 @@ def _page(request: Request, scene: Scene, submission: Submission) -> Response:
             standing=scene.standing(db, author),
             files=files.all(),
             to_mark=awaiting(result_from_json(summary)) if summary else [],
-            report=attempt and scene.report(attempt, author, fragment=True),
+            report=attempt and scene.report(submission, attempt, author, fragment=True),
         )
 
 
@@ -61,7 +61,7 @@ def download_report(found: Found) -> Response:
         attempt = scene.attempt(db, submission)
     if attempt is None:
         raise NotFound
-    report = scene.report(attempt, author, fragment=False).encode(errors="replace")
+    report = scene.report(submission, attempt, author, fragment=False).encode(errors="replace")
     return download(f"{scene.activity.assignment}-{submission.id}.html", report)
 
 

@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 from grader.course.dates import read_moment, read_zone
 from grader.course.policy_spec import DeadlineSpec
 from grader.errors import CourseError
-from grader.grades.grades import Adjustment, derive
-from grader.grades.lateness import Lateness, describe, lateness, marked_late
+from grader.grades.deadlines import Deadline
+from grader.grades.grades import Attempt, grade_attempt
+from grader.grades.marks import Adjustment
 from grader.grading.results import ExerciseResult, QuestionResult, Result
 from tests.courses import write_course
 
@@ -18,6 +19,15 @@ NEW_YORK = read_zone("america/new york")
 def deadline(**keys):
     usual = {"timezone": "America/New_York", "due": "2030-03-04", "late_penalty": "10% a day"}
     return DeadlineSpec.model_validate(usual | keys)
+
+
+def marked_late(spec, until=None):
+    return Deadline(spec, until).lateness(None, called_late=True)
+
+
+def graded(result, adjustments=(), held=(), days_late=0):
+    arrived = deadline().due_at + timedelta(days=days_late)
+    return grade_attempt(Attempt(result, arrived, adjustments, held), Deadline(deadline()))
 
 
 def result(*scores, essay=False):
@@ -115,16 +125,16 @@ def test_a_fault_in_the_policy_names_its_line(tmp_path, yaml, message):
     ],
 )
 def test_penalties(keys, arrived, percent):
-    late = lateness(deadline(**keys), datetime.fromisoformat(arrived))
+    late = Deadline(deadline(**keys)).lateness(datetime.fromisoformat(arrived))
     assert (late.late, late.percent) == (percent > 0, percent)
 
 
 def test_an_extension_never_shortens_the_time():
     spec = deadline()
     early, later = spec.due_at - timedelta(days=2), spec.due_at + timedelta(days=2)
-    assert not lateness(spec, spec.due_at, early).late
-    assert not lateness(spec, later, later).late
-    assert "6 Mar 2030, 23:59 EST, with your extension" in describe(spec, later)[0]
+    assert not Deadline(spec, early).lateness(spec.due_at).late
+    assert not Deadline(spec, later).lateness(later).late
+    assert "6 Mar 2030, 23:59 EST, with your extension" in Deadline(spec, later).describe()[0]
 
 
 def test_a_late_mark_without_a_time_costs_only_what_is_certain():
@@ -138,20 +148,20 @@ def test_a_late_mark_without_a_time_costs_only_what_is_certain():
 
 def test_marks_come_before_the_penalty_and_adjustments_of_the_total_after():
     adjustments = [Adjustment(1, adds=True), Adjustment(10, item="a"), Adjustment(3, item="essay")]
-    grade = derive(result(2, 7, essay=True), Lateness(True, 50, "Late."), adjustments)
+    grade = graded(result(2, 7, essay=True), adjustments, days_late=5)
     assert (grade.result.score, grade.penalty, grade.adjustment, grade.score) == (20, 10, 1, 11)
     assert [item.status for item in grade.result.items] == ["passed", "failed", "failed"]
 
 
 def test_there_is_no_total_until_every_item_has_a_score():
     bonus, override = Adjustment(1, adds=True), Adjustment(8)
-    assert derive(result(5, essay=True), Lateness(), [bonus]).pending
-    assert derive(result(5, None), Lateness(), [bonus]).score is None
-    assert derive(result(5, None), Lateness(), [Adjustment(4, item="b")]).score == 9
-    assert derive(result(5, essay=True), Lateness(), [override]).score == 8
+    assert graded(result(5, essay=True), [bonus]).pending
+    assert graded(result(5, None), [bonus]).score is None
+    assert graded(result(5, None), [Adjustment(4, item="b")]).score == 9
+    assert graded(result(5, essay=True), [override]).score == 8
 
 
 def test_a_held_score_does_not_undo_a_mark_by_hand():
-    floor = {"a": 10, "b": 10}
-    assert derive(result(10, 6), Lateness(), floor=floor).score == 20
-    assert derive(result(10, 6), Lateness(), [Adjustment(0, item="a")], floor).score == 10
+    floor = {"a": (10, 10), "b": (10, 10)}
+    assert graded(result(10, 6), held=[floor]).score == 20
+    assert graded(result(10, 6), [Adjustment(0, item="a")], [floor]).score == 10
