@@ -43,8 +43,6 @@ def run(options: argparse.Namespace) -> int:
         _refuse_edited([path for folder, files in planned for path in folder.edited(files)])
     for folder, files in planned:
         folder.write(files)
-        if not places:
-            folder.precompile()
     what = "the solutions to" if options.solutions else "the handout of"
     whose = f" for {len(places)} students" if places else ""
     print(f"Wrote {what} {assignment.id}{whose} in {options.out}")

@@ -13,10 +13,9 @@ from ..course.course import Assignment
 from ..course.exercise import Exercise
 from ..course.suite import Suite
 from ..errors import CourseError
-from ..execution.sandbox import KIT_FILES
 from ..execution.submission.ignored_files import KIT_FOLDER
 from . import workbook
-from .kit import pickles
+from .kit import bootstrap, pickles
 from .kit.practice import SUFFIX, Practice
 from .leaks import refuse_hidden_cases, refuse_leaks, refuse_reference_objects
 from .sheet import Sheet, sheet_for
@@ -24,35 +23,23 @@ from .solutions import solutions_of
 from .statement import TEMPLATES, statement_html
 from .suites import hidden_calls, practice_suite
 
-_KIT_MODULES = (
+# What the checks import. `tests/handout` runs them with nothing but these and NumPy.
+_KIT_CODE = (
     "errors.py",
     "threads.py",
+    "values/**/*.py",
+    "execution/**/*.py",
     "course/__init__.py",
     "course/snippets.py",
     "course/suite.py",
     "course/verdicts.py",
-    "execution/__init__.py",
-    "execution/protocol.py",
-    "grading/__init__.py",
-    "grading/assess.py",
-    "grading/results.py",
-    "grading/reveal.py",
-    "grading/scores.py",
-    "grading/words.py",
-    "handout/__init__.py",
+    "grading/**/*.py",
     "report/__init__.py",
     "report/html.py",
     "report/style.css",
     "report/text.py",
-)
-_KIT_PACKAGES = (
-    "execution/loading",
-    "execution/runtime",
-    "execution/submission",
-    "grading/diagnosis",
-    "grading/pictures",
-    "handout/kit",
-    "values",
+    "handout/__init__.py",
+    "handout/kit/*.py",
 )
 _DISTRIBUTIONS = {"sklearn": "scikit-learn", "skimage": "scikit-image", "PIL": "pillow"}
 
@@ -113,14 +100,7 @@ class Handouts:
     def _practice(self, sheet: Sheet, student: str | None) -> bytes:
         suites = tuple(self._suite(task.exercise, student) for task in sheet.tasks)
         assignment = self._assignment
-        stubs = {
-            assignment.id + suffix: tuple(stub for task in sheet.tasks for stub in write(task))
-            for suffix, write in (
-                (".py", workbook.script_stubs),
-                (".ipynb", workbook.notebook_stubs),
-            )
-        }
-        return pickles.dumps(Practice(assignment.id, assignment.spec.reveal, suites, stubs))
+        return pickles.dumps(Practice(assignment.id, assignment.spec.reveal, suites))
 
     def _suite(self, exercise: Exercise, student: str | None) -> Suite:
         if self._assignment.spec.cases == "per_student" or exercise.id not in self._suites:
@@ -159,12 +139,12 @@ def _packages(exercises: list[Exercise]) -> list[str]:
 def _kit() -> dict[str, bytes]:
     """The grader's own loading and comparison code, under another name."""
     package = Path(__file__).parents[1]
-    paths = [package / name for name in _KIT_MODULES]
-    paths += [package / "execution/sandbox" / name for name in KIT_FILES]
-    for name in _KIT_PACKAGES:
-        paths += sorted(p for p in (package / name).rglob("*") if p.suffix in (".py", ".css"))
-    copies = {f"{KIT_FOLDER}/{p.relative_to(package).as_posix()}": p.read_bytes() for p in paths}
-    return {f"{KIT_FOLDER}/__init__.py": b'"""The code behind check.py."""\n', **copies}
+    paths = [path for pattern in _KIT_CODE for path in sorted(package.glob(pattern))]
+    code = zipped({path.relative_to(package).as_posix(): path.read_bytes() for path in paths})
+    return {
+        f"{KIT_FOLDER}/__init__.py": Path(bootstrap.__file__).read_bytes(),
+        f"{KIT_FOLDER}/{bootstrap.ARCHIVE}": code,
+    }
 
 
 @cache

@@ -1,10 +1,9 @@
 """Writing a handout into a folder without losing anything that was edited there."""
 
-import compileall
 import hashlib
+import shutil
 from collections.abc import Mapping
 from pathlib import Path
-from py_compile import PycInvalidationMode
 from typing import Literal
 
 from pydantic import BaseModel, ValidationError
@@ -48,20 +47,26 @@ class HandoutFolder:
         ]
 
     def write(self, files: Mapping[str, bytes]) -> None:
+        self._remove_outdated(files)
         self._record.digests.update({name: _digest(content) for name, content in files.items()})
         for name, content in files.items():
             (self.path / name).parent.mkdir(parents=True, exist_ok=True)
             write_atomically(self.path / name, content)
         write_atomically(self._record_path, self._record.model_dump_json(indent=1))
 
-    def precompile(self) -> None:
-        """Spare the first check a third of its time. Hashes, unlike dates, survive copying."""
-        compileall.compile_dir(
-            self.path / KIT_FOLDER,
-            ddir=KIT_FOLDER,
-            quiet=2,
-            invalidation_mode=PycInvalidationMode.CHECKED_HASH,
-        )
+    def _remove_outdated(self, files: Mapping[str, bytes]) -> None:
+        """Delete checking code that an earlier version wrote, and that this one does not use."""
+        kit = self.path / KIT_FOLDER
+        for name in self._record.digests.keys() - files.keys():
+            path = self.path / name
+            if kit.resolve() in path.resolve().parents and path.suffix in (".py", ".css"):
+                del self._record.digests[name]
+                path.unlink(missing_ok=True)
+        for folder in kit.glob("*/"):
+            if folder.is_dir() and not any(
+                f.is_file() and f.suffix != ".pyc" for f in folder.rglob("*")
+            ):
+                shutil.rmtree(folder)
 
 
 def _digest(content: bytes) -> str:

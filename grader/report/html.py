@@ -1,8 +1,8 @@
 """One exercise's feedback as HTML. It uses no template library, so that handouts can carry it."""
 
+import pkgutil
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
-from pathlib import Path
 
 from ..execution.protocol import Raised
 from ..grading.results import ExerciseResult, FailingCase, Figure, GroupResult, Headline
@@ -20,7 +20,7 @@ _WRONG = '<span class="sign failed" role="img" aria-label="wrong">✗</span> '
 @cache
 def stylesheet() -> Html:
     """Every rule is scoped to the class `eg`, so that it can sit inside another page."""
-    return Html(Path(__file__).with_name("style.css").read_text("utf-8"))
+    return Html((pkgutil.get_data(__name__, "style.css") or b"").decode())
 
 
 def badge(status: str) -> Html:

@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from grader import Course
+from grader import Course, Grader
+from grader.execution.submission.folders import files_at
 from grader.handout.kit import pickles
 from tests.courses import DOUBLE, write_course
 from tests.handout.students import (
@@ -48,11 +49,22 @@ def test_the_solutions_pass_with_only_numpy(solved, only_numpy, name):
     assert "5 of 5 passed" in done.stdout
 
 
-def test_every_module_of_the_kit_imports_with_only_numpy(handout, only_numpy):
-    paths = (path.relative_to(handout).with_suffix("") for path in handout.glob("_checks/**/*.py"))
-    imports = "\n".join(f"import {'.'.join(path.parts)}" for path in paths)
-    assert "_checks.handout.kit.cells" in imports
-    assert python(handout, "-c", imports, interpreter=only_numpy).stderr == ""
+def test_a_handout_is_about_ten_files_and_the_first_check_adds_one(handout):
+    def files():
+        return [
+            path for path in handout.rglob("*") if path.is_file() and path.name != "headline.zip"
+        ]
+
+    assert len(files()) == 10
+    python(handout, "check.py")
+    assert len([path for path in files() if path.suffix != ".pyc"]) == 11
+
+
+def test_the_checks_work_where_nothing_can_be_cached(solved, only_numpy):
+    (solved / "_checks/__pycache__").write_text("in the way")
+    assert "5 of 5 passed" in python(solved, "check.py", interpreter=only_numpy).stdout
+    cells = "from _checks.handout.kit import cells, summary; print(summary.summary_html([]))"
+    assert ".eg" in python(solved, "-c", cells, interpreter=only_numpy).stdout
 
 
 def test_a_mistake_gets_its_hint_and_an_endless_loop_is_stopped(handout, tmp_path):
@@ -65,14 +77,26 @@ def test_a_mistake_gets_its_hint_and_an_endless_loop_is_stopped(handout, tmp_pat
     assert hint in " ".join(done.stdout.split())
 
 
-def test_the_file_with_work_in_it_is_checked_even_if_older(handout):
-    fill_in(handout / "headline.ipynb", PROJECT)
-    os.utime(handout / "headline.ipynb", (1e9, 1e9))
-    out = python(handout, "check.py").stdout
-    assert "Checking headline.ipynb" in out and "1 of 5 passed" in out and "Note" not in out
+@pytest.mark.parametrize(
+    ("in_notebook", "in_script"),
+    [(PROJECT, ""), ("", PROJECT), (UNIT_PROJECT, PROJECT), (PROJECT, UNIT_PROJECT)],
+    ids=["notebook", "script", "draft in the notebook", "draft in the script"],
+)
+def test_the_check_and_the_grade_agree_on_a_folder(handout, in_notebook, in_script):
+    fill_in(handout / "headline.ipynb", *filter(None, [in_notebook]))
     with (handout / "headline.py").open("a") as script:
-        script.write(UNIT_PROJECT)
-    assert "Checking headline.py" in python(handout, "check.py").stdout
+        script.write(in_script)
+    with Grader(Course().assignments["headline"]) as grader:
+        graded = grader.grade(files_at(handout), "one").exercises[1]
+    out = python(handout, "check.py").stdout
+    assert f"Your answers are taken from {graded.file}." in out
+    assert f"{int(graded.score == 10)} of 5 passed" in out
+    assert graded.score == 10 or (in_notebook and in_script)
+
+
+def test_a_damaged_notebook_is_named(handout):
+    (handout / "headline.ipynb").write_text("{")
+    assert "Note: headline.ipynb" in python(handout, "check.py").stdout
 
 
 def test_a_students_file_does_not_hide_a_standard_module(solved):
@@ -98,7 +122,7 @@ def test_a_console_that_is_not_unicode(handout):
         (None, ["nothing.py"], "There is no file nothing.py"),
         (None, ["headline.html"], "Hand in the .py or .ipynb"),
         ("_checks/headline.practice", [], "Unpack the handout again"),
-        ("headline.ipynb", [], "headline.ipynb"),
+        ("headline.ipynb", ["headline.ipynb"], "headline.ipynb"),
     ],
 )
 def test_trouble_is_told_without_a_traceback(handout, damage, words, told):

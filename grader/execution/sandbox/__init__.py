@@ -7,22 +7,7 @@ from ...errors import GraderError
 from .base import ProcessRunner
 from .support import require_confinement
 
-__all__ = ["KIT_FILES", "ProcessRunner", "open_runner", "prove_confinement", "require_confinement"]
-
-# The modules that an unconfined runner needs, on any system.
-KIT_FILES = tuple(
-    f"{name}.py"
-    for name in (
-        "__init__",
-        "base",
-        "launch",
-        "limits",
-        "portable",
-        "portable_child",
-        "reply_reader",
-        "support",
-    )
-)
+__all__ = ["ProcessRunner", "open_runner", "prove_confinement", "require_confinement"]
 
 
 def open_runner(

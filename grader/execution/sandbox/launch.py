@@ -42,13 +42,12 @@ main()
 def command(module: str) -> list[str]:
     """Run `main()` of a module of this package, finding the libraries that this process finds."""
     package = __name__.rpartition(".")[0]
-    parent = str(Path(__file__).absolute().parents[__name__.count(".")])
+    top = package.partition(".")[0]
+    parent = str(Path(str(sys.modules[top].__file__)).absolute().parents[1])
     # The running script's folder and the working folder hold the user's files, not libraries.
     own = (Path.cwd(), Path(sys.argv[0]).absolute().parent)
     path = [entry for entry in sys.path if Path(entry).is_absolute() and Path(entry) not in own]
-    boot = _BOOT.format(
-        parent=parent, top=package.partition(".")[0], path=path, package=package, module=module
-    )
+    boot = _BOOT.format(parent=parent, top=top, path=path, package=package, module=module)
     return [sys.executable, "-c", boot]
 
 

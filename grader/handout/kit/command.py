@@ -15,7 +15,7 @@ from ...threads import ONE_THREAD
 _USAGE = """usage: python check.py [FILE ...]
 
 Checks what you would hand in: a script, a notebook, a folder or a zip.
-With no FILE, checks the handout's own script or notebook."""
+With no FILE, checks the handout's whole folder."""
 
 
 def main(assignment: str, words: Sequence[str]) -> int:
@@ -44,7 +44,7 @@ def _check(assignment: str, paths: Sequence[Path]) -> int:
     gc.disable()
     with open_runner(confined=False) as runner:
         # Imported only now, so that the two interpreters load NumPy side by side.
-        from .files import check_files, own_work
+        from .files import check_work, read_work
         from .practice import load_practice
         from .summary import all_passed, summary_text
 
@@ -52,9 +52,16 @@ def _check(assignment: str, paths: Sequence[Path]) -> int:
         if not practice.suites:
             print("There is no code to check. Questions are marked after you hand them in.")
             return 0
-        paths = paths or [own_work(practice)]
-        print(f"Checking {', '.join(path.name or str(path) for path in paths)}\n", flush=True)
-        results = check_files(practice, paths, runner)
+        work = read_work(paths)
+        names = ", ".join(path.name or str(path) for path in paths) or "the handout's folder"
+        print(
+            f"Checking {names}", *(f"Note: {note}" for note in work.notes), "", sep="\n", flush=True
+        )
+        results = check_work(practice, work, runner)
+    if files := dict.fromkeys(
+        each.file for each in results if each.status != "not_attempted" and each.file
+    ):
+        print(f"Your answers are taken from {', '.join(files)}.\n")
     print(summary_text(results))
     # Spares the last collection, at exit.
     gc.freeze()
@@ -64,11 +71,11 @@ def _check(assignment: str, paths: Sequence[Path]) -> int:
 @cache
 def failures(assignment: str) -> dict[str, str]:
     """The feedback on each exercise of the student's own work that does not pass."""
-    from .files import check_files, own_work
+    from .files import check_work, read_work
     from .practice import load_practice
     from .summary import exercise_text
 
     practice = load_practice(assignment)
     with open_runner(confined=False) as runner:
-        results = check_files(practice, [own_work(practice)], runner)
+        results = check_work(practice, read_work([]), runner)
     return {result.id: exercise_text(result) for result in results if result.status != "passed"}

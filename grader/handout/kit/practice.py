@@ -1,6 +1,6 @@
 """An assignment's public checks, as a handout stores them."""
 
-from collections.abc import Mapping
+import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from ...grading.results import ExerciseResult, Result, Reveal
 from ...grading.reveal import revealed
 from . import pickles
 
-KIT = Path(__file__).absolute().parents[2]
+KIT = Path(str(sys.modules[__name__.partition(".")[0]].__file__)).absolute().parent
 HANDOUT = KIT.parent
 SUFFIX = ".practice"
 _UNPACK_AGAIN = "Unpack the handout again, into a new folder, and copy your work there."
@@ -20,15 +20,11 @@ _UNPACK_AGAIN = "Unpack the handout again, into a new folder, and copy your work
 
 @dataclass(frozen=True)
 class Practice:
-    """`stubs` holds the functions as they were handed out, by the name of their file.
-
-    The suites' data files are left empty here, as they lie beside the student's work.
-    """
+    """The suites' data files are left empty here, as they lie beside the student's work."""
 
     assignment: str
     reveal: Reveal
     suites: tuple[Suite, ...]
-    stubs: Mapping[str, tuple[str, ...]]
 
     def result(self, suite: Suite, run: Run) -> ExerciseResult:
         """What a report would reveal, and always the errors of the student's own code."""
