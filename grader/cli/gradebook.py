@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..errors import GraderError
-from ..lms.gradebook import Outcome, candidate_columns, fill
+from ..lms.gradebook import Outcome, candidate_columns, fill, is_for_assignment
 from ..lms.roster import read_roster
 from ..lms.scores import read_scores
 from ..lms.sheets import Column, read_sheet
@@ -30,13 +30,21 @@ def run(options: argparse.Namespace) -> int:
         raise GraderError("That name belongs to the grader's results. Give --out another.")
     if options.out.exists() and options.out.samefile(options.into):
         raise GraderError("The export is your record of the earlier grades. Give --out a new name.")
-    assignment, scores = read_scores(options.results)
+    names, scores = read_scores(options.results)
     if options.roster:
         roster = read_roster(options.roster)
         scores = [replace(score, origin=roster.identify(score.origin)) for score in scores]
     sheet = read_sheet(options.into)
-    column = _choose(candidate_columns(sheet, assignment, options.column))
+    candidates = candidate_columns(sheet, names, options.column)
+    column = _choose(candidates)
     outcome = fill(sheet, replace(column, maximum=options.out_of or column.maximum), scores)
+    was_chosen = options.column or len(candidates) > 1
+    if outcome.replaced and not (was_chosen or is_for_assignment(sheet, column, names, scores)):
+        raise GraderError(
+            f"The only grade column of {options.into}, {column.heading!r}, already holds other "
+            f"grades and is not named after `{names[0]}`, so nothing was written. "
+            f'If it is the right one, give --column "{column.title}".'
+        )
     _report(outcome)
     if len(outcome.without_submission) == len(sheet.students):
         raise GraderError(
@@ -45,9 +53,8 @@ def run(options: argparse.Namespace) -> int:
         )
     options.out.parent.mkdir(parents=True, exist_ok=True)
     sheet.table.write(options.out)
-    _say(
-        f"Filled {outcome.filled} of {len(sheet.students)} rows of {column.heading}: {options.out}"
-    )
+    count = f"{len(outcome.filled)} of {len(sheet.students)}"
+    _say(f"Filled {count} rows of {column.heading}: {options.out}")
     return 0
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import ROUND_HALF_UP, Decimal
 
@@ -21,9 +21,9 @@ _STEP = Decimal("0.01")
 
 @dataclass
 class Outcome:
-    """What was filled, and a line for each thing that staff should know about."""
+    """The lines of the filled rows, and a sentence for each thing that staff should know."""
 
-    filled: int = 0
+    filled: set[int] = field(default_factory=set)
     notes: list[str] = field(default_factory=list)
     replaced: list[str] = field(default_factory=list)
     unfilled: list[str] = field(default_factory=list)
@@ -31,8 +31,11 @@ class Outcome:
     without_submission: list[str] = field(default_factory=list)
 
 
-def candidate_columns(sheet: Sheet, assignment: str, wanted: str | None) -> list[Column]:
-    """The one column to fill, or the several between which the user has to choose."""
+def candidate_columns(sheet: Sheet, names: Iterable[str], wanted: str | None) -> list[Column]:
+    """The one column to fill, or the several between which the user has to choose.
+
+    `names` are the assignment's id and title, and `wanted` is the column that the user named.
+    """
     path = sheet.table.path
     if not sheet.columns:
         raise GraderError(
@@ -40,7 +43,7 @@ def candidate_columns(sheet: Sheet, assignment: str, wanted: str | None) -> list
             "in points, and export again."
         )
     if wanted is None:
-        return _named(sheet.columns, assignment) or sheet.columns
+        return _titled(sheet.columns, names) or sheet.columns
     found = _named(sheet.columns, wanted) or [
         column for column in sheet.columns if _starts_with_words(column.title, wanted)
     ]
@@ -50,10 +53,24 @@ def candidate_columns(sheet: Sheet, assignment: str, wanted: str | None) -> list
     return found
 
 
+def is_for_assignment(
+    sheet: Sheet, column: Column, names: Iterable[str], scores: Sequence[Score]
+) -> bool:
+    """Whether the column has one of the assignment's names, or the sheet is its worksheet."""
+    authors = (each for score in scores for each in (score.origin.person, *score.origin.members))
+    return bool(_titled([column], names)) or any(
+        author.participant in sheet.statuses for author in authors
+    )
+
+
+def _titled(columns: list[Column], names: Iterable[str]) -> list[Column]:
+    keys = set(map(_loosely, names)) - {""}
+    return [one for one in columns if keys & {_loosely(one.heading), _loosely(one.title)}]
+
+
 def _named(columns: list[Column], name: str) -> list[Column]:
     exact = [one for one in columns if name.strip() in (one.heading, one.id or one.heading)]
-    key = _loosely(name)
-    return exact or [one for one in columns if key in (_loosely(one.heading), _loosely(one.title))]
+    return exact or _titled(columns, [name])
 
 
 def _loosely(title: str) -> str:
@@ -87,16 +104,23 @@ def fill(sheet: Sheet, column: Column, scores: Sequence[Score]) -> Outcome:
             if number_in(old) not in (None, float(points)):
                 outcome.replaced.append(f"{person}: {old} -> {text}")
             _set(row, column.index, text)
-            outcome.filled += 1
-    if sheet.lms == "canvas":
-        _omit_blank_rows(sheet, column)
+            outcome.filled.add(row.line)
+    _omit_harmful_rows(sheet, column, outcome.filled)
     return outcome
 
 
-def _omit_blank_rows(sheet: Sheet, column: Column) -> None:
-    """Canvas takes a blank cell as a change, which would clear a grade given since the export."""
-    blank = {row.line for _, row in sheet.students if not row[column.index]}
-    sheet.table.rows[:] = [row for row in sheet.table.rows if row.line not in blank]
+def _omit_harmful_rows(sheet: Sheet, column: Column, filled: set[int]) -> None:
+    """Leave out the unfilled rows that the LMS would take as changes."""
+    rows = [row for _, row in sheet.students if row.line not in filled]
+    if sheet.lms == "moodle" and not sheet.statuses:
+        # The gradebook's import overrides and locks the grade of every row that it is given.
+        omitted = {row.line for row in rows}
+    elif sheet.lms == "canvas" and len(sheet.columns) == 1:
+        # A blank clears a grade given since the export. With more columns, a later fill needs them.
+        omitted = {row.line for row in rows if not row[column.index]}
+    else:
+        return
+    sheet.table.rows[:] = [row for row in sheet.table.rows if row.line not in omitted]
 
 
 def _claims(

@@ -1,15 +1,22 @@
 """The list of a class: it adds what a download leaves out, and shows who handed in nothing."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..grades.matching import Directory
 from ..grades.people import Origin, Person
 
+if TYPE_CHECKING:
+    from .sheets.records import SubmissionStatus
+
 
 class Roster:
-    def __init__(self, people: Iterable[Person]) -> None:
+    def __init__(
+        self, people: Iterable[Person], statuses: "Mapping[str, SubmissionStatus] | None" = None
+    ) -> None:
+        self.statuses = statuses or {}
         self.people = _without_repeats(people)
         self._directory = Directory(self.people)
 
@@ -30,6 +37,17 @@ class Roster:
         present = {rows[0] for _, rows in authors if len(rows) == 1}
         return [person for position, person in enumerate(self.people) if position not in present]
 
+    def unknown_authors(self, origin: Origin) -> list[Person]:
+        """The authors of a submission who fit no row, or more than one."""
+        return [author for author, rows in self._directory.authors(origin) if len(rows) != 1]
+
+    def status_of(self, origin: Origin) -> "SubmissionStatus | None":
+        """What the worksheet says about this work. The members of a group share one status."""
+        rows = (rows[0] for _, rows in self._directory.authors(origin) if len(rows) == 1)
+        return next(
+            filter(None, (self.statuses.get(self.people[at].participant) for at in rows)), None
+        )
+
     def _completed(self, person: Person) -> Person:
         found = self._directory.find(person)
         if len(found) != 1:
@@ -44,7 +62,8 @@ def read_roster(path: Path) -> Roster:
     # Imported here, so that a run without a roster does not pay for the readers of tables.
     from .sheets import read_sheet
 
-    return Roster(read_sheet(path).people)
+    sheet = read_sheet(path)
+    return Roster(sheet.people, sheet.statuses)
 
 
 def _without_repeats(people: Iterable[Person]) -> list[Person]:

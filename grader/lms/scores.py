@@ -20,8 +20,8 @@ class Score:
     waiting_for: str = ""
 
 
-def read_scores(folder: Path) -> tuple[str, list[Score]]:
-    """The assignment's id, and each submission's score after penalties and adjustments."""
+def read_scores(folder: Path) -> tuple[list[str], list[Score]]:
+    """The assignment's id and title, and each submission's final score."""
     path = folder if folder.is_file() else folder / "results.json"
     if not path.is_file():
         raise GraderError(f"{folder} has no results.json. Run `grader grade` to its end first.")
@@ -29,7 +29,8 @@ def read_scores(folder: Path) -> tuple[str, list[Score]]:
         results = json.loads(path.read_bytes())
         if results["format"] > RESULTS_FORMAT:
             raise GraderError(f"{path} was written by a newer eigen-grader. Upgrade to read it.")
-        return str(results["assignment"]), [_score(entry) for entry in results["submissions"]]
+        names = [str(results["assignment"]), str(results.get("title", ""))]
+        return names, [_score(entry) for entry in results["submissions"]]
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise GraderError(f"{path} is damaged ({error!r}). Run `grader grade` again.") from error
 

@@ -1,5 +1,6 @@
 """Tables as people save them from a spreadsheet, and cells that are safe to open in one."""
 
+import codecs
 import csv
 import io
 import json
@@ -16,12 +17,13 @@ from ..files import write_atomically
 from ..grades.names import squashed
 
 MAX_TABLE_BYTES = 100_000_000
-_SEPARATORS = ",;\t|"
+_SEPARATORS = ",;\t|:"
 _LINES_ABOVE_HEADER = 30
 _END = "end"
-# Bytes of an older encoding pass through to the filled file unchanged.
-_KEEP_BYTES = "surrogateescape"
+# What Excel's plain "CSV" is in western Europe and the Americas.
+EXCEL_ENCODING = "windows-1252"
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_DRESSED_NUMBER = re.compile(r'="(\d+)"|(\d+)[.,]0+')
 _NUMBER = re.compile(r"[+-]?(\d{1,20}([.,]\d*)?|[.,]\d+)([eE][+-]?\d\d?)?")
 
 
@@ -78,13 +80,20 @@ class Table:
             quoting=csv.QUOTE_ALL if style.quoted else csv.QUOTE_MINIMAL,
         )
         writer.writerows([self.header, *(row.cells for row in self.rows)])
-        write_atomically(path, text.getvalue().encode(style.encoding, _KEEP_BYTES))
+        write_atomically(path, text.getvalue().encode(style.encoding, "replace"))
 
 
 def number_in(text: str) -> float | None:
     """A decimal comma counts as a point. Marks are too small for a thousands separator."""
     text = unicodedata.normalize("NFKC", text).strip().replace("−", "-")
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
+
+
+def id_in(cell: str) -> str:
+    """Brightspace writes the id 7 as #7. Spreadsheets and their users write '7, ="7" and 7.0."""
+    if match := _DRESSED_NUMBER.fullmatch(cell):
+        return match[1] or match[2]
+    return " ".join(cell.lstrip("#'").split())
 
 
 def read_table(path: Path, headings: Collection[str]) -> Table:
@@ -118,11 +127,19 @@ def _read_text(path: Path) -> tuple[str, str]:
     data = path.read_bytes()
     if data.startswith(_WORKBOOK_STARTS):
         raise GraderError(f"{path} is a workbook or an archive. Save or export it as CSV.")
-    encoding = json.detect_encoding(data)
-    try:
-        return data.decode(encoding, _KEEP_BYTES), encoding
-    except UnicodeDecodeError as error:
-        raise GraderError(f'{path} is not Unicode text. Save it as "CSV UTF-8".') from error
+    if not data.strip(codecs.BOM_UTF8):
+        return "", "utf-8"
+    # Imported here, so that a command that reads no table does not pay for it.
+    from bs4 import UnicodeDammit
+
+    unicode = json.detect_encoding(data)
+    decoded = UnicodeDammit(data, user_encodings=[unicode, EXCEL_ENCODING])
+    encoding = EXCEL_ENCODING if decoded.original_encoding == EXCEL_ENCODING else unicode
+    if not decoded.unicode_markup or len(decoded.tried_encodings) > (
+        2 if unicode == "utf-8" else 1
+    ):
+        raise GraderError(f'{path} is in an unknown encoding. Save it as "CSV UTF-8".')
+    return decoded.unicode_markup, encoding
 
 
 def _find_header(
@@ -137,6 +154,9 @@ def _find_header(
         for row, below in pairwise([*top, Row(0, [])])
         if is_header(row.cells, below.cells)
     ]
+    if separator == ":":
+        # "Group: 3" is a title, and no header of two columns.
+        found = [candidate for candidate in found if candidate[0] > 2]
     # A title may repeat a heading, but only as a single cell or as a label and its value.
     return max(found, key=lambda candidate: min(candidate[0], 3), default=None)
 

@@ -93,7 +93,7 @@ def test_a_participant_id_is_never_a_user_id(run):
         "Student,One,5208,5208,-,-\nStudent,Nine,5207,5207,-,-\n"
     )
     filled, printed = run(downloads()["moodle"], [50, 10], export)
-    assert column(filled, "Assignment: Lab 1 (Real)") == ["50", "-"]
+    assert column(filled, "Assignment: Lab 1 (Real)") == ["50"]
     assert "Student Two" in printed.partition("match no row")[2]
     assert "no maximum" in printed
 
@@ -107,7 +107,7 @@ def test_namesakes_are_left_unfilled(run):
 
 def test_a_namesake_with_another_id_is_not_the_student(run):
     filled, printed = run(downloads()["canvas"], [50, 25], blank("canvas").replace("4101", "4999"))
-    assert column(filled, "Headline (12)")[2:] == ["5", "7.00"]
+    assert column(filled, "Headline (12)")[2:] == ["", "5", "7.00"]
     assert "4101" in printed.partition("match no row")[2]
 
 
@@ -133,7 +133,7 @@ def test_pending_hand_marks_are_left_unfilled(run, tmp_path):
     results["submissions"][0]["pending"] = True
     path.write_text(json.dumps(results))
     filled, printed = run(None, None, blank("canvas"))
-    assert column(filled, "ID")[2:] == ["4102", "4103"]
+    assert column(filled, "ID")[2:] == ["4101", "4102", "4103"]
     assert "marked by hand" in printed
     filled, _ = run(None, None, EXPORTS["canvas"].format(A="3", B=""))
     assert filled == EXPORTS["canvas"].format(A="3", B="5")
@@ -181,7 +181,7 @@ def test_a_roster_gives_a_canvas_groups_score_to_its_members(run, tmp_path):
 
 
 def test_a_gradescope_group_fills_each_members_row(run):
-    filled, _ = run(downloads()["gradescope"], [50, 25], blank("moodle"))
+    filled, _ = run(downloads()["gradescope"], [50, 25], blank("moodle"), "--column", "Grade")
     assert column(filled, "Grade") == ["10", "5", "5"]
 
 
@@ -238,3 +238,54 @@ def test_a_submission_without_a_row_is_named_once(run):
     files = downloads()["canvas"] | {"ninestudent_4109_889_hw.py": CODE}
     _, printed = run(files, [50, 50, 50], blank("canvas"))
     assert "match no row (1):\n  ninestudent (4109)\n" in printed
+
+
+MIDTERM = "Student,ID,Section,Midterm (7)\nOne,4101,,{}\nTwo,4102,,{}\n"
+
+
+def test_the_only_column_keeps_its_grades_unless_it_is_named(run):
+    filled, printed = run(downloads()["canvas"], [50, 25], MIDTERM.format(88, 91))
+    assert filled is None
+    assert '--column "Midterm"' in printed
+    filled, _ = run(None, None, MIDTERM.format(88, 91), "--column", "Midterm")
+    assert filled == MIDTERM.format(50, 25)
+
+
+def test_another_assignments_worksheet_keeps_its_grades(run):
+    assert run({"one.py": CODE}, [50], EXPORTS["moodle"].format(A="3.00", B=""))[0] is None
+
+
+def test_two_canvas_fills_can_be_chained(run):
+    export = "Student,ID,Section,Lab 1 (1),Lab 2 (2)\nOne,4101,,{},{}\nTwo,4102,,{},{}\n"
+    first, _ = run(downloads()["canvas"], [50, None], export.format(*[""] * 4), "--column", "1")
+    second, _ = run(downloads()["canvas"], [None, 25], first, "--column", "2")
+    assert second == export.format(50, "", "", 25)
+
+
+def test_a_canvas_file_for_one_assignment_has_no_blank_that_could_clear_a_grade(run):
+    filled, _ = run(downloads()["canvas"], [None, 25], MIDTERM.format("", ""))
+    assert column(filled, "ID") == ["4102"]
+
+
+@pytest.mark.parametrize("separator", ",:;\t")
+def test_moodles_grade_export_keeps_only_the_filled_rows(run, separator):
+    header = '"First name"|"Last name"|Department|"Email address"|"Assignment: Lab (Real)"\n'
+    rows = "Student|One||one@example.edu|-\nStudent|Two||two@example.edu|-\nA|B||c@example.edu|4\n"
+    filled, _ = run(downloads()["moodle"], [50, None], (header + rows).replace("|", separator))
+    assert filled.splitlines()[1:] == ["Student|One||one@example.edu|50".replace("|", separator)]
+
+
+@pytest.mark.parametrize(
+    ("group", "folder"), [("R&D", "Ramp;D"), ("Salt & Oil", "Salt amp; Oil"), ("A<B", "Alt;B")]
+)
+def test_a_moodle_group_is_found_under_its_escaped_name(run, group, folder):
+    files = {f"{folder}_31_assignsubmission_file/hw.py": CODE}
+    filled, _ = run(files, [40], WORKSHEET.replace("Team Red", group))
+    assert column(filled, "Grade") == ["", "40", "40"]
+
+
+@pytest.mark.parametrize("fields", ["00102 - Ann Other-", "Cher - 00102 -", "00102 - Cher-"])
+def test_a_student_number_in_a_brightspace_name_finds_its_row(run, fields):
+    files = {f"70412-9033 - {fields} 4 March 2026 1705 - hw.py": CODE}
+    filled, _ = run(files, [25], blank("brightspace").replace("Two,Student", "Other,Ann"))
+    assert [row[4] for row in csv.reader(io.StringIO(filled))][1:] == ["", "5", "7"]

@@ -58,3 +58,22 @@ def test_no_cell_starts_a_formula_under_any_separator(text, separator):
 
 def test_ordinary_text_is_unchanged():
     assert safe_cell("One-Two, Student <a@example.edu>") == "One-Two, Student <a@example.edu>"
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
+def test_accents_are_read_and_written_back(tmp_path, encoding):
+    data = "student,comment\r\nJosé Núñez,Très bien – 5 €\r\n".encode(encoding)
+    table = table_of(tmp_path, data)
+    assert table.rows[0].cells == ["José Núñez", "Très bien – 5 €"]
+    table.write(tmp_path / "copy.csv")
+    assert (tmp_path / "copy.csv").read_bytes() == data
+
+
+@pytest.mark.parametrize("data", [b"student\n\x81\x8d\n", b"\xef\xbb\xbfstudent\nJos\xe9\n"])
+def test_another_encoding_is_refused(tmp_path, data):
+    with pytest.raises(GraderError, match="CSV UTF-8"):
+        table_of(tmp_path, data)
+
+
+def test_a_title_with_a_colon_is_no_header(tmp_path):
+    assert table_of(tmp_path, "Student: list\nstudent\ns1\n").header == ["student"]

@@ -3,28 +3,19 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from datetime import datetime
 
-from ...grades.names import words_of
 from ...grades.people import Origin, Person
 from ..storage import StoredFile
+from ..times import time_in
 from .common import Split, matches, upload_of
 
 # Sites choose the fields in the middle. The date is the first field with a year and then a time.
 _PATTERN = re.compile(
     r"(?P<prefix>(?P<user>\d+)-\d+ ?- (?P<middle>[^/]+?) ?- "
-    r"(?P<date>(?:(?! - )[^/]){0,30}?\b20\d\d(?!\d)(?:(?! - )[^/]){0,30}?\d(?:(?! - )[^/]){0,12}))"
+    r"(?P<date>(?:(?!- )[^/]){0,30}?\b20\d\d(?!\d)(?:(?! - )[^/]){0,30}?\d(?:(?! - )[^/]){0,12}))"
     r"(?P<joint>/| - )(?P<file>.*)",
     re.DOTALL,
 )
-_TIME = re.compile(
-    r"(?<!\d)(?P<hour>\d{1,2}) ?[h:_.]? ?(?P<minute>\d\d)\s*(?:(?P<half>[ap])\.?\s?m\.?)?$", re.I
-)
-# How each month starts in English, French, Spanish, Portuguese, German, Dutch and Italian.
-_MONTHS = (
-    "jan|ene|gen", "feb|fev", "mar|mrt|maa|mrz", "apr|avr|abr", "may|mai|mei|mag", "jun|juin|giu",
-    "jul|juil|lug", "aug|aou|ago", "sep|set", "oct|okt|out|ott", "nov", "dec|dic|dez",
-)  # fmt: skip
 
 
 def split(files: Sequence[StoredFile]) -> Split:
@@ -42,9 +33,8 @@ def split(files: Sequence[StoredFile]) -> Split:
 
 def _origin(match: re.Match[str]) -> Origin:
     fields = [field.strip() for field in match["middle"].split(" - ")]
-    name = next(
-        (field for field in reversed(fields) if re.fullmatch(r"\D+ \D+", field)), fields[-1]
-    )
+    # The last field that is most like a name: free of digits, and of several words.
+    name = max(reversed(fields), key=lambda field: (" " in field, not re.search(r"\d", field)))
     # A username or student number may be a field of its own, or lead the name.
     labels = [field for field in fields if field != name]
     first, _, rest = name.partition(" ")
@@ -54,40 +44,6 @@ def _origin(match: re.Match[str]) -> Origin:
         student=match["user"],
         lms="brightspace",
         person=Person(name=name, brightspace_id=match["user"], labels=tuple(labels)),
-        submitted=_time_of(match["date"]),
+        submitted=time_in(match["date"]),
         feedback_prefix=match["prefix"] + match["joint"],
     )
-
-
-def _time_of(text: str) -> datetime | None:
-    """Read a time that has lost its colon, as in `Mar 4, 2026 505 PM` or `4 mars 2026 1705`."""
-    clock = _TIME.search(text.strip())
-    date = clock and _date_of(clock.string[: clock.start()])
-    if not (clock and date):
-        return None
-    hour = int(clock["hour"])
-    if clock["half"]:
-        hour = hour % 12 + (12 if clock["half"].lower() == "p" else 0)
-    try:
-        return datetime(*date, hour, int(clock["minute"]))
-    except ValueError:
-        return None
-
-
-def _date_of(text: str) -> tuple[int, int, int] | None:
-    """None where day and month cannot be told apart."""
-    numbers = [int(digits) for digits in re.findall(r"\d+", text)]
-    named = [
-        month
-        for word in words_of(text)
-        for month, starts in enumerate(_MONTHS, 1)
-        if re.match(starts, word)
-    ]
-    match numbers:
-        case [_, _] if named:
-            return max(numbers), named[-1], min(numbers)
-        case [year, month, day] if year > 31:
-            return year, month, day
-        case [first, second, year] if first == second or max(first, second) > 12:
-            return year, min(first, second), max(first, second)
-    return None

@@ -1,5 +1,6 @@
 """Moodle: `<name>_<participant id>_assignsubmission_<plugin>`, as a folder or a file's prefix."""
 
+import html
 import re
 from collections import defaultdict
 from collections.abc import Sequence
@@ -23,11 +24,16 @@ def split(files: Sequence[StoredFile]) -> Split:
         origin = Origin(
             student=number or name,
             lms="moodle",
-            person=Person(name=name, participant=number),
+            person=Person(name=_unescaped(name), participant=number),
             feedback_prefix=_feedback_prefix(name, number),
         )
         result.attempts.append(upload_of(origin, own))
     return result
+
+
+def _unescaped(name: str) -> str:
+    """Moodle escapes a group's name for HTML and then drops each &, so R&D becomes Ramp;D."""
+    return re.sub("amp;|lt;|gt;", lambda entity: html.unescape(f"&{entity[0]}"), name)
 
 
 def _feedback_prefix(name: str, number: str) -> str:

@@ -4,14 +4,18 @@ import re
 from dataclasses import replace
 
 from ...grades.names import squashed
-from ..tables import Table, number_in
+from ..tables import Row, Table, number_in
+from ..times import time_in
 from .people import person_columns, person_in
-from .records import Column, Sheet, students_in
+from .records import Column, Sheet, SubmissionStatus, students_in
 
 PARTICIPANT = re.compile(r"(?P<word>[^\d,;\t]{3,}?)\s*(?P<number>\d+)")
 # "Last modified (grade)" in a worksheet, and "Assignment: Lab 1 (Real)" in an export.
 _QUALIFIED = re.compile(r"(?P<title>.+?)\s*[(（](?P<qualifier>[^()]+)[)）]")
 _NO = {"no", "nein", "non", "nee", "nao", "nej", "nei", "nie", "ne", "ei", "нет", "否"}
+# A status is a list, such as "Submitted for grading - 20 secs late - Graded".
+_LATE = re.compile(r"\b(late|spät|verspätet|retard|tarde|después|atras\w+|ritardo|laat)\b", re.I)
+_DRAFT = re.compile(r"draft|entwurf|brouillon|borrador|rascunho|bozza|concept", re.IGNORECASE)
 _NOT_AN_ITEM = re.compile(
     r"^(feedback|last downloaded)|^(institution|department|section|suspended)$"
     r"|^[^:]*\b(total|gesamt|summe)|\((percentage|letter|feedback)\)$",
@@ -36,14 +40,40 @@ def read_worksheet(table: Table) -> Sheet | None:
     students = [
         (replace(person_in(row, roles), participant=match["number"]), row) for match, row in found
     ]
+    status = table.column("Status") or max(
+        (at + 1 for role, at in roles.items() if role != "group"), default=None
+    )
+    modified = _modified_column(table, maximum)
+    statuses = {match["number"]: _status_in(row, status, modified) for match, row in found}
     if grade is None or table.column("Scale"):
-        return Sheet("moodle", table, students, [])
+        return Sheet("moodle", table, students, [], statuses=statuses)
     heading = table.header[grade].strip()
     out_of = next(filter(None, (number_in(row[maximum]) for _, row in found)), None)
     column = Column(grade, heading, heading, out_of)
     can_change = table.column("Grade can be changed") or (maximum and maximum + 1)
     locked = frozenset(row.line for _, row in found if squashed(row[can_change]) in _NO)
-    return Sheet("moodle", table, students, [column], locked)
+    return Sheet("moodle", table, students, [column], locked, statuses)
+
+
+def _modified_column(table: Table, maximum: int | None) -> int | None:
+    """The submission's "Last modified" comes before the grade's."""
+    qualified = [
+        at
+        for at, heading in enumerate(table.header)
+        if maximum and at > maximum and _QUALIFIED.fullmatch(heading.strip())
+    ]
+    return table.column("Last modified (submission)") or (qualified[0] if qualified[1:] else None)
+
+
+def _status_in(row: Row, status: int | None, modified: int | None) -> SubmissionStatus:
+    """The only date that a status can hold is the end of an extension."""
+    dates = (time_in(part.rpartition(": ")[2].strip(" -")) for part in row[status].split(" - "))
+    return SubmissionStatus(
+        submitted=time_in(row[modified]),
+        late=bool(_LATE.search(row[status])),
+        draft=bool(_DRAFT.match(row[status])),
+        extension=next(filter(None, dates), None),
+    )
 
 
 def _worksheet_roles(table: Table, grade: int | None) -> dict[str, int]:

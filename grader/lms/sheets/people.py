@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from ...grades.names import squashed
 from ...grades.people import Person
-from ..tables import Row, Table
+from ..tables import Row, Table, id_in
 
 # "id" and "student" may head any kind of id, or a name.
 HEADINGS = {
@@ -26,7 +26,6 @@ HEADINGS = {
     "student": "student",
 }
 _KNOWN = {squashed(heading) for headings in HEADINGS.values() for heading in headings.split(",")}
-_DRESSED_NUMBER = re.compile(r'="(\d+)"|(\d+)[.,]0+')
 _EMAIL = re.compile(r"[^@\s,;]+@[^@\s,;]+")
 
 
@@ -49,7 +48,7 @@ def person_columns(table: Table) -> dict[str, int]:
 
 
 def person_in(row: Row, columns: Mapping[str, int]) -> Person:
-    cells = dict.fromkeys(HEADINGS, "") | {role: _tidy(row[at]) for role, at in columns.items()}
+    cells = dict.fromkeys(HEADINGS, "") | {role: id_in(row[at]) for role, at in columns.items()}
     return Person(
         name=cells["name"] or f"{cells['first']} {cells['last']}".strip(),
         email=cells["email"],
@@ -59,10 +58,3 @@ def person_in(row: Row, columns: Mapping[str, int]) -> Person:
         group=cells["group"],
         labels=tuple(filter(None, (cells["id"], cells["student"]))),
     )
-
-
-def _tidy(cell: str) -> str:
-    """Brightspace writes the id 7 as #7. Spreadsheets and their users write '7, ="7" and 7.0."""
-    if match := _DRESSED_NUMBER.fullmatch(cell):
-        return match[1] or match[2]
-    return " ".join(cell.lstrip("#'").encode(errors="replace").decode().split())

@@ -1,7 +1,8 @@
 """A gradebook export or roster, once its rows and columns are understood."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import datetime
 
 from ...grades.names import squashed
 from ...grades.people import Lms, Person
@@ -24,14 +25,28 @@ class Column:
 
 
 @dataclass(frozen=True)
+class SubmissionStatus:
+    """What Moodle's grading worksheet says about a student's work. The times have no zone."""
+
+    submitted: datetime | None
+    late: bool
+    draft: bool
+    extension: datetime | None
+
+
+@dataclass(frozen=True)
 class Sheet:
-    """`locked` holds the lines of the rows whose grade the LMS will not let change."""
+    """`locked` holds the lines of the rows whose grade the LMS will not let change.
+
+    Only Moodle's grading worksheet has `statuses`, by participant number.
+    """
 
     lms: Lms
     table: Table
     students: list[tuple[Person, Row]]
     columns: list[Column]
     locked: frozenset[int] = frozenset()
+    statuses: Mapping[str, SubmissionStatus] = field(default_factory=dict)
 
     @property
     def people(self) -> list[Person]:
