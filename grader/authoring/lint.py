@@ -4,8 +4,10 @@ import html
 import importlib.util
 import pkgutil
 import re
+from urllib.parse import unquote
 
 from ..course.exercise import Exercise
+from ..course.images import LARGEST_IMAGE, MEDIA_TYPES
 from ..course.markdown import markdown_html
 from ..errors import GraderError
 from ..execution.sandbox.launch import import_packages
@@ -14,10 +16,29 @@ from .findings import Findings
 _BAD_MATHS = re.compile(r'<code class="bad-maths">(.*?)</code>', re.DOTALL)
 # The converter passes a command that it does not know through as an identifier.
 _UNKNOWN_COMMAND = re.compile(r"<mi[^>]*>(\\[A-Za-z]+)</mi>")
+_MISSING_IMAGE = re.compile(r'<img src="(?!data:)([^"]*)"')
+
+# NumPy 2 added these, and a course must forbid them for the students and machines that have it.
+_NOT_IN_EVERY_NUMPY = {
+    f"numpy.{home}{name}"
+    for home, names in {
+        "": "astype concat cumulative_prod cumulative_sum matrix_transpose matvec permute_dims "
+        "pow trapezoid unique_all unique_counts unique_inverse unique_values vecdot vecmat",
+        "linalg.": "cross diagonal matmul matrix_norm matrix_transpose outer svdvals tensordot "
+        "trace vecdot vector_norm",
+    }.items()
+    for name in names.split()
+}
 
 
 def check_maths(page: str, origin: str, findings: Findings) -> None:
-    """`page` is HTML that was rendered from Markdown."""
+    """Look for maths and images that do not show in `page`, which was rendered from Markdown."""
+    for link in _MISSING_IMAGE.findall(page):
+        findings.fault(
+            f"{origin}: the image {unquote(html.unescape(link))} would not be shown",
+            f"Pages use no network. Save it in data/ as {', '.join(MEDIA_TYPES)}, within "
+            f"{LARGEST_IMAGE >> 20} MB, and write `![description](file name)`.",
+        )
     for formula in _BAD_MATHS.findall(page) + _UNKNOWN_COMMAND.findall(page):
         findings.fault(f"{origin}: this maths does not render: {html.unescape(formula).strip()}")
 
@@ -60,4 +81,5 @@ def _check_forbidden(name: str, origin: str, findings: Findings) -> None:
     try:
         pkgutil.resolve_name(name)
     except (ImportError, AttributeError):
-        findings.fault(f"{origin}: `{name}` does not exist, so it forbids nothing")
+        if name not in _NOT_IN_EVERY_NUMPY:
+            findings.fault(f"{origin}: `{name}` does not exist, so it forbids nothing")

@@ -18,6 +18,7 @@ from ..values.numbers import Array
 
 # What is left in a page after a slip in a template.
 _SLIPS = {
+    "an image that is not in the course": re.compile(r'<img src="(?!data:)'),
     "a formula that cannot be set": re.compile(r"bad-maths|<mi>\\[A-Za-z]+</mi>"),
     "an expression that was not filled in": re.compile(r"QZQ|\{\{"),
 }

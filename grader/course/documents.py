@@ -10,6 +10,7 @@ import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from ..errors import CourseError
+from .images import Images
 
 if TYPE_CHECKING:
     from pydantic_core import ErrorDetails
@@ -74,7 +75,8 @@ class Document:
             if not isinstance(self._root, yaml.MappingNode):
                 raise CourseError(f"{name}:1: expected `key: value` lines")
             self._check_node(self._root, 0)
-            self.data: dict[Any, Any] = loader.construct_document(self._root)
+            self.images = Images(path)
+            self.data: dict[Any, Any] = self.images.embed(loader.construct_document(self._root))
         except yaml.MarkedYAMLError as error:
             raise self._syntax_fault(error) from None
         except ValueError as error:

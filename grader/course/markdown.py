@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 Maths = Callable[[str, dict[str, Any]], str]
 
+_SVG = "data:image/svg+xml;base64,"
 # Browsers stretch every bar, brace, floor and ceiling; LaTeX only those after \left or \right.
 _PLAIN_FENCE = re.compile("<mo>(?=&#x0(?:2016|007[BCD]|230[89AB]|27E[89]);)")
 # After an opening bracket, a comma or a relation, a minus is a sign and takes no space around it.
@@ -36,6 +37,9 @@ def _parser(maths: Maths) -> "MarkdownIt":
     from mdit_py_plugins.dollarmath import dollarmath_plugin
 
     parser = MarkdownIt("commonmark", {"html": False}).enable("table")
+    is_safe = parser.validateLink
+    # A browser runs no script of an SVG that is shown as an image, nor follows a link to one.
+    parser.validateLink = lambda url: is_safe(url) or url.startswith(_SVG)  # type: ignore[method-assign]
     return parser.use(dollarmath_plugin, renderer=maths, allow_labels=False, double_inline=True)
 
 

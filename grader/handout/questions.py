@@ -35,7 +35,7 @@ def _question_cells(number: int, item: Item) -> list[Cell]:
     lead = [heading, variant.prompt.markdown]
     cells: list[Cell] = []
     for part in variant.parts:
-        quotes = '"""\n\n"""' if isinstance(part.task, Written) else '""'
+        quotes = 'r"""\n\n"""' if isinstance(part.task, Written) else '""'
         cells.append(("markdown", "\n\n".join([*lead, *_paragraphs(part)])))
         cells.append(("code", f"{item.field(part)} = {quotes}"))
         lead = []

@@ -7,6 +7,7 @@ import nbformat
 
 from ..course.course import Assignment
 from ..course.exercise import Part
+from ..course.images import without_images
 from ..values.markup import printable
 from .sheet import Sheet, Task, examples_of
 
@@ -37,7 +38,8 @@ def script(sheet: Sheet, questions: Sequence[Cell], solutions: Mapping[str, str]
         code = solutions.get(task.exercise.id) or "\n\n\n".join(script_stubs(task))
         blocks.append(f"{_comment(_heading(number, task))}\n{code}")
     slots = (text if kind == "code" else _comment(text) for kind, text in questions)
-    return "\n\n\n".join([*blocks, "\n\n".join(slots)]).rstrip() + "\n"
+    text = "\n\n\n".join([*blocks, "\n\n".join(slots)]).rstrip() + "\n"
+    return without_images(text, "the handout's .html file")
 
 
 def notebook(

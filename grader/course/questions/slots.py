@@ -1,8 +1,11 @@
 """Answers as they stand in a script, a notebook or a form. Files are read as text, never run."""
 
+import codeop
 import re
+import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import takewhile
 
 from ...execution.submission import Submission
 from .paper import FIELD_PREFIX
@@ -80,11 +83,29 @@ def _value(text: str) -> str:
 
 
 def _long_text(text: str, quotes: str) -> str:
-    """If the quotes are empty or never close, what stands before the next comment counts."""
+    """If the quotes are empty or never close, the prose before the next comment or code counts."""
     inside, *after = re.split(f"[{quotes}]{{3}}(?![{quotes}])", text, maxsplit=1)
     if after and inside.strip():
         return inside
-    return re.split(r"(?m)^[ \t]*#", after[0] if after else inside, maxsplit=1)[0]
+    lines = (after[0] if after else inside).split("\n")
+    return "\n".join(takewhile(lambda line: not _is_code(line), lines))
+
+
+def _is_code(line: str) -> bool:
+    """Whether the line is a comment, a magic, or Python that does something."""
+    line = line.strip()
+    if line.startswith(("#", "%", "!")):
+        return True
+    # A few words, such as `x is orthogonal`, can be Python by chance.
+    if not re.search(r"[=(\[:@]|^(from|import|del|assert) ", line):
+        return False
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            codeop.compile_command(line, symbol="exec")
+    except (SyntaxError, ValueError, OverflowError, RecursionError, MemoryError):
+        return False
+    return True
 
 
 def _statement(lines: list[str]) -> str:

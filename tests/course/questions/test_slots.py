@@ -5,6 +5,7 @@ import pytest
 from grader import Grader
 from grader.course.questions.slots import LONGEST_TEXT, MOST_ANSWERS, answers_in_files
 from grader.execution.submission import Submission, read_submission
+from grader.handout.build import Handouts
 from tests.course.questions.bank import FIXED, right_answers, write_bank
 
 
@@ -76,3 +77,31 @@ def test_files_that_disagree_are_unclear_and_not_the_better_of_two(tmp_path):
 def test_what_is_kept_is_bounded():
     assert len(texts('answer_a = """' + "x" * 10**6)["a"]) <= LONGEST_TEXT
     assert len(texts("".join(f"answer_{n} = (\n" for n in range(20_000)))) == MOST_ANSWERS
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "def helper(x):\n    return x\n",
+        "print(project(x, w))",
+        'if __name__ == "__main__":\n    main()',
+        "import numpy as np",
+        "x = np.array([\n    1,\n])",
+        "@cache\ndef f(): ...",
+        "%matplotlib inline",
+    ],
+)
+@pytest.mark.parametrize(
+    "below", ["", "Because: the error (x - p) is orthogonal.\n\nx is not zero"]
+)
+def test_code_after_an_empty_written_slot_is_not_its_answer(code, below):
+    assert texts(f'answer_a = """\n\n"""\n{below}\n\n\n{code}') == {"a": below}
+
+
+def test_latex_in_a_written_slot_leaves_the_script_runnable(tmp_path):
+    essay = "title: Why\nkind: written\nprompt: Why?\nsolution: So.\nrubric: {Says why: 1}"
+    hw = write_bank(tmp_path, why=essay)
+    script = Handouts(hw).files()["hw.py"].decode()
+    filled = script.replace('"""\n\n"""', '"""\n$\\xi \\underline{N}$\n"""')
+    compile(filled, "hw.py", "exec")
+    assert list(texts(filled).values()) == [r"$\xi \underline{N}$"]
