@@ -55,6 +55,10 @@ class Grade:
         return [question.id for question in awaiting(self.result)]
 
     @property
+    def marked_by_hand(self) -> set[str]:
+        return {each.item for each in self.attempt.adjustments if each.item}
+
+    @property
     def pending(self) -> bool:
         return self.score is None and bool(self.unmarked)
 

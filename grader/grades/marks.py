@@ -75,6 +75,10 @@ def with_marks(raw: Result, adjustments: Sequence[Adjustment]) -> tuple[Result, 
 def _with_score(item: ItemT, score: float) -> ItemT:
     """Feedback on what went wrong stays only while it still explains a loss of marks."""
     marked = replace(item, score=score, staff_message=None)
+    if isinstance(item, ExerciseResult) and item.score is not None:
+        automatic = write_score(item.score, item.max_score)
+        note = f"Staff marked this by hand. The automatic checks gave {automatic}."
+        marked = replace(marked, notes=(note, *item.notes))
     full = score == item.max_score
     if not full and item.status not in ("passed", "grader_error", "needs_marking", "unclear"):
         return marked

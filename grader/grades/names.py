@@ -18,6 +18,11 @@ def squashed(text: str) -> str:
     return "".join(words_of(text))
 
 
+def sort_key(name: str) -> str:
+    """Ignores case and accents, and puts `s2` before `s10`."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(20), " ".join(words_of(name)))
+
+
 def spellings(name: str) -> set[str]:
     """Squashed forms with any word first, so that `Quill, Ada` meets `Ada Quill` and `quillada`."""
     words = words_of(name)[:_MAX_WORDS]

@@ -1,23 +1,22 @@
 """Statistics of a class, gathered one student at a time."""
 
-import re
+import json
 import statistics
-from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
 
-from ..grading.results import ExerciseResult, QuestionResult, Result
-from ..grading.words import STATUS_LABELS
+import numpy as np
 
-Item = ExerciseResult | QuestionResult
+from ..grading.results import Result
+from .marks import rescale
+from .names import sort_key
+from .outcomes import GRADER_ERROR, ItemOutcome, outcome_text
 
 FEWEST_FOR_DISCRIMINATION = 5
 _BANDS = 10
-_EXAMPLES = 3
-_FAILURES = 5
-_GRADER_ERROR = "Grader error"
-_UNREADABLE = "Upload could not be read"
 
 
 @dataclass(frozen=True)
@@ -30,8 +29,7 @@ class Row:
     href: str
 
 
-@dataclass(frozen=True, slots=True)
-class Mention:
+class Mention(NamedTuple):
     name: str
     href: str = ""
     detail: str = ""
@@ -43,8 +41,20 @@ class Mention:
 @dataclass
 class Failure:
     text: str
-    count: int = 0
-    examples: list[Mention] = field(default_factory=list)
+    students: list[Mention] = field(default_factory=list)
+
+    @property
+    def count(self) -> int:
+        return len(self.students)
+
+
+@dataclass
+class _Alike:
+    """The students with one outcome on an item, and each one's share of their other items."""
+
+    outcome: ItemOutcome
+    students: list[Mention] = field(default_factory=list)
+    rests: list[float] = field(default_factory=list)
 
 
 class Tally:
@@ -54,25 +64,17 @@ class Tally:
         self.title = title
         self.students = self.passed = 0
         self.groups: dict[str, Tally] = {}
-        self._failures: dict[str, Failure] = {}
+        self.failures: dict[str, Failure] = {}
         self._earned = 0.0
-        self._own, self._rest = array("d"), array("d")
+        self._own: list[float] = []
+        self._rest: list[float] = []
 
-    def count(self, passed: bool, share: float, rest: float | None) -> None:
-        """`share` is of its own points, and `rest` of those of the student's other items."""
-        self.students += 1
-        self.passed += passed
-        self._earned += share
-        if rest is not None:
-            self._own.append(share)
-            self._rest.append(rest)
-
-    def count_failure(self, item: Item, student: Mention) -> None:
-        key, text = _failure_of(item)
-        failure = self._failures.setdefault(key, Failure(text))
-        failure.count += 1
-        if len(failure.examples) < _EXAMPLES:
-            failure.examples.append(student)
+    def count(self, alike: _Alike, passed: bool, share: float) -> None:
+        self.students += len(alike.students)
+        self.passed += passed * len(alike.students)
+        self._earned += share * len(alike.students)
+        self._own += [share] * len(alike.rests)
+        self._rest += alike.rests
 
     @property
     def pass_rate(self) -> float | None:
@@ -85,52 +87,81 @@ class Tally:
     @property
     def discrimination(self) -> float | None:
         """The correlation with the rest of the assignment. None where it would say nothing."""
-        varies = len(set(self._own)) > 1 and len(set(self._rest)) > 1
-        if len(self._own) < FEWEST_FOR_DISCRIMINATION or not varies:
+        pairs = np.array([self._own, self._rest])
+        if len(self._own) < FEWEST_FOR_DISCRIMINATION or not np.ptp(pairs, axis=1).all():
             return None
-        return statistics.correlation(self._own, self._rest)
+        return float(np.corrcoef(pairs)[0, 1])
 
     @property
     def commonest_failures(self) -> list[Failure]:
-        return sorted(self._failures.values(), key=lambda each: -each.count)[:_FAILURES]
+        return sorted(self.failures.values(), key=lambda each: -each.count)
 
 
 class ClassStatistics:
+    """Add every student before reading `items`."""
+
     def __init__(self, rows: Iterable[Row] = ()) -> None:
-        self.items: dict[str, Tally] = {}
-        self.students: list[tuple[Mention, float | None]] = []
         self.max_score = 0.0
+        self._students: list[tuple[Mention, float | None, float]] = []
+        self._alike: dict[str, _Alike] = {}
         self._flags: dict[str, list[Mention]] = defaultdict(list)
         for row in rows:
             self.add(row)
 
     def add(self, row: Row) -> None:
         student = Mention(row.name, row.href)
-        self.students.append((student, row.score))
-        self.max_score = max(self.max_score, row.result.max_score)
-        for cause, detail in _concerns(row.result):
-            self.flag(cause, row.name, row.href, detail)
-        for item in row.result.items:
-            if item.id not in self.items:
-                self.items[item.id] = Tally(item.title)
-        settled = [i for i in row.result.items if i.status not in ("grader_error", "needs_marking")]
-        earned = sum(item.score or 0 for item in settled)
-        worth = sum(item.max_score for item in settled)
-        for item in settled:
-            score, others = item.score or 0, worth - item.max_score
-            rest = round((earned - score) / others, 9) if len(settled) > 1 else None
-            self._count(item, rest, student)
+        self.add_outcome(student, row.score, row.result.max_score, outcome_text(row.result))
+
+    def add_outcome(self, student: Mention, score: float | None, out_of: float, text: str) -> None:
+        """`text` is from `outcome_text`, or is empty for a student who handed nothing in."""
+        self._students.append((student, score, out_of))
+        self.max_score = max(self.max_score, out_of)
+        concerns, *lines = (text or "[]").split("\n")
+        for cause, detail in json.loads(concerns):
+            self.flag(cause, student.name, student.href, detail)
+        settled = [each for each in map(self._alike_to, lines) if each.outcome.is_settled]
+        earned = sum([each.outcome.score for each in settled])
+        worth = sum([each.outcome.max_score for each in settled])
+        for each in settled:
+            each.students.append(student)
+            if len(settled) > 1:
+                rest = (earned - each.outcome.score) / (worth - each.outcome.max_score)
+                each.rests.append(round(rest * 1e9) / 1e9)
 
     def flag(self, cause: str, name: str, href: str = "", detail: str = "") -> None:
         self._flags[cause].append(Mention(name, href, detail))
 
     def concerns(self) -> list[tuple[str, list[Mention]]]:
         """What needs attention, by cause. Faults that leave work unscored come first."""
-        return sorted(self._flags.items(), key=lambda c: (not c[0].startswith(_GRADER_ERROR), c[0]))
+        causes = sorted(self._flags, key=lambda each: (not each.startswith(GRADER_ERROR), each))
+        return [(each, sorted(self._flags[each], key=_by_name)) for each in causes]
+
+    @property
+    def size(self) -> int:
+        return len(self._students)
+
+    @property
+    def students(self) -> list[tuple[Mention, float | None]]:
+        return sorted((each[:2] for each in self._students), key=lambda each: _by_name(each[0]))
+
+    @cached_property
+    def items(self) -> dict[str, Tally]:
+        tallies: dict[str, Tally] = {}
+        for alike in self._alike.values():
+            outcome = alike.outcome
+            tally = tallies.setdefault(outcome.id, Tally(outcome.title))
+            if outcome.is_settled:
+                _count(tally, alike)
+        return tallies
 
     @property
     def scores(self) -> list[float]:
-        return [score for _, score in self.students if score is not None]
+        """Out of `max_score`, even if some were graded when the assignment was worth less."""
+        return [
+            rescale(score, out_of, self.max_score)
+            for _, score, out_of in self._students
+            if score is not None
+        ]
 
     def spread(self) -> dict[str, float]:
         if not (scores := self.scores):
@@ -146,59 +177,22 @@ class ClassStatistics:
         labels = [f"{low}–{low + 9}%" for low in range(0, 100, _BANDS)]
         return list(zip([*labels, "100%"], counts, strict=True))
 
-    def _count(self, item: Item, rest: float | None, student: Mention) -> None:
-        tally = self.items[item.id]
-        tally.count(item.status == "passed", (item.score or 0) / item.max_score, rest)
-        if item.status != "passed":
-            tally.count_failure(item, student)
-        for group in item.groups if isinstance(item, ExerciseResult) else ():
-            if group.name not in tally.groups:
-                tally.groups[group.name] = Tally(group.name)
-            passed = group.passed == group.total
-            tally.groups[group.name].count(passed, float(passed), rest)
+    def _alike_to(self, line: str) -> _Alike:
+        if not (alike := self._alike.get(line)):
+            alike = self._alike[line] = _Alike(ItemOutcome(*json.loads(line)))
+        return alike
 
 
-def _failure_of(item: Item) -> tuple[str, str]:
-    """A key that is the same for students who failed alike, and the words for it."""
-    label = STATUS_LABELS[item.status][1]
-    if isinstance(item, QuestionResult):
-        # Its feedback may hold one student's own numbers.
-        words = f"The mistake `{item.mistake}`" if item.mistake else label
-        return words, words
-    headline = item.headline
-    if headline is None and item.status == "error":
-        return _UNREADABLE, _UNREADABLE
-    if headline is None or item.status == "not_attempted":
-        return label, label
-    if headline.kind == "difference" and not item.mistake:
-        return "", "A wrong result that matches no known mistake."
-    return item.mistake or re.sub(r"-?\d[\d.e+-]*", "#", headline.text), headline.text
+def _count(tally: Tally, alike: _Alike) -> None:
+    outcome = alike.outcome
+    tally.count(alike, outcome.status == "passed", outcome.score / outcome.max_score)
+    if text := outcome.failure:
+        tally.failures.setdefault(text, Failure(text)).students += alike.students
+    for name, passed in outcome.groups.items():
+        if name not in tally.groups:
+            tally.groups[name] = Tally(name)
+        tally.groups[name].count(alike, passed, float(passed))
 
 
-def _concerns(result: Result) -> Iterator[tuple[str, str]]:
-    if result.unreadable:
-        yield _UNREADABLE, result.unreadable
-        return
-    if all(item.status == "not_attempted" for item in result.items):
-        yield "Nothing attempted, which may mean the wrong file", ""
-    faults: dict[str, list[str]] = defaultdict(list)
-    for item in result.items:
-        if item.status == "grader_error":
-            faults[_cause_of(item.staff_message or "")].append(item.id)
-        elif concern := _concern(item):
-            yield f"{concern}: {item.id}", item.staff_message or ""
-    for cause, ids in faults.items():
-        yield f"{_GRADER_ERROR}: {cause}", ", ".join(ids)
-
-
-def _concern(item: Item) -> str | None:
-    if item.mistake == "forbidden_call":
-        return "Called a forbidden function"
-    if item.status in ("needs_marking", "unclear", "timeout"):
-        return STATUS_LABELS[item.status][1]
-    return "Note for staff" if item.staff_message else None
-
-
-def _cause_of(message: str) -> str:
-    """A traceback ends with its cause."""
-    return message.strip().rpartition("\n")[2] if message.startswith("Traceback") else message
+def _by_name(student: Mention) -> str:
+    return sort_key(student.name)

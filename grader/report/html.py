@@ -38,7 +38,7 @@ def feedback_html(result: ExerciseResult, *, points: bool = True) -> Html:
             _case(result.case, result.headline, result.figures)
             if result.case
             else _figures(result.figures),
-            _groups(result.groups, points, folded=result.status == "passed"),
+            _groups(result.groups, points),
         ]
     )
 
@@ -101,7 +101,7 @@ def _figures(figures: Sequence[Figure]) -> Html | None:
     return tag("div", *drawn, class_="figures") if drawn else None
 
 
-def _groups(groups: Sequence[GroupResult], points: bool, folded: bool) -> Html | None:
+def _groups(groups: Sequence[GroupResult], points: bool) -> Html | None:
     if not groups:
         return None
     head = "".join(f'<th scope="col">{word}</th>' for word in _GROUP_HEADINGS[: 2 + points])
@@ -111,7 +111,7 @@ def _groups(groups: Sequence[GroupResult], points: bool, folded: bool) -> Html |
     )
     if points and any(group.score and group.passed < group.total for group in groups):
         return join([table, tag("p", _PARTIAL_CREDIT, class_="quiet")])
-    if not folded:
+    if any(group.passed < group.total for group in groups):
         return table
     return tag("details", tag("summary", f"All {sum(g.total for g in groups)} cases passed"), table)
 

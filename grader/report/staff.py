@@ -7,6 +7,8 @@ from ..grades.statistics import FEWEST_FOR_DISCRIMINATION, ClassStatistics
 from ..values.markup import Html
 from .pages import environment
 
+_MOST_IN_A_FRAGMENT = 100
+
 
 @cache
 def staff_stylesheet() -> Html:
@@ -14,12 +16,13 @@ def staff_stylesheet() -> Html:
 
 
 def render_staff_page(statistics: ClassStatistics, title: str, *, fragment: bool = False) -> Html:
-    """A `fragment` has no heading and no list of students, and needs both stylesheets."""
+    """A `fragment` has no heading, no list of students and no long list. It needs both styles."""
     template = environment().get_template("staff_body.html" if fragment else "staff.html")
     return Html(
         template.render(
             statistics=statistics,
             title=title,
+            most_listed=_MOST_IN_A_FRAGMENT if fragment else None,
             fewest=FEWEST_FOR_DISCRIMINATION,
             staff_stylesheet=staff_stylesheet(),
         )

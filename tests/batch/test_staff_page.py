@@ -57,6 +57,28 @@ def test_bands_and_commonest_failures():
     assert [(each.text, each.count) for each in failures] == [("You flip.", 2), ("You slip.", 1)]
 
 
+def failed(name, text, mistake=None):
+    headline = Headline("relation" if mistake else "run", text, mistake=mistake)
+    return row(name, ExerciseResult("a", "a", 0, 10, "failed", mistake, headline))
+
+
+def test_failures_are_counted_together_only_if_one_sentence_is_true_of_them_all():
+    rows = [failed("s", f"Yours is {n} times too large.", "scaled") for n in (2, 3, 4, 10)]
+    rows += [failed("s", f"`{name}` is not defined.", "name_error") for name in ("x1", "x2", "np")]
+    rows += [failed("s", "You flip.", "flip")] * 2
+    statistics = ClassStatistics(rows)
+    failures = statistics.items["a"].commonest_failures
+    assert (failures[0].text, [each.count for each in failures]) == ("You flip.", [2] + [1] * 7)
+    page = render_staff_page(statistics, "Homework")
+    assert "3 more, by 3 students" in page
+    assert "<code>np</code>" in page
+
+
+def test_students_are_listed_as_people_would_sort_them():
+    statistics = ClassStatistics(failed(name, "No.") for name in ("s1", "S10", "s2", "Élan", "Zed"))
+    assert [who.name for who, _ in statistics.students] == ["Élan", "s1", "s2", "S10", "Zed"]
+
+
 def test_the_fragment_of_an_empty_class():
     fragment = render_staff_page(ClassStatistics(), "Homework", fragment=True)
     assert "0 of 0" in fragment
