@@ -11,10 +11,10 @@ from ..course.location import is_course
 from ..errors import GraderError
 from ..grades.deadlines import check_extension
 from ..grades.people import Origin, Person, id_of
-from .cohort import Cohort
+from .class_state import ClassState
 from .folder import ResultsFolder
+from .publishing import bring_up_to_date
 from .summary import Summary
-from .update import bring_up_to_date, stored_roster
 from .workers import WorkerSettings
 from .workers.runner import LazyRunner
 from .workers.worker_state import Desk
@@ -32,8 +32,8 @@ class Results:
 
     def refresh(self) -> Summary:
         """Take up a changed deadline or reveal level, and tables that were edited by hand."""
-        with self._opened() as (cohort, desk):
-            return _updated(cohort, desk)
+        with self._opened() as (state, desk):
+            return _updated(state, desk)
 
     def adjust(
         self,
@@ -48,66 +48,66 @@ class Results:
         numbers = {"set": score, "add": add}
         cells = {name: "" if value is None else f"{value:g}" for name, value in numbers.items()}
         cells |= {"item": item, "comment": comment}
-        with self._opened() as (cohort, desk):
+        with self._opened() as (state, desk):
             with _refusing():
-                student = _submitter(cohort, student)
-                cohort.amendments.adjust(student, cells)
-            cohort.amendments.adjustment_ledger.append({"student": student, **cells})
-            return _updated(cohort, desk)
+                student = _submitter(state, student)
+                state.tables.adjust(student, cells)
+            state.tables.adjustment_table.append({"student": student, **cells})
+            return _updated(state, desk)
 
     def extend(
         self, student: str, *, until: str = "", submitted: str = "", comment: str = ""
     ) -> Summary:
         """`until` is a date, a length such as "2 days", or "waived"."""
         cells = {"until": until.strip(), "submitted": submitted.strip(), "comment": comment}
-        with self._opened() as (cohort, desk):
+        with self._opened() as (state, desk):
             with _refusing():
-                absent = cohort.people.find(student)
+                absent = state.people.find(student)
                 student = (
-                    id_of(absent) if isinstance(absent, Person) else _submitter(cohort, student)
+                    id_of(absent) if isinstance(absent, Person) else _submitter(state, student)
                 )
-                cohort.amendments.extend(student, cells)
-                extension = cohort.amendments.extensions[student]
+                state.tables.extend(student, cells)
+                extension = state.tables.extensions[student]
                 if until and extension.until and not extension.waived:
-                    check_extension(cohort.grader.assignment.spec, extension.until)
-            cohort.amendments.extension_ledger.append({"student": student, **cells})
-            return _updated(cohort, desk)
+                    check_extension(state.grader.assignment.spec, extension.until)
+            state.tables.extension_table.append({"student": student, **cells})
+            return _updated(state, desk)
 
     def forget(self, student: str) -> Summary:
         """Remove a submission that does not belong, such as a test of your own."""
-        with self._opened() as (cohort, desk):
+        with self._opened() as (state, desk):
             with _refusing():
-                student = _submitter(cohort, student)
-            cohort.folder.report(student).unlink(missing_ok=True)
-            cohort.folder.record(student).unlink()
-            return _updated(_read_cohort(cohort.folder, desk), desk)
+                student = _submitter(state, student)
+            state.folder.report(student).unlink(missing_ok=True)
+            state.folder.record(student).unlink()
+            return _updated(_read_state(state.folder, desk), desk)
 
     @contextmanager
-    def _opened(self) -> Iterator[tuple[Cohort, Desk]]:
+    def _opened(self) -> Iterator[tuple[ClassState, Desk]]:
         folder = ResultsFolder(Path(self.folder))
-        recalled = Path(folder.recall().course)
+        recalled = Path(folder.read_manifest().course)
         course = self.course or (recalled if is_course(recalled) else None)
         desk = Desk(course if isinstance(course, Course) else Course(course), LazyRunner(True, ()))
         with folder.claimed():
-            yield _read_cohort(folder, desk), desk
+            yield _read_state(folder, desk), desk
 
 
-def _read_cohort(folder: ResultsFolder, desk: Desk) -> Cohort:
-    memory = folder.recall()
-    grader = desk.grader(memory.assignment, memory.seed)
-    return Cohort(folder, memory, grader, (), stored_roster(folder))
+def _read_state(folder: ResultsFolder, desk: Desk) -> ClassState:
+    manifest = folder.read_manifest()
+    grader = desk.grader(manifest.assignment, manifest.seed)
+    return ClassState(folder, manifest, grader, ())
 
 
-def _updated(cohort: Cohort, desk: Desk) -> Summary:
-    cohort.folder.remember(cohort.memory)
-    return bring_up_to_date(cohort, desk, WorkerSettings())
+def _updated(state: ClassState, desk: Desk) -> Summary:
+    state.folder.write_manifest(state.manifest)
+    return bring_up_to_date(state, desk, WorkerSettings())
 
 
-def _submitter(cohort: Cohort, typed: str) -> str:
-    found = cohort.people.find(typed.strip())
+def _submitter(state: ClassState, typed: str) -> str:
+    found = state.people.find(typed.strip())
     if not isinstance(found, Origin):
-        hint = "" if found else suggestion(typed, list(cohort.origins))
-        raise ValueError(f"{cohort.folder.root} has no submission by {typed!r}{hint}")
+        hint = "" if found else suggestion(typed, list(state.origins))
+        raise ValueError(f"{state.folder.root} has no submission by {typed!r}{hint}")
     return found.student
 
 

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from ..course.course import Assignment
 from ..course.markdown import markdown_html
 from ..report.pages import environment
-from .cohort import Cohort
+from .class_state import ClassState
 from .intake import local_workers
-from .jobs import Done, Job, do_jobs
+from .jobs import FinishedJob, Job, do_jobs
 from .workers import Pool, WorkerLost, WorkerSettings, open_pool
 from .workers.settings import CAN_FORK
 from .workers.worker_state import Desk
@@ -35,36 +35,36 @@ class _Task(NamedTuple):
     is_retry: bool = False
 
 
-def catch_up(
-    cohort: Cohort, desk: Desk, settings: WorkerSettings, progress: Progress | None
+def do_due_jobs(
+    state: ClassState, desk: Desk, settings: WorkerSettings, progress: Progress | None
 ) -> list[str]:
     """Bring every record and report up to date. Returns the students who were graded."""
-    waiting = {id: job.work is not None for id in cohort.origins if (job := cohort.job(id))}
+    waiting = {id: job.work is not None for id in state.origins if (job := state.job(id))}
     graded = [student for student, needs_grading in waiting.items() if needs_grading]
-    with closing(_results(cohort, desk, settings, waiting)) as results:
+    with closing(_results(state, desk, settings, waiting)) as results:
         for count, done in enumerate(results, 1):
-            cohort.save(done)
+            state.save(done)
             if progress:
                 progress(count, len(waiting))
     return graded
 
 
 def _results(
-    cohort: Cohort, desk: Desk, settings: WorkerSettings, waiting: dict[str, bool]
-) -> Generator[Done, None, None]:
+    state: ClassState, desk: Desk, settings: WorkerSettings, waiting: dict[str, bool]
+) -> Generator[FinishedJob, None, None]:
     """`waiting` tells for each student whether they need grading, or only a report."""
-    jobs = filter(None, map(cohort.job, waiting))
+    jobs = filter(None, map(state.job, waiting))
     total, graded = len(waiting), sum(waiting.values())
     if settings.scheduler and graded:
         pool = open_pool(desk.course, settings)
         return _pooled(pool, _batches(map(Job.with_files, jobs), pool.capacity, total), desk)
     if (size := local_workers(settings, graded + total // _REPORTS_FOR_A_GRADING)) > 1:
-        pool = _local_pool(cohort, desk, size, bool(graded))
+        pool = _local_pool(state, desk, size, bool(graded))
         return _pooled(pool, _batches(jobs, size, total), desk)
     return (done for job in jobs for done in do_jobs(desk, [job]))
 
 
-def _local_pool(cohort: Cohort, desk: Desk, size: int, grading: bool) -> Pool:
+def _local_pool(state: ClassState, desk: Desk, size: int, grading: bool) -> Pool:
     from .workers.local import LocalPool
 
     desk.runner.close()
@@ -73,8 +73,8 @@ def _local_pool(cohort: Cohort, desk: Desk, size: int, grading: bool) -> Pool:
         if grading:
             # An unforeseen fault comes up again for each student, and is then their grader error.
             with suppress(Exception):
-                cohort.grader.prepare()
-        _prepare_pages(cohort.grader.assignment)
+                state.grader.prepare()
+        _prepare_pages(state.grader.assignment)
     return LocalPool(desk, size, fork=CAN_FORK)
 
 
@@ -103,17 +103,19 @@ def _weight(jobs: Iterable[Job]) -> int:
     return sum(sum(map(len, job.work.values())) for job in jobs if isinstance(job.work, dict))
 
 
-def _pooled(pool: Pool, batches: Iterable[list[Job]], desk: Desk) -> Generator[Done, None, None]:
+def _pooled(
+    pool: Pool, batches: Iterable[list[Job]], desk: Desk
+) -> Generator[FinishedJob, None, None]:
     """A job that loses its worker is tried once more, alone, and then becomes a grader error."""
-    running: dict[Future[list[Done]], _Task] = {}
-    finished: SimpleQueue[Future[list[Done]]] = SimpleQueue()
+    running: dict[Future[list[FinishedJob]], _Task] = {}
+    finished: SimpleQueue[Future[list[FinishedJob]]] = SimpleQueue()
 
     def start(task: _Task) -> None:
         future = pool.submit(do_jobs, task.jobs)
         running[future] = task
         future.add_done_callback(finished.put)
 
-    def collect() -> list[Done]:
+    def collect() -> list[FinishedJob]:
         future = finished.get()
         task = running.pop(future)
         try:

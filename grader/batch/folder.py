@@ -1,4 +1,4 @@
-"""A results folder: what lies where in it, and who may write to it."""
+"""A results folder: the paths of its files, its manifest and its lock."""
 
 import errno
 import hashlib
@@ -19,7 +19,7 @@ _PORTABLE = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)(\.|$))\w[\w.@+-]{0,79}
 
 
 @dataclass(frozen=True)
-class Memory:
+class Manifest:
     """What a folder keeps from one run to the next. `unmatched` maps a path to the reason."""
 
     assignment: str
@@ -30,7 +30,7 @@ class Memory:
 
 
 def file_stem(student: str) -> str:
-    """Safe on any system. Only an id that had to be changed has a tilde, so none collide."""
+    """A file name for this id that is valid on any system. An altered id ends in ~ and a hash."""
     if _PORTABLE.fullmatch(student):
         return student
     digest = hashlib.sha256(ascii(student.casefold()).encode()).hexdigest()[:12]
@@ -57,11 +57,11 @@ class ResultsFolder:
         self.roster = self.state / "roster.csv"
         self.published = self.state / "published.json"
         self.out_of = self.state / "out_of.json"
-        self._memory = self.state / "eigen-grader.json"
+        self._manifest = self.state / "eigen-grader.json"
 
     @property
     def exists(self) -> bool:
-        return self._memory.is_file()
+        return self._manifest.is_file()
 
     def record(self, student: str) -> Path:
         return self.records / f"{file_stem(student).lower()}.jsonl"
@@ -69,21 +69,21 @@ class ResultsFolder:
     def report(self, student: str) -> Path:
         return self.root / report_name(student)
 
-    def recall(self) -> Memory:
+    def read_manifest(self) -> Manifest:
         if not self.exists:
             raise GraderError(f"{self.root} is not a results folder. `grader grade` writes one.")
         try:
-            data = json.loads(self._memory.read_bytes())
+            data = json.loads(self._manifest.read_bytes())
             if data.pop("format") > RESULTS_FORMAT:
                 raise GraderError(f"{self.root} was written by a newer eigen-grader. Upgrade it.")
-            return Memory(**data)
+            return Manifest(**data)
         except (AttributeError, KeyError, TypeError, ValueError):
             raise GraderError(
-                f"{self._memory} is damaged. Restore it, or grade into another folder."
+                f"{self._manifest} is damaged. Restore it, or grade into another folder."
             ) from None
 
-    def remember(self, memory: Memory) -> None:
-        write_json(self._memory, {"format": RESULTS_FORMAT, **asdict(memory)})
+    def write_manifest(self, manifest: Manifest) -> None:
+        write_json(self._manifest, {"format": RESULTS_FORMAT, **asdict(manifest)})
         for folder in (self.records, self.reports):
             folder.mkdir(exist_ok=True)
 

@@ -1,4 +1,4 @@
-"""What a run decides from its paths alone, before anything heavy is imported."""
+"""Finding the uploads under a run's paths. It imports little, so the sandbox can start early."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -8,7 +8,7 @@ from pathlib import Path
 from ..errors import GraderError
 from ..lms.downloads import read_class
 from ..lms.layouts.common import holds_work
-from ..lms.records import ClassList, Upload
+from ..lms.uploads import ClassList, Upload
 from .folder import ResultsFolder
 from .workers import WorkerSettings
 
@@ -18,7 +18,7 @@ _MOST_HIDDEN = 50
 
 
 def find_class(paths: Sequence[Path], out: Path) -> ClassList:
-    """Results folders among the uploads, this run's or another's, are not students."""
+    """Find the uploads, leaving out any results folder that lies among them."""
     given = {path.resolve() for path in paths}
     skip = out.resolve()
     if skip in given:
@@ -43,14 +43,14 @@ def unmatched_after(
 
 
 def paths_to_hide(paths: Sequence[Path], out: Path) -> list[Path]:
-    """The sandbox takes a short list, and a shell may expand `*.py` into thousands."""
+    """What student code may not read. Many paths, as from `*.py`, are hidden by their folder."""
     if len(paths) > _MOST_HIDDEN:
         return [out, Path(os.path.commonpath([path.resolve() for path in paths]))]
     return [out, *paths]
 
 
 def local_workers(settings: WorkerSettings, students: int) -> int:
-    """One means no pool at all."""
+    """How many worker processes are worth starting. With one, no pool is used."""
     return max(1, min(settings.processes, students // _STUDENTS_FOR_A_WORKER))
 
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 from ..errors import ConfinementUnavailable, GraderError
 from ..grading.results import Result
-from ..lms.records import Upload
+from ..lms.uploads import Upload
 from ..report.student import render_report
-from .stored_results import Record
-from .terms import Terms
+from .stored_results import StoredResult
+from .student_entry import StudentEntry
 from .workers.worker_state import Desk
 
 # Results wait unsaved, and in memory, for little longer than this.
@@ -17,12 +17,12 @@ STRETCH_SECONDS = 1.0
 
 @dataclass(frozen=True)
 class Job:
-    """`work` is the upload, its files, or why there are none. Without it the record stands."""
+    """`work` is the upload, its files, or the error in reading them. None only renders a report."""
 
     assignment: str
     seed: int
-    terms: Terms
-    record: Record
+    entry: StudentEntry
+    record: StoredResult
     work: Upload | dict[str, bytes] | GraderError | None = None
 
     def with_files(self) -> "Job":
@@ -36,8 +36,8 @@ class Job:
 
 
 @dataclass(frozen=True)
-class Done:
-    """A record, a report and its last line. Only the coordinator holds the folder, and writes."""
+class FinishedJob:
+    """The bytes of a stored result and its report, for the coordinating process to write."""
 
     student: str
     record: bytes
@@ -45,7 +45,7 @@ class Done:
     stamp: bytes
 
 
-def do_jobs(desk: Desk, jobs: list[Job]) -> list[Done]:
+def do_jobs(desk: Desk, jobs: list[Job]) -> list[FinishedJob]:
     """Do the first few jobs, and at least one."""
     deadline, done = time.monotonic() + STRETCH_SECONDS, []
     for job in jobs:
@@ -69,12 +69,12 @@ def _grade(desk: Desk, job: Job) -> Result | None:
         return grader.ungraded(student, fault)
 
 
-def _report(desk: Desk, job: Job, graded: Result | None) -> Done:
-    grader, terms = desk.grader(job.assignment, job.seed), job.terms
+def _report(desk: Desk, job: Job, graded: Result | None) -> FinishedJob:
+    grader, entry = desk.grader(job.assignment, job.seed), job.entry
     record = job.record.with_result(graded, grader.fingerprint) if graded else job.record
     # Always from the stored form, so that a report is the same whenever it is rendered.
     result = record.whole_result()
-    grade = terms.grade(grader.assignment.spec, record, result)
-    report = render_report(grade.result, grader.assignment, name=terms.label, final=grade.final)
+    grade = entry.grade(grader.assignment.spec, record, result)
+    report = render_report(grade.result, grader.assignment, name=entry.label, final=grade)
     page = report.encode(errors="replace")
-    return Done(record.origin.student, record.content, page, terms.stamp(record))
+    return FinishedJob(record.origin.student, record.content, page, entry.stamp(record))

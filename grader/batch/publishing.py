@@ -16,12 +16,14 @@ from ..grading.results import RESULTS_FORMAT
 from ..grading.words import write_points
 from ..lms.feedback import write_feedback_archive
 from ..report.staff import render_staff_page
-from .cohort import Cohort
-from .entries import entry
+from .class_state import ClassState
+from .dispatch import Progress, do_due_jobs
 from .folder import ResultsFolder, report_name, write_json
-from .stored_results import Record
+from .stored_results import StoredResult
+from .student_entry import StudentEntry, results_entry
 from .summary import Summary
-from .terms import Terms
+from .workers import WorkerSettings
+from .workers.worker_state import Desk
 
 
 @dataclass
@@ -36,37 +38,52 @@ class _Published:
     concerns: list[tuple[str, list[str]]] = field(default_factory=list)
 
 
-def publish(cohort: Cohort) -> Summary:
-    folder = cohort.folder
+def bring_up_to_date(
+    state: ClassState, desk: Desk, settings: WorkerSettings, progress: Progress | None = None
+) -> Summary:
+    """The step that ends every command: do the jobs that are due, then write the class's files."""
+    warnings = [
+        f"{state.entry(student).label} has new work, to which earlier adjustments still apply."
+        for student in state.tables.adjustments
+        if state.has_new_work(student)
+    ]
+    state.tables.remember()
+    graded = do_due_jobs(state, desk, settings, progress)
+    summary = _publish(state)
+    return replace(summary, graded=tuple(graded), notes=(*warnings, *summary.notes))
+
+
+def _publish(state: ClassState) -> Summary:
+    folder = state.folder
     before = _last_published(folder)
-    now = replace(before, reports=cohort.fingerprint())
+    now = replace(before, reports=state.fingerprint())
     statistics = None
-    if now.reports != before.reports or before.tables != _tables_fingerprint(cohort):
+    if now.reports != before.reports or before.tables != _tables_fingerprint(state):
         statistics = ClassStatistics()
         now.scores, now.maximums = {}, {}
-        _write_tables(cohort, statistics, now)
-        _write_staff_page(cohort, statistics)
-        now.tables = _tables_fingerprint(cohort)
+        _write_tables(state, statistics, now)
+        _write_staff_page(state, statistics)
+        now.tables = _tables_fingerprint(state)
         now.concerns = [(cause, list(map(str, who))) for cause, who in statistics.concerns()]
     if now.reports != before.reports or not folder.feedback.exists():
         # If this run is cut short, no later one may take the new archive for the old.
         write_json(folder.published, vars(replace(before, reports="")))
-        reports = ((cohort.origins[id], folder.report(id)) for id in now.scores)
+        reports = ((state.origins[id], folder.report(id)) for id in now.scores)
         now.archive_notes = write_feedback_archive(folder.feedback, reports)
-    if changes := _changes(cohort, before, now):
+    if changes := _changes(state, before, now):
         with replacing(folder.changes) as file:
             heading = ("student", "name", "before", "after", "max_before", "max_after")
             spreadsheet.write_csv(file, [heading, *map(astuple, changes)])
     write_json(folder.published, vars(now))
     return Summary(
-        now.scores, changes, dict(now.concerns), statistics, cohort, tuple(now.archive_notes)
+        now.scores, changes, dict(now.concerns), statistics, state, tuple(now.archive_notes)
     )
 
 
-def _tables_fingerprint(cohort: Cohort) -> str:
+def _tables_fingerprint(state: ClassState) -> str:
     """Covers the files themselves, so that one that was edited or deleted is written again."""
-    folder, digest = cohort.folder, hashlib.sha256(ascii(list(_class_concerns(cohort))).encode())
-    digest.update(ascii(cohort.absent).encode())
+    folder, digest = state.folder, hashlib.sha256(ascii(list(_class_concerns(state))).encode())
+    digest.update(ascii(state.absent).encode())
     for path in (folder.results, folder.grades, folder.staff_page):
         with suppress(FileNotFoundError), path.open("rb") as file:
             while block := file.read(1 << 20):
@@ -74,76 +91,76 @@ def _tables_fingerprint(cohort: Cohort) -> str:
     return digest.hexdigest()
 
 
-def _write_tables(cohort: Cohort, statistics: ClassStatistics, now: _Published) -> None:
+def _write_tables(state: ClassState, statistics: ClassStatistics, now: _Published) -> None:
     """Also fills in `now`'s scores. results.json has a line a submission, and is streamed."""
-    assignment, folder = cohort.grader.assignment, cohort.folder
+    assignment, folder = state.grader.assignment, state.folder
     ids = spreadsheet.item_ids(assignment)
-    head = {"format": RESULTS_FORMAT, "assignment": assignment.id, "seed": cohort.memory.seed}
+    head = {"format": RESULTS_FORMAT, "assignment": assignment.id, "seed": state.manifest.seed}
     with replacing(folder.results) as results, replacing(folder.grades) as grades:
         write_row = spreadsheet.row_writer(grades)
         write_row(spreadsheet.header(ids))
         results.write(f'{json.dumps(head)[:-1]}, "submissions": ['.encode())
-        for terms, record, grade in _grades(cohort):
-            student, separator = terms.origin.student, ",\n" if now.scores else "\n"
-            results.write((separator + json.dumps(entry(terms, grade))).encode())
-            people = terms.origin.members or [terms.origin.person]
+        for entry, record, grade in _grades(state):
+            student, separator = entry.origin.student, ",\n" if now.scores else "\n"
+            results.write((separator + json.dumps(results_entry(entry, grade))).encode())
+            people = entry.origin.members or [entry.origin.person]
             cells = spreadsheet.grade_cells(grade, assignment.spec.zone)
             write_row(spreadsheet.table_row(student, people, cells, ids))
-            row = Row(terms.label, grade.result, grade.score, report_name(student))
+            row = Row(entry.label, grade.result, grade.score, report_name(student))
             statistics.add(row)
-            for cause, detail in _concerns(cohort, terms, record, grade):
+            for cause, detail in _concerns(state, entry, record, grade):
                 statistics.flag(cause, row.name, row.href, detail)
             now.scores[student], now.maximums[student] = grade.score, grade.max_score
-        for person in cohort.absent:
+        for person in state.absent:
             write_row(spreadsheet.table_row(id_of(person), [person], {}, ids))
         results.write(b"\n]}\n")
 
 
-def _write_staff_page(cohort: Cohort, statistics: ClassStatistics) -> None:
-    for cause, name, detail in _class_concerns(cohort):
+def _write_staff_page(state: ClassState, statistics: ClassStatistics) -> None:
+    for cause, name, detail in _class_concerns(state):
         statistics.flag(cause, name, detail=detail)
-    page = render_staff_page(statistics, cohort.grader.assignment.spec.title)
-    write_atomically(cohort.folder.staff_page, page)
+    page = render_staff_page(statistics, state.grader.assignment.spec.title)
+    write_atomically(state.folder.staff_page, page)
 
 
-def _grades(cohort: Cohort) -> Iterator[tuple[Terms, Record, Grade]]:
-    for student in cohort.origins:
-        if record := cohort.stored(student):
-            terms, spec = cohort.terms(student), cohort.grader.assignment.spec
-            yield terms, record, terms.grade(spec, record, record.slim_result())
+def _grades(state: ClassState) -> Iterator[tuple[StudentEntry, StoredResult, Grade]]:
+    for student in state.origins:
+        if record := state.stored(student):
+            entry, spec = state.entry(student), state.grader.assignment.spec
+            yield entry, record, entry.grade(spec, record, record.slim_result())
         else:
-            cohort.damaged.append(cohort.folder.record(student))
+            state.damaged.append(state.folder.record(student))
 
 
 def _concerns(
-    cohort: Cohort, terms: Terms, record: Record, grade: Grade
+    state: ClassState, entry: StudentEntry, record: StoredResult, grade: Grade
 ) -> Iterator[tuple[str, str]]:
-    if record.grading != cohort.grader.fingerprint:
+    if record.grading != state.grader.fingerprint:
         yield "Graded before the assignment or the seed changed: give their files again", ""
     if grade.lateness.doubt:
         cause = "Marked late by the LMS with no time: `grader adjust --submitted` records it"
         yield cause, grade.lateness.doubt
     if grade.held:
         yield "Score held by --never-lower", f"{write_points(grade.held)} above the regrade"
-    for note in terms.origin.notes:
+    for note in entry.origin.notes:
         yield "Notes on the download", note
 
 
-def _class_concerns(cohort: Cohort) -> Iterator[tuple[str, str, str]]:
-    for path in cohort.damaged:
+def _class_concerns(state: ClassState) -> Iterator[tuple[str, str, str]]:
+    for path in state.damaged:
         yield "Stored result is damaged: give their files again", path.stem, ""
-    for student, place in cohort.amendments.strays:
+    for student, place in state.tables.strays:
         yield "Extension or adjustment that matches no submission", student, place
-    for place, reason in sorted(cohort.memory.unmatched.items()):
+    for place, reason in sorted(state.manifest.unmatched.items()):
         yield "Files that match no student", place, reason
-    for person in cohort.absent:
+    for person in state.absent:
         yield "On the roster, with no submission", str(person), ""
 
 
-def _changes(cohort: Cohort, before: _Published, now: _Published) -> tuple[Difference, ...]:
+def _changes(state: ClassState, before: _Published, now: _Published) -> tuple[Difference, ...]:
     def difference(id: str) -> Difference:
-        worth = now.maximums.get(id, cohort.grader.assignment.points)
-        name, scores = cohort.terms(id).name, (before.scores[id], now.scores[id])
+        worth = now.maximums.get(id, state.grader.assignment.points)
+        name, scores = state.entry(id).name, (before.scores[id], now.scores[id])
         return Difference(id, name, *scores, before.maximums.get(id, worth), worth)
 
     return tuple(changed(difference(id) for id in now.scores if id in before.scores))

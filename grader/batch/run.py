@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from ..errors import GraderError
 from ..files import write_atomically
-from .folder import Memory, ResultsFolder
+from .folder import Manifest, ResultsFolder
 from .intake import find_class, local_workers, paths_to_hide, unmatched_after
 from .workers import WorkerSettings
 from .workers.runner import LazyRunner
@@ -44,8 +44,8 @@ def grade_class(
 
         from ..course.course import Course
         from ..lms.roster import read_roster
-        from .cohort import Cohort
-        from .update import bring_up_to_date, stored_roster
+        from .class_state import ClassState
+        from .publishing import bring_up_to_date
         from .workers.worker_state import Desk
 
         desk = Desk(course if isinstance(course, Course) else Course(course), runner)
@@ -53,28 +53,28 @@ def grade_class(
         desk.grader(assignment)
         people = read_roster(Path(roster)) if roster else None
         with folder.claimed():
-            earlier = _recalled(folder, assignment)
-            memory = Memory(
+            earlier = _earlier_manifest(folder, assignment)
+            manifest = Manifest(
                 assignment,
                 str(desk.course.root),
                 earlier.seed if seed is None else seed,
                 earlier.never_lower if never_lower is None else never_lower,
                 unmatched_after(earlier.unmatched, given, found),
             )
-            grader = desk.grader(assignment, memory.seed)
-            cohort = Cohort(folder, memory, grader, found.uploads, people or stored_roster(folder))
-            folder.remember(memory)
+            grader = desk.grader(assignment, manifest.seed)
+            state = ClassState(folder, manifest, grader, found.uploads, people)
+            folder.write_manifest(manifest)
             if roster:
                 write_atomically(folder.roster, Path(roster).read_bytes())
-            summary = bring_up_to_date(cohort, desk, settings, progress)
+            summary = bring_up_to_date(state, desk, settings, progress)
     return replace(summary, notes=(*found.notes, *summary.notes))
 
 
-def _recalled(folder: ResultsFolder, assignment: str) -> Memory:
-    memory = folder.recall() if folder.exists else Memory(assignment, "")
-    if memory.assignment != assignment:
+def _earlier_manifest(folder: ResultsFolder, assignment: str) -> Manifest:
+    manifest = folder.read_manifest() if folder.exists else Manifest(assignment, "")
+    if manifest.assignment != assignment:
         raise GraderError(
-            f"{folder.root} holds the results of `{memory.assignment}`. "
+            f"{folder.root} holds the results of `{manifest.assignment}`. "
             f"Give --out another folder for `{assignment}`."
         )
-    return memory
+    return manifest

@@ -19,7 +19,7 @@ _PLAIN_FIELDS = ("upload", "grading", "scores", "earlier", "holds", "replaces")
 
 
 @dataclass(frozen=True)
-class Record:
+class StoredResult:
     """`upload` and `grading` are fingerprints of what was graded and how.
 
     `earlier` has the gradings that this upload stood at before its last regrade, and `holds`
@@ -56,7 +56,7 @@ class Record:
     def whole_result(self) -> Result:
         return result_from_json(json.loads(self.whole_json))
 
-    def with_result(self, result: Result, grading: str) -> "Record":
+    def with_result(self, result: Result, grading: str) -> "StoredResult":
         return replace(
             self,
             grading=grading,
@@ -77,7 +77,7 @@ class Record:
         return self.content[: self.content.index(b"\n")]
 
 
-def read_record(path: Path) -> Record | None:
+def read_record(path: Path) -> StoredResult | None:
     """None if it is missing or damaged, as after a power cut."""
     try:
         content = path.read_bytes()
@@ -89,14 +89,14 @@ def read_record(path: Path) -> Record | None:
     head, slim_json, whole_json, _ = body.split(b"\n")
     fields = json.loads(head)
     origin = Origin.from_json(fields.pop("origin"))
-    record = Record(origin, **fields, slim_json=slim_json, whole_json=whole_json)
+    record = StoredResult(origin, **fields, slim_json=slim_json, whole_json=whole_json)
     if isinstance(fields["earlier"], dict):
         return replace(record, earlier=_with_maximums(fields["earlier"], record))
     vars(record)["content"] = content
     return record
 
 
-def _with_maximums(scores: dict[str, float], record: Record) -> list[Scores]:
+def _with_maximums(scores: dict[str, float], record: StoredResult) -> list[Scores]:
     """Version 0.1.0 kept bare item scores, and held them against the present maximums."""
     if not scores:
         return []

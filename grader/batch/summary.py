@@ -1,4 +1,4 @@
-"""What a run has to tell."""
+"""What `grade_class` and `Results` return."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 from ..grades.grades import Grade
 from ..grades.regrades import Difference
 from ..grades.statistics import ClassStatistics
-from .cohort import Cohort
+from .class_state import ClassState
 
 
 @dataclass(frozen=True)
@@ -21,20 +21,20 @@ class Summary:
     changes: tuple[Difference, ...]
     concerns: dict[str, list[str]]
     statistics: ClassStatistics | None
-    cohort: Cohort
+    state: ClassState
     notes: tuple[str, ...] = ()
     graded: tuple[str, ...] = ()
 
     @property
     def given(self) -> list[str]:
-        return self.cohort.given
+        return self.state.given
 
     def grade(self, student: str) -> Grade:
         """One student's whole result, and how the final score follows from it."""
-        if student not in self.scores or not (record := self.cohort.stored(student)):
+        if student not in self.scores or not (record := self.state.stored(student)):
             raise KeyError(student)
-        spec = self.cohort.grader.assignment.spec
-        return self.cohort.terms(student).grade(spec, record, record.whole_result())
+        spec = self.state.grader.assignment.spec
+        return self.state.entry(student).grade(spec, record, record.whole_result())
 
     def report(self, student: str) -> Path:
-        return self.cohort.folder.report(student)
+        return self.state.folder.report(student)

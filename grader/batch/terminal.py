@@ -44,7 +44,7 @@ def _one_line(text: str) -> str:
 
 
 def _student(summary: Summary, student: str) -> list[str]:
-    grade, label = summary.grade(student), summary.cohort.terms(student).label
+    grade, label = summary.grade(student), summary.state.entry(student).label
     result = grade.result
     lines = [f"{_one_line(label)}: {write_score(grade.score, result.max_score)}"]
     width = max((len(item.title) for item in result.items), default=0)
@@ -66,7 +66,7 @@ def _counts(summary: Summary) -> Iterator[str]:
     total, given, graded = len(summary.scores), len(summary.given), len(summary.graded)
     parts = {"graded now": graded, "unchanged": given - graded, "from earlier runs": total - given}
     counts = ", ".join(f"{count} {words}" for words, count in parts.items() if count)
-    yield f"{summary.cohort.grader.assignment.spec.title}: {total} submissions ({counts})"
+    yield f"{summary.state.grader.assignment.spec.title}: {total} submissions ({counts})"
 
 
 def _distribution(statistics: ClassStatistics | None) -> Iterator[str]:
@@ -87,7 +87,7 @@ def _distribution(statistics: ClassStatistics | None) -> Iterator[str]:
 def _attention(summary: Summary) -> Iterator[str]:
     for cause, lines in summary.concerns.items():
         yield f"\n{_one_line(cause)} ({len(lines)})"
-        yield from _listed(lines, summary.cohort.folder.staff_page)
+        yield from _listed(lines, summary.state.folder.staff_page)
 
 
 def _changes(summary: Summary) -> Iterator[str]:
@@ -95,10 +95,9 @@ def _changes(summary: Summary) -> Iterator[str]:
         lower = sum(each.is_lower and each.after is not None for each in changes)
         yield f"\nChanged scores ({len(changes)}, of which {lower} lower)"
         lines = [
-            f"{summary.cohort.terms(each.student).label}: {each.written(' -> ')}"
-            for each in changes
+            f"{summary.state.entry(each.student).label}: {each.written(' -> ')}" for each in changes
         ]
-        yield from _listed(lines, summary.cohort.folder.changes)
+        yield from _listed(lines, summary.state.folder.changes)
 
 
 def _notes(summary: Summary) -> Iterator[str]:
@@ -108,7 +107,7 @@ def _notes(summary: Summary) -> Iterator[str]:
 
 
 def _files(summary: Summary) -> Iterator[str]:
-    folder = summary.cohort.folder
+    folder = summary.state.folder
     yield f"\nStaff page: {_shown(folder.staff_page)}"
     yield f"Grades:     {_shown(folder.grades)}"
     yield f"Feedback:   {_shown(folder.feedback)}"

@@ -6,10 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..errors import GraderError
-from ..lms.gradebook import Outcome, candidate_columns, fill, is_for_assignment
+from ..lms.filling import FillReport, candidate_columns, fill, is_for_assignment, read_scores
+from ..lms.gradebooks import Column, read_gradebook
 from ..lms.roster import read_roster
-from ..lms.scores import read_scores
-from ..lms.sheets import Column, read_sheet
 from ..lms.tables import number_in
 
 
@@ -34,26 +33,26 @@ def run(options: argparse.Namespace) -> int:
     if options.roster:
         roster = read_roster(options.roster)
         scores = [replace(score, origin=roster.identify(score.origin)) for score in scores]
-    sheet = read_sheet(options.into)
-    candidates = candidate_columns(sheet, names, options.column)
+    gradebook = read_gradebook(options.into)
+    candidates = candidate_columns(gradebook, names, options.column)
     column = _choose(candidates)
-    outcome = fill(sheet, replace(column, maximum=options.out_of or column.maximum), scores)
+    report = fill(gradebook, replace(column, maximum=options.out_of or column.maximum), scores)
     was_chosen = options.column or len(candidates) > 1
-    if outcome.replaced and not (was_chosen or is_for_assignment(sheet, column, names, scores)):
+    if report.replaced and not (was_chosen or is_for_assignment(gradebook, column, names, scores)):
         raise GraderError(
             f"The only grade column of {options.into}, {column.heading!r}, already holds other "
             f"grades and is not named after `{names[0]}`, so nothing was written. "
             f'If it is the right one, give --column "{column.title}".'
         )
-    _report(outcome)
-    if len(outcome.without_submission) == len(sheet.students):
+    _print_report(report)
+    if len(report.without_submission) == len(gradebook.students):
         raise GraderError(
             f"No submission belongs to a student in {options.into}, so nothing was written. "
             "Export it with names and ids, or give a --roster that links the two."
         )
     options.out.parent.mkdir(parents=True, exist_ok=True)
-    sheet.table.write(options.out)
-    count = f"{len(outcome.filled)} of {len(sheet.students)}"
+    gradebook.table.write(options.out)
+    count = f"{len(report.filled)} of {len(gradebook.students)}"
     _say(f"Filled {count} rows of {column.heading}: {options.out}")
     return 0
 
@@ -82,18 +81,18 @@ def _choose(columns: list[Column]) -> Column:
     return numbered[answer]
 
 
-def _report(outcome: Outcome) -> None:
+def _print_report(report: FillReport) -> None:
     sections = {
-        "Earlier grades replaced": outcome.replaced,
-        "Left unfilled": outcome.unfilled,
-        "Submissions that match no row": outcome.not_in_gradebook,
-        "Students with no submission, left as they were": outcome.without_submission,
+        "Earlier grades replaced": report.replaced,
+        "Left unfilled": report.unfilled,
+        "Submissions that match no row": report.not_in_gradebook,
+        "Students with no submission, left as they were": report.without_submission,
     }
     for title, lines in sections.items():
         if lines:
             _say(f"{title} ({len(lines)}):", *(f"  {line}" for line in lines))
-    if outcome.notes:
-        _say(*outcome.notes)
+    if report.notes:
+        _say(*report.notes)
 
 
 def _say(*lines: str) -> None:

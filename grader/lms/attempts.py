@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from .layouts.common import defined_names, holds_work, is_archive, is_code
-from .records import Upload
-from .storage import StoredFile
+from .stored_files import StoredFile
+from .uploads import Upload
 
 
 def latest_attempts(attempts: Iterable[Upload]) -> Iterator[Upload]:
-    """Where nothing says which of two uploads came later, both are kept."""
+    """Each student's latest attempt. If their order is not known, all of them are kept."""
     by_student = defaultdict(list)
     for attempt in attempts:
         by_student[attempt.origin.lms, attempt.student].append(attempt)
@@ -39,7 +39,7 @@ def with_loose_files(uploads: Iterable[Upload]) -> list[Upload]:
 
 
 def _latest(attempts: list[Upload]) -> Upload:
-    """A report handed in on its own afterwards does not take the place of the code."""
+    """The latest attempt that holds code: a PDF handed in afterwards does not replace it."""
     times = [attempt.origin.submitted for attempt in attempts]
     notes = []
     if all(times):

@@ -10,8 +10,8 @@ from ..execution.submission.ignored_files import KIT_FOLDER
 from .attempts import latest_attempts, with_loose_files
 from .layouts import blackboard, brightspace, canvas, gradescope, moodle, plain
 from .layouts.common import Split, by_top_name, holds_work
-from .records import ClassList, Unmatched, Upload
-from .storage import StoredFile, list_folder, list_zip
+from .stored_files import StoredFile, list_folder, list_zip
+from .uploads import ClassList, Unmatched, Upload
 
 # Canvas comes last, because its names are the least distinctive.
 _LAYOUTS = (gradescope, moodle, blackboard, brightspace, canvas)

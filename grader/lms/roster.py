@@ -9,7 +9,7 @@ from ..grades.matching import Directory
 from ..grades.people import Origin, Person
 
 if TYPE_CHECKING:
-    from .sheets.records import SubmissionStatus
+    from .gradebooks.model import SubmissionStatus
 
 
 class Roster:
@@ -60,10 +60,10 @@ class Roster:
 
 def read_roster(path: Path) -> Roster:
     # Imported here, so that a run without a roster does not pay for the readers of tables.
-    from .sheets import read_sheet
+    from .gradebooks import read_gradebook
 
-    sheet = read_sheet(path)
-    return Roster(sheet.people, sheet.statuses)
+    gradebook = read_gradebook(path)
+    return Roster(gradebook.people, gradebook.statuses)
 
 
 def _without_repeats(people: Iterable[Person]) -> list[Person]:

@@ -1,6 +1,6 @@
 import pytest
 
-from grader.lms.scores import read_scores
+from grader.lms.filling import read_scores
 from tests.batch.harness import PARTLY, RIGHT, contents
 
 POLICY = "timezone: Europe/Paris\ndue: 2030-03-04\nlate_penalty: 10% a day\n"

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from grader import WorkerSettings, grade_class
 from grader.batch.folder import ResultsFolder, file_stem
 from grader.course.location import builtin_root
-from grader.lms.scores import read_scores
+from grader.lms.filling import read_scores
 from tests.batch.harness import PARTLY, RIGHT, WRONG, contents
 from tests.courses import DOUBLE, DOUBLE_REFERENCE
 from tests.lms.builders import write_zip

@@ -7,7 +7,7 @@ import pytest
 
 from grader.errors import GraderError, UnreadableUpload
 from grader.grades.people import Origin
-from grader.lms import storage
+from grader.lms import stored_files
 from grader.lms.downloads import read_class
 from tests.lms.builders import CODE, downloads, uploads_in, wrapped, write_folder, write_zip
 
@@ -239,7 +239,7 @@ def test_a_damaged_member_costs_only_its_student(tmp_path):
 
 
 def test_limits_are_checked_before_reading(tmp_path, monkeypatch):
-    monkeypatch.setattr(storage, "MAX_UPLOAD_BYTES", 10)
+    monkeypatch.setattr(stored_files, "MAX_UPLOAD_BYTES", 10)
     upload = uploads_in(tmp_path, downloads()["canvas"])["4101"]
     (tmp_path / "download.zip").unlink()
     with pytest.raises(UnreadableUpload, match="limit"):

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.cli import main
-from grader.lms.gradebook import scaled_points
+from grader.lms.filling import scaled_points
 from tests.lms.builders import CODE, EXPORTS, downloads, write_results
 
 WORKSHEET = (

@@ -10,8 +10,8 @@ from os.path import commonprefix
 
 from ...errors import GraderError
 from ...grades.people import Origin, Person
-from ..records import Upload
-from ..storage import StoredFile, read_files
+from ..stored_files import StoredFile, read_files
+from ..uploads import Upload
 from .common import Split, matches, upload_of
 
 # The word "attempt" is translated, and so are the labels in a receipt.

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from ...grades.people import Origin, Person
-from ..storage import StoredFile
+from ..stored_files import StoredFile
 from ..times import time_in
 from .common import Split, matches, upload_of
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from ...grades.people import Origin, Person
-from ..storage import StoredFile
+from ..stored_files import StoredFile
 from .common import Split, upload_of
 
 _NAME = r"(?P<name>[^/]*?)_(?P<late>LATE_|late_)?"

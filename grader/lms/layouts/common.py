@@ -10,8 +10,8 @@ from ...execution.submission.archives import safe_path
 from ...execution.submission.formats import is_named_as_code
 from ...execution.submission.ignored_files import is_litter
 from ...grades.people import Origin
-from ..records import Upload
-from ..storage import StoredFile, read_files
+from ..stored_files import StoredFile, read_files
+from ..uploads import Upload
 
 _ARCHIVE_SUFFIXES = (".zip", ".tar", ".gz", ".tgz")
 _DEFINITION = re.compile(rb"\bdef (?!main\b|_|test)(\w+)")
@@ -72,7 +72,7 @@ def matches(
 
 
 def upload_of(origin: Origin, files: Sequence[StoredFile]) -> Upload:
-    """Drop folders and litter, and keep both of two files that have one name."""
+    """Drop folders and ignored files, and keep both of two files that have one name."""
     named: dict[str, StoredFile] = {}
     for position, file in enumerate(files, 1):
         if not (file.is_folder or is_litter(file.name)):

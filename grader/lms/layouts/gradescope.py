@@ -7,7 +7,7 @@ from typing import Any
 
 from ...errors import GraderError
 from ...grades.people import Origin, Person
-from ..storage import StoredFile
+from ..stored_files import StoredFile
 from .common import Split, by_top_name, upload_of
 
 _METADATA = "submission_metadata.yml"

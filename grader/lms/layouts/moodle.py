@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from ...grades.people import Origin, Person
-from ..storage import StoredFile
+from ..stored_files import StoredFile
 from .common import Split, matches, upload_of
 
 _PATTERN = re.compile(

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ...grades.people import Origin, Person
-from ..records import Upload
-from ..storage import StoredFile
+from ..stored_files import StoredFile
+from ..uploads import Upload
 from .common import Split, by_top_name, defined_names, holds_work, is_archive, is_code, upload_of
 
 # Only known suffixes go, since an id may hold dots: first.last@example.edu.py

@@ -21,7 +21,7 @@ _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 _LINK = "it is a link or a special file, and was not followed"
 
 
-class Member(NamedTuple):
+class ZipMember(NamedTuple):
     """Enough of a zip's directory entry to read the file without parsing the directory again."""
 
     name: str
@@ -39,7 +39,7 @@ class StoredFile(NamedTuple):
     path: str
     size: int
     modified: float
-    member: Member | None = None
+    member: ZipMember | None = None
 
     @classmethod
     def on_disk(cls, path: Path) -> "StoredFile":
@@ -81,8 +81,8 @@ class StoredFile(NamedTuple):
             raise GraderError(f"{self.place} is damaged. Download it again.") from error
 
 
-class Listing(NamedTuple):
-    """`skipped` pairs a place with the reason. Litter is in neither list."""
+class FileListing(NamedTuple):
+    """`skipped` pairs a place with the reason. Ignored files are in neither list."""
 
     files: list[StoredFile]
     skipped: list[tuple[str, str]]
@@ -99,8 +99,8 @@ def read_files(files: Sequence[StoredFile]) -> dict[str, bytes]:
     return contents
 
 
-def list_folder(root: Path, skip: Path | None) -> Listing:
-    listing = Listing([], [])
+def list_folder(root: Path, skip: Path | None) -> FileListing:
+    listing = FileListing([], [])
     left_out = str(skip.resolve()) if skip else None
     folders = [(str(root.resolve()), "")]
     while folders:
@@ -130,9 +130,9 @@ def list_folder(root: Path, skip: Path | None) -> Listing:
     return _tidied(listing)
 
 
-def list_zip(file: StoredFile) -> Listing:
+def list_zip(file: StoredFile) -> FileListing:
     """Nothing is listed for a file that is not a whole zip."""
-    listing = Listing([], [])
+    listing = FileListing([], [])
     try:
         with zipfile.ZipFile(file.path) as archive:
             entries = archive.infolist()
@@ -144,7 +144,7 @@ def list_zip(file: StoredFile) -> Listing:
             listing.skipped.append((f"{file.path}/{name}", _LINK))
         elif name:
             encrypted = bool(entry.flag_bits & _ENCRYPTED)
-            member = Member(
+            member = ZipMember(
                 name,
                 entry.header_offset,
                 entry.compress_size,
@@ -157,10 +157,10 @@ def list_zip(file: StoredFile) -> Listing:
     return _tidied(listing)
 
 
-def _tidied(listing: Listing) -> Listing:
+def _tidied(listing: FileListing) -> FileListing:
     places = [place for place, _ in listing.skipped]
     kept = set(without_litter([*(file.name for file in listing.files), *places]))
-    return Listing(
+    return FileListing(
         sorted((file for file in listing.files if file.name in kept), key=lambda file: file.name),
         sorted(skipped for skipped in listing.skipped if skipped[0] in kept),
     )
@@ -175,7 +175,7 @@ def _member_name(entry: zipfile.ZipInfo) -> str:
     return re.sub(r"(?<![^/])\.{0,2}/", "", name.replace("\\", "/"))
 
 
-def _inflating(file: IO[bytes], member: Member, size: int) -> zipfile.ZipExtFile:
+def _inflating(file: IO[bytes], member: ZipMember, size: int) -> zipfile.ZipExtFile:
     # zipfile bounds what it inflates only for these two methods.
     if member.encrypted or member.method not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise GraderError(f"{member.name} is encrypted or unusually packed. Unpack the zip first.")

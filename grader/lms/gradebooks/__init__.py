@@ -4,15 +4,14 @@ from pathlib import Path
 
 from ...errors import GraderError
 from ..tables import find_table
+from .model import Column, Gradebook, is_email, is_person_heading
 from .moodle import PARTICIPANT, read_export, read_worksheet
-from .people import is_email, is_person_heading
-from .records import Column, Sheet
 from .vendors import BLACKBOARD_COLUMN, read_blackboard, read_brightspace, read_canvas
 
-__all__ = ["Column", "Sheet", "read_sheet"]
+__all__ = ["Column", "Gradebook", "read_gradebook"]
 
 
-def read_sheet(path: Path) -> Sheet:
+def read_gradebook(path: Path) -> Gradebook:
     table = find_table(path, _is_header)
     if table is None:
         raise GraderError(
@@ -20,10 +19,10 @@ def read_sheet(path: Path) -> Sheet:
             "ID, Username, Email or Name."
         )
     readers = (read_canvas, read_blackboard, read_brightspace, read_worksheet)
-    sheet = next(filter(None, (read(table) for read in readers)), None) or read_export(table)
-    if not sheet.students:
+    gradebook = next(filter(None, (read(table) for read in readers)), None) or read_export(table)
+    if not gradebook.students:
         raise GraderError(f"{path} lists no students.")
-    return sheet
+    return gradebook
 
 
 def _is_header(cells: list[str], below: list[str]) -> bool:

@@ -6,8 +6,7 @@ from dataclasses import replace
 from ...grades.names import squashed
 from ..tables import Row, Table, number_in
 from ..times import time_in
-from .people import person_columns, person_in
-from .records import Column, Sheet, SubmissionStatus, students_in
+from .model import Column, Gradebook, SubmissionStatus, person_columns, person_in, students_in
 
 PARTICIPANT = re.compile(r"(?P<word>[^\d,;\t]{3,}?)\s*(?P<number>\d+)")
 # "Last modified (grade)" in a worksheet, and "Assignment: Lab 1 (Real)" in an export.
@@ -23,7 +22,7 @@ _NOT_AN_ITEM = re.compile(
 )
 
 
-def read_worksheet(table: Table) -> Sheet | None:
+def read_worksheet(table: Table) -> Gradebook | None:
     identifier = table.column("Identifier") or 0
     found = [
         (match, row) for row in table.rows if (match := PARTICIPANT.fullmatch(row[identifier]))
@@ -46,13 +45,13 @@ def read_worksheet(table: Table) -> Sheet | None:
     modified = _modified_column(table, maximum)
     statuses = {match["number"]: _status_in(row, status, modified) for match, row in found}
     if grade is None or table.column("Scale"):
-        return Sheet("moodle", table, students, [], statuses=statuses)
+        return Gradebook("moodle", table, students, [], statuses=statuses)
     heading = table.header[grade].strip()
     out_of = next(filter(None, (number_in(row[maximum]) for _, row in found)), None)
     column = Column(grade, heading, heading, out_of)
     can_change = table.column("Grade can be changed") or (maximum and maximum + 1)
     locked = frozenset(row.line for _, row in found if squashed(row[can_change]) in _NO)
-    return Sheet("moodle", table, students, [column], locked, statuses)
+    return Gradebook("moodle", table, students, [column], locked, statuses)
 
 
 def _modified_column(table: Table, maximum: int | None) -> int | None:
@@ -105,7 +104,7 @@ def _maximum_column(table: Table) -> int | None:
     return table.column("Maximum grade") or next(constant, None)
 
 
-def read_export(table: Table) -> Sheet:
+def read_export(table: Table) -> Gradebook:
     """Moodle lets headings be anything, so this also reads a plain roster."""
     roles = person_columns(table)
     headings = {
@@ -124,7 +123,7 @@ def read_export(table: Table) -> Sheet:
             items or all(number_in(row[index].strip("-") or "0") is not None for row in table.rows)
         )
     ]
-    return Sheet("moodle" if items else "plain", table, students_in(table.rows, roles), columns)
+    return Gradebook("moodle" if items else "plain", table, students_in(table.rows, roles), columns)
 
 
 def _title(heading: str) -> str:

@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass
 
 from ..grades.people import Origin
-from .storage import StoredFile, read_files
+from .stored_files import StoredFile, read_files
 
 
 @dataclass(frozen=True)

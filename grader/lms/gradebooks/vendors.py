@@ -4,8 +4,7 @@ import re
 
 from ...grades.names import squashed
 from ..tables import Table, number_in
-from .people import person_columns
-from .records import Column, Sheet, students_in
+from .model import Column, Gradebook, person_columns, students_in
 
 _CANVAS_COLUMN = re.compile(r"(?P<title>.*?)\s*\((?P<id>\d+)\)", re.DOTALL)
 _CANVAS_COMPUTED = re.compile(r"(current|final|override) (score|points|grade|status)", re.I)
@@ -20,7 +19,7 @@ _BRIGHTSPACE_COLUMN = re.compile(
 )
 
 
-def read_canvas(table: Table) -> Sheet | None:
+def read_canvas(table: Table) -> Gradebook | None:
     user_id, section = table.column("ID"), table.column("Section")
     maxima = next(
         (row for row in table.rows[:3] if "pointspossible" in map(squashed, row.cells)), None
@@ -48,10 +47,10 @@ def read_canvas(table: Table) -> Sheet | None:
         elif headings[index] and (maximum is not None or not (numbered or maxima)):
             columns.append(Column(index, headings[index], headings[index], maximum))
     rows = [row for row in table.rows if row is not maxima]
-    return Sheet("canvas", table, students_in(rows, roles), columns)
+    return Gradebook("canvas", table, students_in(rows, roles), columns)
 
 
-def read_blackboard(table: Table) -> Sheet | None:
+def read_blackboard(table: Table) -> Gradebook | None:
     found = _matching(table, BLACKBOARD_COLUMN)
     if not found:
         return None
@@ -63,10 +62,10 @@ def read_blackboard(table: Table) -> Sheet | None:
         for index, match in found.items()
         if not match["computed"] and match["kind"].strip().lower() not in ("text", "letter")
     ]
-    return Sheet("blackboard", table, students_in(table.rows, roles), columns)
+    return Gradebook("blackboard", table, students_in(table.rows, roles), columns)
 
 
-def read_brightspace(table: Table) -> Sheet | None:
+def read_brightspace(table: Table) -> Gradebook | None:
     found = _matching(table, _BRIGHTSPACE_COLUMN)
     if not found and table.column("End-of-Line Indicator", "OrgDefinedId") is None:
         return None
@@ -74,7 +73,7 @@ def read_brightspace(table: Table) -> Sheet | None:
         Column(index, match[0], match["title"], number_in(match["maximum"] or ""))
         for index, match in found.items()
     ]
-    return Sheet("brightspace", table, students_in(table.rows, person_columns(table)), columns)
+    return Gradebook("brightspace", table, students_in(table.rows, person_columns(table)), columns)
 
 
 def _blackboard_maximum(match: re.Match[str]) -> float | None:

@@ -11,27 +11,29 @@ from ..files import write_atomically
 from ..grades.matching import Submitters
 from ..grades.people import Origin
 from ..grading.grader import Grader
-from ..lms.records import Upload
-from ..lms.roster import Roster
-from .amendments import Amendments
-from .folder import Memory, ResultsFolder
-from .jobs import Done, Job
-from .stored_results import Record, read_record
-from .terms import Extension, Terms
+from ..lms.roster import Roster, read_roster
+from ..lms.uploads import Upload
+from .folder import Manifest, ResultsFolder
+from .jobs import FinishedJob, Job
+from .staff_tables import StaffTables
+from .stored_results import StoredResult, read_record
+from .student_entry import Extension, StudentEntry
 
 
-class Cohort:
-    """Holds only who is who. Results stay on disk, so memory hardly grows with the class."""
+class ClassState:
+    """The students of a folder and of new uploads. Results stay on disk, to keep memory flat."""
 
     def __init__(
         self,
         folder: ResultsFolder,
-        memory: Memory,
+        manifest: Manifest,
         grader: Grader,
         uploads: Sequence[Upload],
-        roster: Roster | None,
+        roster: Roster | None = None,
     ) -> None:
-        self.folder, self.memory, self.grader = folder, memory, grader
+        if roster is None and folder.roster.exists():
+            roster = read_roster(folder.roster)
+        self.folder, self.manifest, self.grader = folder, manifest, grader
         self.damaged: list[Path] = []
         self._stamps: dict[str, bytes] = {}
         self._uploads: dict[str, Upload] = {}
@@ -45,7 +47,7 @@ class Cohort:
         }
         self.absent = roster.absent(self.origins.values()) if roster else []
         self.people = Submitters(self.origins.values(), self.absent)
-        self.amendments = Amendments(folder, grader, self.people)
+        self.tables = StaffTables(folder, grader, self.people)
         edition = grader.assignment.document.content + grader.fingerprint.encode()
         self._edition = hashlib.sha256(edition).hexdigest()
 
@@ -54,25 +56,25 @@ class Cohort:
         """The students whose uploads are at hand."""
         return list(self._uploads)
 
-    def terms(self, student: str) -> Terms:
-        extension = self.amendments.extensions.get(student, Extension())
-        adjustments = tuple(self.amendments.adjustments.get(student, ()))
-        return Terms(self.origins[student], extension, adjustments, self._edition)
+    def entry(self, student: str) -> StudentEntry:
+        extension = self.tables.extensions.get(student, Extension())
+        adjustments = tuple(self.tables.adjustments.get(student, ()))
+        return StudentEntry(self.origins[student], extension, adjustments, self._edition)
 
-    def stored(self, student: str) -> Record | None:
+    def stored(self, student: str) -> StoredResult | None:
         return read_record(self.folder.record(student))
 
     def job(self, student: str) -> Job | None:
         """None if the student's record and report are both up to date."""
-        stored, terms = self.stored(student), self.terms(student)
+        stored, entry = self.stored(student), self.entry(student)
         record, work = self._next_record(stored, self._uploads.get(student))
         if record is None:
             return None
-        if not work and stored and record == stored and self._has_report(terms, stored):
+        if not work and stored and record == stored and self._has_report(entry, stored):
             return None
-        return Job(self.memory.assignment, self.memory.seed, terms, record, work)
+        return Job(self.manifest.assignment, self.manifest.seed, entry, record, work)
 
-    def save(self, done: Done) -> None:
+    def save(self, done: FinishedJob) -> None:
         write_atomically(self.folder.record(done.student), done.record)
         write_atomically(self.folder.report(done.student), done.report + done.stamp)
         self._stamps[done.student] = done.stamp
@@ -86,22 +88,22 @@ class Cohort:
         return bool(stored and self._fingerprints.get(student, stored.upload) != stored.upload)
 
     def _next_record(
-        self, stored: Record | None, upload: Upload | None
-    ) -> tuple[Record | None, Upload | None]:
+        self, stored: StoredResult | None, upload: Upload | None
+    ) -> tuple[StoredResult | None, Upload | None]:
         """The record as it should be, and the upload if that must be graded to complete it."""
-        holds = self.memory.never_lower
+        holds = self.manifest.never_lower
         if upload is None:
             return stored and replace(stored, holds=holds), None
         fingerprint = self._fingerprints[upload.student]
-        fresh = Record(upload.origin, fingerprint, holds=holds, replaces=upload.replaces)
+        fresh = StoredResult(upload.origin, fingerprint, holds=holds, replaces=upload.replaces)
         if not stored or (stored.upload, stored.origin.student) != (fresh.upload, upload.student):
             return fresh, upload
         if stored.is_faulty or stored.grading != self.grader.fingerprint:
             return replace(fresh, earlier=stored.held_after_regrade), upload
         return replace(stored, origin=upload.origin, holds=holds), None
 
-    def _has_report(self, terms: Terms, record: Record) -> bool:
-        stamp = self._stamps[record.origin.student] = terms.stamp(record)
+    def _has_report(self, entry: StudentEntry, record: StoredResult) -> bool:
+        stamp = self._stamps[record.origin.student] = entry.stamp(record)
         with suppress(OSError), self.folder.report(record.origin.student).open("rb") as report:
             report.seek(-len(stamp), os.SEEK_END)
             return report.read() == stamp

@@ -1,17 +1,20 @@
 """Filling one column of an LMS's gradebook file. Every other cell stays as it was."""
 
+import json
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import ROUND_HALF_UP, Decimal
+from pathlib import Path
+from typing import Any
 
 from ..errors import GraderError
 from ..grades.matching import Directory, names_agree
 from ..grades.names import squashed
-from ..grades.people import Person
-from .scores import Score
-from .sheets import Column, Sheet
+from ..grades.people import Origin, Person
+from ..grading.results import RESULTS_FORMAT
+from .gradebooks import Column, Gradebook
 from .tables import Row, number_in
 
 _EXCUSED = {"ex", "excused", "exempt", "exempted", "na"}
@@ -19,8 +22,46 @@ _DECIMAL = re.compile(r"\d+[.,]\d\d?(000)?")
 _STEP = Decimal("0.01")
 
 
+@dataclass(frozen=True)
+class FinalScore:
+    """`points` is None while the score is not final, and `waiting_for` then says why."""
+
+    origin: Origin
+    points: float | None
+    maximum: float
+    waiting_for: str = ""
+
+
+def read_scores(folder: Path) -> tuple[list[str], list[FinalScore]]:
+    """The assignment's id and title, and each submission's final score."""
+    path = folder if folder.is_file() else folder / "results.json"
+    if not path.is_file():
+        raise GraderError(f"{folder} has no results.json. Run `grader grade` to its end first.")
+    try:
+        results = json.loads(path.read_bytes())
+        if results["format"] > RESULTS_FORMAT:
+            raise GraderError(f"{path} was written by a newer eigen-grader. Upgrade to read it.")
+        names = [str(results["assignment"]), str(results.get("title", ""))]
+        return names, [_score(entry) for entry in results["submissions"]]
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
+        raise GraderError(f"{path} is damaged ({error!r}). Run `grader grade` again.") from error
+
+
+def _score(entry: dict[str, Any]) -> FinalScore:
+    student = str(entry["student"])
+    origin = Origin(student, person=Person(labels=(student,)))
+    if "origin" in entry:
+        origin = Origin.from_json(entry["origin"])
+    maximum = float(entry["max_score"])
+    if entry.get("pending"):
+        return FinalScore(origin, None, maximum, "an answer has yet to be marked by hand")
+    if entry["score"] is None:
+        return FinalScore(origin, None, maximum, "a grader error left it unscored")
+    return FinalScore(origin, float(entry["score"]), maximum)
+
+
 @dataclass
-class Outcome:
+class FillReport:
     """The lines of the filled rows, and a sentence for each thing that staff should know."""
 
     filled: set[int] = field(default_factory=set)
@@ -31,35 +72,37 @@ class Outcome:
     without_submission: list[str] = field(default_factory=list)
 
 
-def candidate_columns(sheet: Sheet, names: Iterable[str], wanted: str | None) -> list[Column]:
+def candidate_columns(
+    gradebook: Gradebook, names: Iterable[str], wanted: str | None
+) -> list[Column]:
     """The one column to fill, or the several between which the user has to choose.
 
     `names` are the assignment's id and title, and `wanted` is the column that the user named.
     """
-    path = sheet.table.path
-    if not sheet.columns:
+    path = gradebook.table.path
+    if not gradebook.columns:
         raise GraderError(
             f"{path} has no column that takes points. Create the assignment in the LMS, graded "
             "in points, and export again."
         )
     if wanted is None:
-        return _titled(sheet.columns, names) or sheet.columns
-    found = _named(sheet.columns, wanted) or [
-        column for column in sheet.columns if _starts_with_words(column.title, wanted)
+        return _titled(gradebook.columns, names) or gradebook.columns
+    found = _named(gradebook.columns, wanted) or [
+        column for column in gradebook.columns if _starts_with_words(column.title, wanted)
     ]
     if not found:
-        choices = "".join(f"\n  {column.heading}" for column in sheet.columns)
+        choices = "".join(f"\n  {column.heading}" for column in gradebook.columns)
         raise GraderError(f"{path} has no grade column {wanted!r}. It has:{choices}")
     return found
 
 
 def is_for_assignment(
-    sheet: Sheet, column: Column, names: Iterable[str], scores: Sequence[Score]
+    gradebook: Gradebook, column: Column, names: Iterable[str], scores: Sequence[FinalScore]
 ) -> bool:
-    """Whether the column has one of the assignment's names, or the sheet is its worksheet."""
+    """Whether the column has one of the assignment's names, or the gradebook is its worksheet."""
     authors = (each for score in scores for each in (score.origin.person, *score.origin.members))
     return bool(_titled([column], names)) or any(
-        author.participant in sheet.statuses for author in authors
+        author.participant in gradebook.statuses for author in authors
     )
 
 
@@ -82,52 +125,52 @@ def _starts_with_words(title: str, start: str) -> bool:
     return bool(re.match(re.escape(start.strip()) + r"(?![.,]?\w)", title, re.IGNORECASE))
 
 
-def fill(sheet: Sheet, column: Column, scores: Sequence[Score]) -> Outcome:
-    """Write the scores into the sheet's rows."""
-    outcome = Outcome(notes=_scaling_notes(column, scores))
-    claims, doubtful = _claims(sheet, scores, outcome)
-    mark = _decimal_mark(sheet)
-    for position, (person, row) in enumerate(sheet.students):
+def fill(gradebook: Gradebook, column: Column, scores: Sequence[FinalScore]) -> FillReport:
+    """Write the scores into the gradebook's rows."""
+    report = FillReport(notes=_scaling_notes(column, scores))
+    claims, doubtful = _claims(gradebook, scores, report)
+    mark = _decimal_mark(gradebook)
+    for position, (person, row) in enumerate(gradebook.students):
         own, old = claims.get(position), row[column.index]
         if not own:
             if position not in doubtful:
-                outcome.without_submission.append(f"{person}: keeps {old}" if old else str(person))
-        elif reason := _obstacle(own, old, locked=row.line in sheet.locked):
-            outcome.unfilled.append(f"{person}: {reason}")
+                report.without_submission.append(f"{person}: keeps {old}" if old else str(person))
+        elif reason := _obstacle(own, old, locked=row.line in gradebook.locked):
+            report.unfilled.append(f"{person}: {reason}")
         elif own[0].points is None:
-            outcome.unfilled.append(f"{person}: {own[0].waiting_for}")
+            report.unfilled.append(f"{person}: {own[0].waiting_for}")
         else:
             points = scaled_points(own[0].points, own[0].maximum, column.maximum)
-            if sheet.lms == "moodle":
-                points = _within_range(points, column.maximum, person, outcome)
+            if gradebook.lms == "moodle":
+                points = _within_range(points, column.maximum, person, report)
             text = f"{points.normalize():f}".replace(".", mark)
             if number_in(old) not in (None, float(points)):
-                outcome.replaced.append(f"{person}: {old} -> {text}")
+                report.replaced.append(f"{person}: {old} -> {text}")
             _set(row, column.index, text)
-            outcome.filled.add(row.line)
-    _omit_harmful_rows(sheet, column, outcome.filled)
-    return outcome
+            report.filled.add(row.line)
+    _omit_harmful_rows(gradebook, column, report.filled)
+    return report
 
 
-def _omit_harmful_rows(sheet: Sheet, column: Column, filled: set[int]) -> None:
+def _omit_harmful_rows(gradebook: Gradebook, column: Column, filled: set[int]) -> None:
     """Leave out the unfilled rows that the LMS would take as changes."""
-    rows = [row for _, row in sheet.students if row.line not in filled]
-    if sheet.lms == "moodle" and not sheet.statuses:
+    rows = [row for _, row in gradebook.students if row.line not in filled]
+    if gradebook.lms == "moodle" and not gradebook.statuses:
         # The gradebook's import overrides and locks the grade of every row that it is given.
         omitted = {row.line for row in rows}
-    elif sheet.lms == "canvas" and len(sheet.columns) == 1:
+    elif gradebook.lms == "canvas" and len(gradebook.columns) == 1:
         # A blank clears a grade given since the export. With more columns, a later fill needs them.
         omitted = {row.line for row in rows if not row[column.index]}
     else:
         return
-    sheet.table.rows[:] = [row for row in sheet.table.rows if row.line not in omitted]
+    gradebook.table.rows[:] = [row for row in gradebook.table.rows if row.line not in omitted]
 
 
 def _claims(
-    sheet: Sheet, scores: Sequence[Score], outcome: Outcome
-) -> tuple[dict[int, list[Score]], set[int]]:
+    gradebook: Gradebook, scores: Sequence[FinalScore], report: FillReport
+) -> tuple[dict[int, list[FinalScore]], set[int]]:
     """The scores that belong to each row, and the rows that an ambiguous name may mean."""
-    people = _with_shared_ids(sheet.people, scores)
+    people = _with_shared_ids(gradebook.people, scores)
     directory = Directory(people)
     claims, doubtful = defaultdict(list), set()
     for score in scores:
@@ -139,20 +182,20 @@ def _claims(
             if len(rows) == 1:
                 claims[rows[0]].append(score)
                 if origin.lms == "canvas" and not names_agree(author, people[rows[0]]):
-                    outcome.notes.append(
+                    report.notes.append(
                         f"{people[rows[0]]} handed in as {author.name}. If that is a group, give "
                         "--roster with a group column to fill its other members."
                     )
             elif rows:
                 doubtful.update(rows)
-                lines = ", ".join(str(sheet.students[row][1].line) for row in rows[:10])
-                outcome.unfilled.append(f"{who}: could be the student on any of lines {lines}")
+                lines = ", ".join(str(gradebook.students[row][1].line) for row in rows[:10])
+                report.unfilled.append(f"{who}: could be the student on any of lines {lines}")
             else:
-                outcome.not_in_gradebook.append(who)
+                report.not_in_gradebook.append(who)
     return claims, doubtful
 
 
-def _with_shared_ids(people: list[Person], scores: Sequence[Score]) -> list[Person]:
+def _with_shared_ids(people: list[Person], scores: Sequence[FinalScore]) -> list[Person]:
     """Brightspace's user ids count as student numbers only where most of them are found there."""
     ids = {score.origin.person.brightspace_id for score in scores} - {""}
     if 2 * len(ids & {person.sid for person in people}) <= len(ids):
@@ -160,7 +203,8 @@ def _with_shared_ids(people: list[Person], scores: Sequence[Score]) -> list[Pers
     return [replace(person, labels=(*person.labels, person.sid)) for person in people]
 
 
-def _obstacle(scores: list[Score], old: str, *, locked: bool) -> str | None:
+def _obstacle(scores: list[FinalScore], old: str, *, locked: bool) -> str | None:
+    """Why a cell that holds `old` must stay as it is, if it must."""
     if squashed(old) in _EXCUSED:
         return f"keeps {old}"
     if locked:
@@ -182,17 +226,15 @@ def scaled_points(score: float, maximum: float, column_maximum: float | None) ->
 
 
 def _within_range(
-    points: Decimal, maximum: float | None, person: Person, outcome: Outcome
+    points: Decimal, maximum: float | None, person: Person, report: FillReport
 ) -> Decimal:
     allowed = max(Decimal(0), min(points, Decimal(str(maximum))) if maximum else points)
     if allowed != points:
-        outcome.notes.append(
-            f"{person}: {points} is written as {allowed}, or Moodle would skip it."
-        )
+        report.notes.append(f"{person}: {points} is written as {allowed}, or Moodle would skip it.")
     return allowed
 
 
-def _scaling_notes(column: Column, scores: Sequence[Score]) -> list[str]:
+def _scaling_notes(column: Column, scores: Sequence[FinalScore]) -> list[str]:
     maxima = sorted({score.maximum for score in scores} - {column.maximum})
     if column.maximum:
         return [
@@ -205,9 +247,9 @@ def _scaling_notes(column: Column, scores: Sequence[Score]) -> list[str]:
     ]
 
 
-def _decimal_mark(sheet: Sheet) -> str:
+def _decimal_mark(gradebook: Gradebook) -> str:
     """Moodle reads numbers in the teacher's language, so follow those that the file has."""
-    cells = (cell for row in sheet.table.rows for cell in row.cells)
+    cells = (cell for row in gradebook.table.rows for cell in row.cells)
     return "," if "," in next(filter(_DECIMAL.fullmatch, cells), "") else "."
 
 

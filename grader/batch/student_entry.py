@@ -1,0 +1,96 @@
+"""One student of a results folder: who they are, their extension and their adjustments."""
+
+import hashlib
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from ..course.policy_spec import DeadlineSpec
+from ..grades.deadlines import Deadline
+from ..grades.grades import Attempt, Grade, grade_attempt
+from ..grades.marks import Adjustment
+from ..grades.people import Origin
+from ..grading.results import ExerciseResult, QuestionResult, Result
+from .folder import report_name
+from .stored_results import StoredResult
+
+_SHARED = ("id", "title", "score", "max_score", "status", "mistake", "staff_message")
+
+
+@dataclass(frozen=True)
+class Extension:
+    """`submitted` is when the work really came in, where the download is silent or wrong."""
+
+    until: datetime | None = None
+    waived: bool = False
+    submitted: datetime | None = None
+
+
+@dataclass(frozen=True)
+class StudentEntry:
+    """`origin` has the roster's details. `edition` changes with the assignment's files."""
+
+    origin: Origin
+    extension: Extension
+    adjustments: tuple[Adjustment, ...]
+    edition: str
+
+    @property
+    def name(self) -> str:
+        people = self.origin.members or [self.origin.person]
+        return ", ".join(filter(None, (person.name for person in people)))
+
+    @property
+    def label(self) -> str:
+        student = self.origin.student
+        return f"{self.name} ({student})" if self.name not in ("", student) else student
+
+    @property
+    def arrived(self) -> datetime | None:
+        return self.extension.submitted or self.origin.submitted
+
+    def grade(self, spec: DeadlineSpec, record: StoredResult, result: Result) -> Grade:
+        attempt = Attempt(result, self.arrived, self.adjustments, record.held, self.origin.late)
+        return grade_attempt(attempt, Deadline(spec, self.extension.until, self.extension.waived))
+
+    def stamp(self, record: StoredResult) -> bytes:
+        """The last line of a report, which shows whether it is still up to date."""
+        digest = hashlib.sha256(record.checksum + ascii(self).encode()).hexdigest()
+        return f"\n<!-- {digest[:32]} -->\n".encode()
+
+
+def results_entry(entry: StudentEntry, grade: Grade) -> dict[str, Any]:
+    """One submission as results.json gives it."""
+    student, result = entry.origin.student, grade.result
+    return {
+        "student": student,
+        "name": entry.name,
+        "score": grade.score,
+        "max_score": result.max_score,
+        "report": report_name(student),
+        "raw_score": result.score,
+        "held": grade.held,
+        "penalty": grade.penalty,
+        "adjustment": grade.adjustment,
+        "late": grade.lateness.late,
+        "pending": grade.pending,
+        "reasons": grade.reasons,
+        "unreadable": result.unreadable,
+        "notes": result.notes,
+        "exercises": [_exercise(each) for each in result.exercises],
+        "questions": [_question(each) for each in result.questions],
+        "origin": entry.origin.to_json(),
+    }
+
+
+def _exercise(result: ExerciseResult) -> dict[str, Any]:
+    return {
+        **{name: getattr(result, name) for name in (*_SHARED, "file", "notes")},
+        "headline": result.headline and result.headline.text,
+        "advice": result.headline and result.headline.advice,
+        "groups": [vars(group) for group in result.groups],
+    }
+
+
+def _question(result: QuestionResult) -> dict[str, Any]:
+    return {name: getattr(result, name) for name in (*_SHARED, "answer", "feedback")}
