@@ -1,4 +1,4 @@
-"""Carrying the outbox's grades to the platforms."""
+"""Sending the outbox's grades to the platforms."""
 
 import logging
 from collections import Counter
@@ -9,7 +9,7 @@ from sqlalchemy import select, tuple_
 from sqlalchemy.orm import Session
 
 from ..lms.lti.errors import LtiError, PlatformError, StaleScore
-from ..lms.lti.grades import Score, held_fraction, send_score
+from ..lms.lti.grades import held_fraction, send_score
 from ..lms.lti.parties import Platform
 from ..lms.lti.services import Services
 from . import outbox
@@ -27,12 +27,12 @@ POLL_SECONDS = 0.25
 
 
 @dataclass(frozen=True)
-class _Errand:
+class _Job:
     cell: tuple[int, int]
     registration_id: int
     platform: Platform
     line_item: str
-    score: Score
+    begun: outbox.Try
 
 
 class Courier:
@@ -42,7 +42,7 @@ class Courier:
         self._database = database
         self._services = services
         self._threads = ThreadPoolExecutor(THREADS)
-        self._under_way: dict[Future[outbox.Outcome], _Errand] = {}
+        self._under_way: dict[Future[outbox.TryResult], _Job] = {}
         self._loop = Loop(self.step, POLL_SECONDS)
 
     def start(self) -> None:
@@ -56,42 +56,49 @@ class Courier:
         ended = [future for future in self._under_way if future.done()]
         with self._database.writing() as db:
             for future in ended:
-                errand = self._under_way[future]
-                outbox.end_try(db.get_one(Delivery, errand.cell), errand.score, future.result())
-            busy = [errand for future, errand in self._under_way.items() if future not in ended]
-            errands = _claim(db, busy)
+                job = self._under_way[future]
+                outbox.end_try(db.get_one(Delivery, job.cell), job.begun, future.result())
+            busy = [job for future, job in self._under_way.items() if future not in ended]
+            jobs = _claim(db, busy)
         for future in ended:
             del self._under_way[future]
-        for errand in errands:
-            future = self._threads.submit(self._carry, errand)
-            self._under_way[future] = errand
+        for job in jobs:
+            future = self._threads.submit(self._run, job)
+            self._under_way[future] = job
             future.add_done_callback(lambda _: self._loop.wake())
 
-    def _carry(self, errand: _Errand) -> outbox.Outcome:
+    def _run(self, job: _Job) -> outbox.TryResult:
+        result = outbox.TryResult([])
         try:
-            send_score(self._services, errand.platform, errand.line_item, errand.score)
-        except StaleScore as error:
-            return self._look_into(errand, error)
+            self._read_write_read(job, result)
         except LtiError as error:
-            return outbox.Outcome(error)
+            result.error = error
         except Exception as error:
             log.exception("A grade could not be sent.")
-            return outbox.Outcome(LtiError(f"{type(error).__name__}: {error}"))
-        return outbox.Outcome()
+            result.error = LtiError(f"{type(error).__name__}: {error}")
+        return result
 
-    def _look_into(self, errand: _Errand, stale: StaleScore) -> outbox.Outcome:
-        """A stale score may be a repeat of our own, or older than a teacher's change."""
+    def _read_write_read(self, job: _Job, result: outbox.TryResult) -> None:
+        result.readings.append(self._read(job))
+        result.posted = job.begun.score_to_post(result.readings[0])
+        if result.posted is None:
+            return
         try:
-            user = errand.score.user
-            held = held_fraction(self._services, errand.platform, errand.line_item, user)
-        except LtiError as error:
-            message = f"The LMS has a grade as new as this one, which cannot be read. {error}"
-            return outbox.Outcome(PlatformError(message, getattr(error, "status", None)))
-        return outbox.Outcome(stale, held)
+            result.accepted = send_score(self._services, job.platform, job.line_item, result.posted)
+        except StaleScore:
+            result.is_stale = True
+        result.readings.append(self._read(job))
+
+    def _read(self, job: _Job) -> float | None:
+        try:
+            return held_fraction(self._services, job.platform, job.line_item, job.begun.score.user)
+        except PlatformError as error:
+            message = f"The grade in the LMS cannot be read. {error}"
+            raise PlatformError(message, error.status, retry_after=error.retry_after) from error
 
 
-def _claim(db: Session, busy: list[_Errand]) -> list[_Errand]:
-    load = Counter(errand.registration_id for errand in busy)
+def _claim(db: Session, busy: list[_Job]) -> list[_Job]:
+    load = Counter(job.registration_id for job in busy)
     full = [registration for registration, count in load.items() if count >= PER_PLATFORM]
     due = (
         select(Delivery, Link.line_item, Member, Registration)
@@ -104,10 +111,10 @@ def _claim(db: Session, busy: list[_Errand]) -> list[_Errand]:
         .order_by(Delivery.next_try_at)
         .limit(min(PER_PLATFORM, THREADS - len(busy)))
     )
-    errands = []
+    jobs = []
     for delivery, line_item, member, registration in db.execute(due).all():
         if load[registration.id] < PER_PLATFORM:
             load[registration.id] += 1
-            cell, score = (delivery.link_id, member.id), outbox.begin_try(delivery, member)
-            errands.append(_Errand(cell, registration.id, registration.platform, line_item, score))
-    return errands
+            cell, begun = (delivery.link_id, member.id), outbox.begin_try(delivery, member)
+            jobs.append(_Job(cell, registration.id, registration.platform, line_item, begun))
+    return jobs

@@ -44,7 +44,7 @@ def find(db: Session, cohort_id: int, subject: str) -> Member | None:
 
 def everyone(db: Session, cohort_id: int) -> Sequence[Member]:
     query = select(Member).where(Member.cohort_id == cohort_id, Member.subject != ADMINISTRATOR)
-    return db.scalars(query.order_by(Member.name, Member.id)).all()
+    return db.scalars(query.order_by(Member.sort_key, Member.id)).all()
 
 
 def enrol(db: Session, cohort_id: int, entry: Entry) -> Member:
@@ -90,7 +90,7 @@ def without_links(db: Session, cohort_id: int) -> Sequence[Member]:
         Token.member_id == Member.id, Token.kind == "link", Token.expires_at > now()
     )
     students = select(Member).filter_by(cohort_id=cohort_id, role="student", active=True)
-    return db.scalars(students.where(~has_link).order_by(Member.name, Member.id)).all()
+    return db.scalars(students.where(~has_link).order_by(Member.sort_key, Member.id)).all()
 
 
 def read_entries(file_name: str, data: bytes) -> list[Entry]:

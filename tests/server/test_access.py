@@ -27,6 +27,7 @@ PUBLIC = {
     "GET /lti/login",
     "POST /lti/login",
     "POST /lti/launch",
+    "POST /lti/choose",
 }
 ANY_MEMBER = {
     f"GET {COURSE}",

@@ -1,7 +1,10 @@
+import time
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 
+from grader.lms.lti import deep_linking
 from grader.lms.lti.vocabulary import CLAIM
 from grader.server import platforms
 from tests.lms.lti.lms import REGISTRATION_TOKEN, ROLES, Visit, query_of
@@ -112,15 +115,41 @@ def test_staff_connect_a_link_that_names_no_assignment(server, lms):
     assert "once staff have set them up" in words(student.landing)
     teacher = server.launched(lms, user="teacher", role="staff", assignment=None)
     link = teacher.landing.text.partition("/links/")[2].partition('"')[0]
-    teacher.do(f"links/{link}", assignment="paced")
+    for _ in range(2):
+        teacher.do(f"links/{link}", assignment="paced")
+    assert "already opens paced" in words(teacher.post(f"links/{link}", assignment="lab"))
     assert student.launch(lms, assignment=None).url.path.endswith("/assignments/paced")
 
 
 def test_only_staff_choose_an_assignment(server, lms):
     assert server.stranger().launch(lms, deep_linking=True).status_code == 403
     picker = server.stranger().launch(lms, role="staff", deep_linking=True)
-    (item,) = lms.consumer().check_and_decode_deep_linking_token(field(picker, "JWT"))
+    reply = choose(server, field(picker, "ticket"))
+    (item,) = lms.consumer().check_and_decode_deep_linking_token(field(reply, "JWT"))
     assert (item["custom"], item["lineItem"]["scoreMaximum"]) == ({"assignment": "closed"}, 10)
+
+
+def choose(server, ticket):
+    return server.stranger().post("/lti/choose", ticket=ticket, assignment="closed")
+
+
+def picker_from_the_past(server, lms, monkeypatch, seconds):
+    with monkeypatch.context() as past:
+        past.setattr(deep_linking, "time", SimpleNamespace(time=lambda: time.time() - seconds))
+        return server.stranger().launch(lms, role="staff", deep_linking=True)
+
+
+def test_canvas_accepts_a_choice_made_ten_minutes_after_the_list_opened(server, lms, monkeypatch):
+    reply = choose(server, field(picker_from_the_past(server, lms, monkeypatch, 600), "ticket"))
+    server.stranger().http.post(f"{lms.url}/selected", data={"JWT": field(reply, "JWT")})
+    assert [item["custom"] for item in lms.selected] == [{"assignment": "closed"}]
+
+
+def test_a_choice_needs_a_current_ticket(server, lms, monkeypatch):
+    old = field(picker_from_the_past(server, lms, monkeypatch, 13 * 3600), "ticket")
+    ticket = field(server.stranger().launch(lms, role="staff", deep_linking=True), "ticket")
+    for wrong in (old, "", ticket[:-9], field(choose(server, ticket), "JWT")):
+        assert "has expired" in words(choose(server, wrong))
 
 
 def test_the_roster_follows_the_lms(server, lms):

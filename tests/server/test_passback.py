@@ -1,13 +1,16 @@
 import re
+from datetime import timedelta
 
 import pytest
 from sqlalchemy import select
 
 from grader.server import outbox
-from grader.server.storage.tables import Delivery
+from grader.server.storage.tables import Delivery, Link
 from tests.server.harness import HALF_RIGHT, RIGHT, WRONG, eventually, words
 
 DELIVERIES = "assignments/lab/deliveries"
+CELL = ("link-1", "student-1")
+MILLISECOND = timedelta(milliseconds=1)
 both_kinds = pytest.mark.parametrize("kind", ["canvas", "moodle"])
 
 
@@ -90,17 +93,111 @@ def test_only_new_work_uses_a_canvas_attempt(lms, student, settled, override):
 
 
 @both_kinds
-def test_a_newer_grade_in_the_lms_stands_until_staff_say(lms, student, staff, settled):
+def test_a_retry_does_not_replace_a_teacher_s_grade(lms, student, staff, settled):
     lms.faults.append(429)
     student.submit()
     eventually(lambda: "answered 429" in staff.read(DELIVERIES))
-    lms.gradebook.edit_by_hand("link-1", "student-1", 0.3)
+    lms.gradebook.edit_by_hand(*CELL, 0.3)
     staff.do(f"{DELIVERIES}/retry")
-    delivery = settled("superseded")
+    settled("superseded")
     assert (lms.grade(), sent(lms)) == (0.3, [])
-    staff.do(f"{DELIVERIES}/{delivery.link_id}/{student.id}")
+    assert "Changed in the LMS The LMS shows 6 / 20" in staff.read(DELIVERIES)
+
+
+@pytest.fixture
+def changed_by_teacher(lms, student, settled):
+    """The teacher changes a delivered grade in the LMS, and then the student does better."""
+    student.submit(HALF_RIGHT)
+    settled()
+    lms.gradebook.edit_by_hand(*CELL, 0.3)
+    student.submit(RIGHT)
+    return f"{DELIVERIES}/{settled('superseded').link_id}/{student.id}"
+
+
+def test_a_teacher_s_grade_in_canvas_stands_until_staff_say(
+    lms, staff, settled, changed_by_teacher
+):
+    assert (lms.grade(), sent(lms)) == (0.3, [0.5])
+    staff.do(changed_by_teacher)
+    settled()
+    assert (lms.grade(), lms.gradebook.cell(*CELL).attempts) == (1, 2)
+
+
+def test_staff_s_say_covers_only_the_grade_that_they_saw(lms, staff, settled, changed_by_teacher):
+    lms.gradebook.edit_by_hand(*CELL, 0.4)
+    staff.do(changed_by_teacher)
+    assert (settled("superseded").held, lms.grade()) == (0.4, 0.4)
+
+
+@pytest.mark.parametrize("kind", ["moodle"])
+def test_moodle_s_override_is_not_called_delivered(lms, staff, settled, changed_by_teacher):
+    staff.do(changed_by_teacher)
+    settled("overridden")
+    page = staff.read(DELIVERIES)
+    assert re.search("The LMS shows 6 / 20.*untick Override", page)
+    assert "Delivered" not in page
+    lms.gradebook.untick_overridden(*CELL)
+    staff.do(f"{DELIVERIES}/retry")
     settled()
     assert lms.grade() == 1
+
+
+@pytest.mark.parametrize("kind", ["moodle"])
+def test_the_grade_goes_out_once_the_teacher_lifts_theirs(lms, staff, settled, changed_by_teacher):
+    lms.gradebook.untick_overridden(*CELL)
+    staff.do(f"{DELIVERIES}/retry")
+    settled()
+    assert lms.grade() == 1
+
+
+@pytest.mark.parametrize("held", [0.3, None])
+def test_a_check_finds_a_later_change_and_leaves_it(lms, student, staff, settled, held):
+    student.submit()
+    settled()
+    lms.gradebook.edit_by_hand(*CELL, held)
+    for _ in range(2):
+        staff.do(f"{DELIVERIES}/retry", everyone="true")
+        assert (settled("superseded").held, lms.grade(), sent(lms)) == (held, held, [1])
+
+
+def test_nothing_is_sent_to_a_cell_that_cannot_be_read(lms, student, staff, settled):
+    lms.read_faults.append(403)
+    student.submit()
+    assert "cannot be read" in settled("refused").message
+    assert sent(lms) == []
+
+
+def test_a_failed_read_back_is_repeated_without_a_second_post(lms, student, settled):
+    lms.read_faults.extend([None, 500])
+    student.submit()
+    assert (settled().tries, sent(lms)) == (2, [1])
+
+
+def test_canvas_s_throttling_only_delays_a_grade(lms, student, settled):
+    lms.faults.append("throttle")
+    student.submit()
+    assert (settled().tries, sent(lms)) == (2, [1])
+
+
+def test_canvas_gets_the_date_though_the_first_post_failed(lms, student, settled):
+    lms.faults.append(500)
+    student.submit()
+    assert abs(settled().submitted_at - lms.gradebook.cell(*CELL).submitted_at) < MILLISECOND
+
+
+@pytest.mark.parametrize("attempt_limit", [None, 1])
+def test_canvas_gets_the_date_when_an_earlier_attempt_comes_to_count(
+    server, lms, student, settled, attempt_limit
+):
+    lms.gradebook.attempt_limit = attempt_limit
+    student.submit()
+    first = settled()
+    earlier = first.submitted_at - timedelta(days=1)
+    with server.site.database.writing() as db:
+        outbox.post(db, db.get(Link, first.link_id), student.id, 15, 20, earlier)
+    says_date_is_kept = "keeps the date" in settled().message
+    has_date = abs(lms.gradebook.cell(*CELL).submitted_at - earlier) < MILLISECOND
+    assert (lms.grade(), has_date, says_date_is_kept) == (0.75, not attempt_limit, not has_date)
 
 
 @both_kinds
@@ -108,7 +205,8 @@ def test_a_newer_grade_in_the_lms_stands_until_staff_say(lms, student, staff, se
 def test_our_own_grade_dated_ahead_does_not_block_the_next(lms, student, settled, held):
     student.submit(HALF_RIGHT)
     settled()
-    lms.gradebook.edit_by_hand("link-1", "student-1", held, seconds_ahead=1.5)
+    lms.gradebook.cell(*CELL).raw = held
+    lms.gradebook.date_ahead(*CELL, seconds=1.5)
     student.submit(RIGHT)
     settled()
     assert lms.grade() == 1

@@ -1,5 +1,7 @@
 """What can go wrong between the tool and a platform."""
 
+from http import HTTPStatus
+
 from ...errors import GraderError
 
 
@@ -36,6 +38,13 @@ class PlatformError(LtiError):
         self.status = status
         self.retry_after = retry_after
         self.maybe_applied = maybe_applied
+
+    @property
+    def is_temporary(self) -> bool:
+        """Whether the same request may soon work. Canvas throttles with a 403."""
+        if self.status == HTTPStatus.FORBIDDEN:
+            return "rate limit exceeded" in str(self).lower()
+        return self.status is None or self.status >= 500 or self.status in (401, 408, 429)
 
 
 class StaleScore(PlatformError):

@@ -21,7 +21,7 @@ _RESULTS_TYPE = "application/vnd.ims.lis.v2.resultcontainer+json"
 class Score:
     """Always a finished grade, since Canvas and Moodle clear the grade on any other kind.
 
-    Canvas counts an attempt for each score that is a `new_submission`.
+    Canvas reads `submitted_at` only in a `new_submission`, and counts an attempt for each.
     """
 
     user: str
@@ -30,6 +30,10 @@ class Score:
     timestamp: datetime
     submitted_at: datetime | None = None
     new_submission: bool = False
+
+    @property
+    def fraction(self) -> float:
+        return self.given / self.maximum
 
     def as_json(self) -> dict[str, Any]:
         body: dict[str, Any] = {
@@ -56,7 +60,8 @@ class _Result(Record):
 _RESULTS = TypeAdapter(list[_Result])
 
 
-def send_score(services: Services, platform: Platform, line_item: str, score: Score) -> None:
+def send_score(services: Services, platform: Platform, line_item: str, score: Score) -> Score:
+    """Post a score, and return it as the platform took it."""
     url = str(_below(line_item, "scores"))
     headers = {"Content-Type": _SCORE_TYPE}
     try:
@@ -67,7 +72,8 @@ def send_score(services: Services, platform: Platform, line_item: str, score: Sc
         if error.status != httpx.codes.UNPROCESSABLE_ENTITY or not score.new_submission:
             raise
         # Canvas's own count of attempts may have run out. It still takes the grade.
-        send_score(services, platform, line_item, replace(score, new_submission=False))
+        return send_score(services, platform, line_item, replace(score, new_submission=False))
+    return score
 
 
 def held_fraction(

@@ -19,6 +19,11 @@ class Enrolment(Person):
     def role(self) -> Role | None:
         return course_role(self.roles) if self.status == "Active" else None
 
+    @property
+    def may_be_staff(self) -> bool:
+        """Moodle's roster gives a non-editing teacher the bare role `Learner`, like a student."""
+        return self.roles == ["Learner"]
+
 
 class _Page(Record):
     members: list[Enrolment]

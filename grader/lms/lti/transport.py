@@ -109,10 +109,16 @@ def _read(response: httpx.Response, deadline: float) -> bytes:
 def _refusal(response: httpx.Response, body: bytes) -> PlatformError:
     status = response.status_code
     wait = response.headers.get("Retry-After", "")
-    reason = " ".join(body[:300].decode(errors="replace").split()) or response.reason_phrase
     return PlatformError(
-        f"{response.url.host} answered {status}: {reason}",
+        f"{response.url.host} answered {status}: {_reason(response, body)}",
         status,
         retry_after=int(wait) if wait.isdecimal() else 0,
         maybe_applied=response.is_server_error and status != httpx.codes.SERVICE_UNAVAILABLE,
     )
+
+
+def _reason(response: httpx.Response, body: bytes) -> str:
+    """Canvas explains in the body. Moodle explains in the status line, and its body is `[]`."""
+    text = " ".join(body[:300].decode(errors="replace").split())
+    # Moodle appends the request's own JSON to its reason.
+    return text if text.strip("[]{}") else response.reason_phrase.partition("{")[0][:300]

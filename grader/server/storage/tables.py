@@ -3,20 +3,20 @@
 from datetime import datetime
 from typing import Any, ClassVar, Literal
 
-from sqlalchemy import JSON, Double, Enum, ForeignKey, Index, MetaData, UniqueConstraint
+from sqlalchemy import JSON, Double, Enum, ForeignKey, Index, MetaData, UniqueConstraint, event
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
 from ...grades.regrades import Scores
 from ...lms.lti.parties import Platform
 from ...lms.lti.vocabulary import Role
-from .columns import AnyText, Moment, now
+from .columns import SORTED_TEXT, AnyText, Moment, now, sort_key_of
 
 # The server's administrator is a member of each cohort, under an id that no LMS or roster gives.
 ADMINISTRATOR = ""
 
 TokenKind = Literal["link", "session", "api", "invitation"]
 SubmissionState = Literal["queued", "graded", "unreadable", "fault"]
-DeliveryState = Literal["waiting", "delivered", "refused", "superseded", "withdrawn"]
+DeliveryState = Literal["waiting", "delivered", "refused", "superseded", "overridden", "withdrawn"]
 
 
 class Table(DeclarativeBase):
@@ -106,6 +106,8 @@ class Member(Numbered):
     email: Mapped[str] = mapped_column(default="")
     role: Mapped[Role]
     active: Mapped[bool] = mapped_column(default=True)
+    # Lists of people are ordered and searched by this.
+    sort_key: Mapped[str] = mapped_column(SORTED_TEXT)
 
     @property
     def label(self) -> str:
@@ -118,6 +120,23 @@ class Member(Numbered):
     @property
     def is_staff(self) -> bool:
         return self.role == "staff"
+
+
+@event.listens_for(Member, "before_insert")
+@event.listens_for(Member, "before_update")
+def _set_sort_key(_mapper: object, _connection: object, member: Member) -> None:
+    member.sort_key = sort_key_of(member.name, member.email, member.subject)
+
+
+class RosterChange(Numbered):
+    """A line of a cohort's log of people. `details` has a sentence for each person concerned."""
+
+    __tablename__ = "roster_changes"
+    cohort_id: Mapped[int] = mapped_column(ForeignKey(Cohort.id), index=True)
+    at: Mapped[datetime] = mapped_column(default=now)
+    actor: Mapped[str]
+    action: Mapped[str]
+    details: Mapped[list[str]] = mapped_column(default=list)
 
 
 class Token(Table):
@@ -279,9 +298,7 @@ class Change(Numbered):
 class Delivery(Table):
     """The outbox: the newest grade for one cell of an LMS gradebook.
 
-    `stamp` goes with every try of this grade, so that a repeat changes nothing. `offered` lists
-    the fractions of ours that the LMS may hold. `announced_at` is the `submitted_at` that it has
-    been told of as a new submission.
+    Grades in the LMS are kept here as fractions of their maximum.
     """
 
     __tablename__ = "deliveries"
@@ -291,9 +308,19 @@ class Delivery(Table):
     score: Mapped[float]
     maximum: Mapped[float]
     submitted_at: Mapped[datetime | None]
+    # The `submitted_at` last posted as a new submission, and whether that post may have been lost.
     announced_at: Mapped[datetime | None]
+    announcement_unsure: Mapped[bool] = mapped_column(default=False)
+    # Goes with every try of this grade, so that a repeat changes nothing.
     stamp: Mapped[datetime]
-    offered: Mapped[list[float]] = mapped_column(default=list)
+    # What the LMS held when it was last read.
+    held: Mapped[float | None]
+    # Grades that may be written over: ours, and those that staff agreed to replace.
+    replaceable: Mapped[list[float]] = mapped_column("offered", default=list)
+    # Staff agreed to replace whichever grade is read next.
+    overwrite: Mapped[bool] = mapped_column(default=False)
+    # This grade has been seen in the LMS, so a further try only reads.
+    was_delivered: Mapped[bool] = mapped_column(default=False)
     state: Mapped[DeliveryState]
     message: Mapped[str]
     tries: Mapped[int]

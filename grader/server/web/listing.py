@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from typing import Annotated, Any
 
 from fastapi import Query
-from sqlalchemy import Select, func, or_, select
+from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session
 from typing_extensions import Unpack
 
+from ..storage.columns import folded
 from ..storage.tables import Member
 
 PAGE_SIZE = 100
@@ -33,9 +34,8 @@ class Listing:
 
     def read(self, db: Session, query: "Select[Unpack[tuple[Any, ...]]]") -> Page:
         """`query` must be ordered, and must include `Member`."""
-        if words := self.search.strip():
-            columns = (Member.name, Member.email, Member.subject)
-            query = query.where(or_(*(each.icontains(words, autoescape=True) for each in columns)))
+        for word in folded(self.search).replace(",", " ").split():
+            query = query.where(Member.sort_key.contains(word, autoescape=True))
         total = db.scalar(select(func.count()).select_from(query.order_by(None).subquery()))
         rows = db.execute(query.limit(PAGE_SIZE).offset((self.page - 1) * PAGE_SIZE)).all()
-        return Page(rows, total or 0, self.page, words)
+        return Page(rows, total or 0, self.page, self.search.strip())

@@ -65,7 +65,9 @@ class Visit:
 
 
 class Lms:
-    """`faults` holds what to do to the next score posts: a status, "hang" or "lose reply"."""
+    """`faults` holds what to do to the next score posts: a status, "throttle", "hang" or
+    "lose reply". `read_faults` holds a status, or None, for each next read of a result.
+    """
 
     client_id = "client-1"
 
@@ -75,6 +77,8 @@ class Lms:
         self.gradebook = Gradebook(kind)
         self.members = {}
         self.faults = deque()
+        self.read_faults = deque()
+        self._students = set()
         self.requests = []
         self.selected = []
         self.registrations = []
@@ -108,10 +112,14 @@ class Lms:
         return f"{self.url}/members/{course}"
 
     def enrol(self, user, role="student", course="course-1", status="Active"):
+        """Moodle's roster has short role names, and calls a non-editing teacher a Learner."""
+        is_moodle = self.kind == "moodle"
+        is_learner = role == "student" or (role == "assistant" and is_moodle)
+        (self._students.add if role == "student" else self._students.discard)((course, user))
         self.members.setdefault(course, {})[user] = {
             "user_id": user,
             "name": user.replace("-", " ").title(),
-            "roles": [ROLES + ("Learner" if role == "student" else "Instructor")],
+            "roles": [("" if is_moodle else ROLES) + ("Learner" if is_learner else "Instructor")],
             "status": status,
         }
 
@@ -136,7 +144,8 @@ class Lms:
         consumer.enable_deep_linking(consumer.launch_url, f"{self.url}/selected")
         if visit:
             consumer.deployment_id = visit.deployment
-            consumer.set_user_data(visit.user, visit.role, visit.user.replace("-", " ").title())
+            role = "instructor" if visit.role == "assistant" else visit.role
+            consumer.set_user_data(visit.user, role, visit.user.replace("-", " ").title())
             consumer.set_context_claim(visit.course, context_title=f"Title of {visit.course}")
             consumer.set_resource_link_claim(visit.link, title=f"Title of {visit.link}")
             consumer.enable_ags(f"{self.url}/items", self.line_item(visit.link), True)
@@ -200,6 +209,9 @@ class Lms:
         return f'<form method="post" action="{action}">{fields}</form>{submit}'
 
     def post_selected(self, request):
+        issued = jwt.decode(request.form["JWT"], options={"verify_signature": False})["iat"]
+        if self.kind == "canvas" and issued < time.time() - 300:
+            raise Refused(400, "The iat must be less than 5 minutes old")
         self.selected += self.consumer().check_and_decode_deep_linking_token(request.form["JWT"])
         return "<p>Added to the course"
 
@@ -225,11 +237,12 @@ class Lms:
         if fault == "hang":
             self._closing.wait(30)
             raise Refused(504)
+        if fault == "throttle":
+            raise Refused(403, "403 Forbidden (Rate Limit Exceeded)")
         if isinstance(fault, int):
             raise Refused(fault, "Something broke")
         score = json.loads(request.body)
-        people = (course.get(score["userId"]) for course in self.members.values())
-        is_student = any(person and person["roles"] == [ROLES + "Learner"] for person in people)
+        is_student = any((course, score["userId"]) in self._students for course in self.members)
         with self._lock:
             self.gradebook.post(column, score, is_student)
         if fault == "lose reply":
@@ -240,8 +253,11 @@ class Lms:
         self._authorise(request, "lti-ags/scope/result.readonly")
         user = request.query["user_id"]
         fraction = self.grade(user, self._column(request, "results"))
-        score = None if fraction is None else round(100 * fraction, 5)
-        return [{"userId": user, "resultScore": score, "resultMaximum": 100}]
+        if self.read_faults and (fault := self.read_faults.popleft()):
+            raise Refused(fault, "Something broke")
+        if fraction is None:
+            return []
+        return [{"userId": user, "resultScore": round(100 * fraction, 5), "resultMaximum": 100}]
 
     def get_members(self, request):
         self._authorise(request, "lti-nrps/scope/contextmembership.readonly")
@@ -307,14 +323,17 @@ class _Handler(BaseHTTPRequestHandler):
                 raise Refused(404)
             self._reply(200, getattr(lms, name)(self))
         except Refused as refusal:
-            self._reply(refusal.status, refusal.reason)
+            if lms.kind == "moodle":
+                self._reply(refusal.status, [], refusal.reason or None)
+            else:
+                self._reply(refusal.status, refusal.reason)
 
     do_POST = do_GET
 
-    def _reply(self, status, content):
+    def _reply(self, status, content, reason=None):
         is_page = isinstance(content, str)
         body = (content if is_page else json.dumps(content)).encode()
-        self.send_response(status)
+        self.send_response(status, reason)
         self.send_header("Content-Type", "text/html" if is_page else "application/json")
         self.send_header("Content-Length", str(len(body)))
         if self.link:

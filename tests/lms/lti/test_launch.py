@@ -4,7 +4,7 @@ import jwt
 import pytest
 
 from grader.lms.lti import keysets
-from grader.lms.lti.deep_linking import selection
+from grader.lms.lti.deep_linking import read_ticket, selection, write_ticket
 from grader.lms.lti.errors import LtiError, UnknownDeployment
 from grader.lms.lti.launch import authentication_url, verify_launch
 from grader.lms.lti.vocabulary import CLAIM, DEEP_LINKING_CLAIM, course_role
@@ -151,7 +151,8 @@ def test_the_platform_accepts_a_selection(lms, tool, issue, verify):
     settings = {"deep_link_return_url": lms.url, "accept_types": ["ltiResourceLink"], "data": "d"}
     id_token = issue(role="staff", deep_linking=True)
     launch = verify(lms.reissue(id_token, {DEEP_LINKING_CLAIM + "deep_linking_settings": settings}))
-    signed = selection(tool, lms.platform, launch, "lab", "Lab 1", 50)
+    request = read_ticket(tool, write_ticket(tool, lms.platform, launch))
+    signed = selection(tool, request, "lab", "Lab 1", 50)
     (item,) = lms.consumer().check_and_decode_deep_linking_token(signed)
     assert item["custom"] == {"assignment": "lab"}
     assert item["lineItem"] == {"label": "Lab 1", "scoreMaximum": 50}

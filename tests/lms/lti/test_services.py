@@ -48,6 +48,20 @@ def test_another_refusal_is_not_taken_for_staleness(send):
     assert not isinstance(refusal.value, StaleScore)
 
 
+@pytest.mark.parametrize("kind", ["moodle"])
+def test_moodle_s_reason_is_taken_from_the_status_line(send):
+    with pytest.raises(PlatformError, match=r"answered 400: Incorrect score received$"):
+        send(user="nobody")
+
+
+@pytest.mark.parametrize(("fault", "is_temporary"), [("throttle", True), (403, False)])
+def test_canvas_s_throttling_is_the_only_temporary_403(lms, send, fault, is_temporary):
+    lms.faults.append(fault)
+    with pytest.raises(PlatformError) as failure:
+        send()
+    assert (failure.value.status, failure.value.is_temporary) == (403, is_temporary)
+
+
 def test_a_grade_still_arrives_when_canvas_has_no_attempts_left(lms, send):
     lms.gradebook.attempt_limit = 0
     send()

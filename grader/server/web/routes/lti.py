@@ -8,14 +8,14 @@ from urllib.parse import quote
 
 from fastapi import APIRouter, Depends, Request, Response
 
-from ....lms.lti.deep_linking import selection
+from ....lms.lti.deep_linking import read_ticket, selection, write_ticket
 from ....lms.lti.errors import LtiError, UnknownDeployment
 from ....lms.lti.launch import authentication_url, verify_launch
 from ....lms.lti.messages import Launch
 from ....lms.lti.registration import canvas_developer_key, register
 from ....lms.lti.transport import origin
 from ... import launches, platforms, tokens
-from ...errors import Refusal
+from ...errors import NotFound, Refusal
 from ...site import Site
 from ...storage.tables import Login, Registration
 from ..access import CurrentSite, anyone
@@ -87,6 +87,21 @@ def finish_launch(request: Request, site: CurrentSite, given: Parameters) -> Res
     return response
 
 
+@router.post("/choose")
+def choose_assignment(request: Request, site: CurrentSite, given: Parameters) -> Response:
+    """Sign the reply to a Deep Linking launch, on a page that posts it to the platform."""
+    link_request = read_ticket(site.tool, given.get("ticket", ""))
+    offered = {each.id: each for each in site.catalogue.assignments()}
+    chosen = offered.get(given.get("assignment", ""))
+    if chosen is None:
+        raise NotFound("such assignment")
+    reply = selection(site.tool, link_request, chosen.id, chosen.spec.title, chosen.points)
+    return_url = link_request.settings.deep_link_return_url
+    # The platform may redirect to another of its hosts, and the policy covers redirects.
+    relax_policy(request, "form-action", f"https: {origin(return_url)}")
+    return page(request, "lti/chosen", reply=reply, return_url=return_url)
+
+
 @router.get("/register/{secret}")
 def register_platform(
     request: Request, site: CurrentSite, secret: str, given: Parameters
@@ -146,16 +161,9 @@ def _enter(
 def _assignment_picker(
     request: Request, site: Site, registration: Registration, launch: Launch
 ) -> Response:
-    """Each choice is a form that goes straight to the platform, so no session is needed."""
+    """The page carries a signed ticket, so it needs no session and no cookie."""
     if launch.role != "staff" or launch.deep_linking is None:
         raise Refusal("Only the course's staff can add an assignment.", HTTPStatus.FORBIDDEN)
-    return_url = launch.deep_linking.deep_link_return_url
-    site.transport.check_address(return_url)
-    # The platform may redirect to another of its hosts, and the policy covers redirects.
-    relax_policy(request, "form-action", f"https: {origin(return_url)}")
-    platform = registration.platform
-    choices = [
-        (each, selection(site.tool, platform, launch, each.id, each.spec.title, each.points))
-        for each in site.catalogue.assignments()
-    ]
-    return page(request, "lti/picker", choices=choices, return_url=return_url)
+    site.transport.check_address(launch.deep_linking.deep_link_return_url)
+    ticket = write_ticket(site.tool, registration.platform, launch)
+    return page(request, "lti/picker", assignments=site.catalogue.assignments(), ticket=ticket)

@@ -1,12 +1,13 @@
 """The links from an LMS, and the state of each grade's delivery to it."""
 
+from http import HTTPStatus
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Form, Request, Response
 from sqlalchemy import Select, func, select
 
 from ... import grades, launches, outbox
-from ...errors import NotFound
+from ...errors import NotFound, Refusal
 from ...storage.tables import Activity, Delivery, Link, Member
 from ..access import CurrentSite, RowId, Staff
 from ..listing import Listing
@@ -27,8 +28,11 @@ def connect_link(
     activity = scene_of(request, site, viewer, assignment).activity
     with site.database.writing() as db:
         found = db.get(Link, link)
-        if found is None or found.cohort_id != viewer.cohort.id or found.activity_id:
+        if found is None or found.cohort_id != viewer.cohort.id:
             raise NotFound
+        if found.activity_id not in (None, activity.id):
+            taken = db.get_one(Activity, found.activity_id).assignment
+            raise Refusal(f"This link already opens `{taken}`.", HTTPStatus.CONFLICT)
         launches.connect(db, found, db.get_one(Activity, activity.id))
     return redirect(f"{viewer.home}?saved")
 
@@ -40,15 +44,19 @@ def list_deliveries(
     deliveries = _deliveries(scene)
     counts = deliveries.with_only_columns(Delivery.state, func.count()).group_by(Delivery.state)
     rows = deliveries.add_columns(Link, Member).join(Member, Member.id == Delivery.member_id)
-    troubled_first = rows.order_by(Delivery.state == "delivered", Member.name, Member.id, Link.id)
+    troubled_first = rows.order_by(
+        Delivery.state == "delivered", Member.sort_key, Member.id, Link.id
+    )
     with scene.site.database.reading() as db:
         listed = listing.read(db, troubled_first)
         return page(request, "staff/deliveries", deliveries=listed, counts=db.execute(counts).all())
 
 
 @router.post("/assignments/{assignment}/deliveries/retry")
-def retry_now(scene: StaffScene) -> Response:
-    unsent = _deliveries(scene).where(Delivery.state.in_(("waiting", "refused")))
+def retry_now(scene: StaffScene, everyone: Annotated[bool, Form()] = False) -> Response:
+    """With `everyone`, the grades that were delivered are also read back."""
+    left_alone = ("withdrawn",) if everyone else ("withdrawn", "delivered")
+    unsent = _deliveries(scene).where(Delivery.state.not_in(left_alone))
     with scene.site.database.writing() as db:
         for delivery in db.scalars(unsent):
             outbox.hurry(delivery)
@@ -62,8 +70,9 @@ def overwrite(scene: StaffScene, link: RowId, member: RowId) -> Response:
         delivery = db.scalar(cell.where(Delivery.state != "withdrawn"))
         if delivery is None:
             raise NotFound
-        outbox.restamp(delivery)
-        grades.log(db, scene.activity, scene.by_viewer("Sent to the LMS again"), member_id=member)
+        outbox.overwrite(delivery)
+        cause = scene.by_viewer("Chose to overwrite the grade in the LMS")
+        grades.log(db, scene.activity, cause, member_id=member)
     return redirect(f"{scene.url}/deliveries")
 
 

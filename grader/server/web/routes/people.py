@@ -49,7 +49,7 @@ def list_people(
 ) -> Response:
     query = select(Member).filter_by(cohort_id=viewer.cohort.id)
     query = query.where(Member.subject != ADMINISTRATOR).order_by(
-        Member.role, Member.name, Member.id
+        Member.role, Member.sort_key, Member.id
     )
     with site.database.reading() as db:
         return page(request, "staff/people", people=listing.read(db, query))
