@@ -1,10 +1,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
+CAN_CONFINE := $(BIN)/python -c 'from grader.execution.sandbox import *; prove_confinement()' 2>/dev/null
 
 .PHONY: demo test lint bench clean
 
+# The examples are our own code, so they may run unconfined on a system that cannot confine them.
 demo: .venv/.core
-	$(BIN)/grader grade headline examples/submissions --out build/demo
+	$(BIN)/grader grade headline examples/submissions --out build/demo $$($(CAN_CONFINE) || echo --unconfined)
 	@echo "Open build/demo/staff.html, or any page in build/demo/reports/."
 
 test: .venv/.dev

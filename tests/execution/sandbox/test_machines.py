@@ -74,3 +74,13 @@ def test_the_graders_own_memory_limit_is_not_the_students_fault(mode, request):
     done = subprocess.run(command, cwd=request.config.rootpath, capture_output=True, text=True)
     assert "the limit of 100 MB" in done.stdout
     assert "GraderError: The code ran out of memory, but the grader's own limit" in done.stderr
+
+
+@pytest.mark.parametrize(("status", "option"), [(0, ""), (1, " --unconfined")])
+def test_the_demo_is_unconfined_only_where_it_must_be(tmp_path, request, status, option):
+    for name, script in {"python": f"exit {status}", "grader": 'echo "ran $*."'}.items():
+        (tmp_path / name).write_text(f"#!/bin/sh\n{script}\n")
+        (tmp_path / name).chmod(0o755)
+    command = ["make", "--silent", "--old-file=.venv/.core", "demo", f"BIN={tmp_path}"]
+    done = subprocess.run(command, cwd=request.config.rootpath, capture_output=True, text=True)
+    assert f"--out build/demo{option}." in done.stdout
