@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from . import encoding as tags
-from .encoding import DTYPES, ITEM_COST, MAX_DEPTH, MAX_NAME, PACKED_COST, REAL, SIZE, TooLarge
-from .opaque import Opaque
+from .encoding import ITEM_COST, MAX_DEPTH, PACKED_COST, REAL, SIZE, TooLarge
+from .kind import RECORDS
+from .kinds.arrays import DTYPES
 
 _CONSTANTS = {tags.NONE: None, tags.TRUE: True, tags.FALSE: False}
 _MAX_EQUAL_HASHES = 256
@@ -34,7 +35,7 @@ class Decoder:
             value = self._value(0)
             if self._at != len(data):
                 raise Malformed
-        except (IndexError, OverflowError, TypeError, ValueError, struct.error) as error:
+        except (LookupError, OverflowError, TypeError, ValueError, struct.error) as error:
             raise Malformed from error
         finally:
             self._data = memoryview(b"")
@@ -59,7 +60,8 @@ class Decoder:
 
     def _value(self, depth: int) -> Any:
         self._spend(ITEM_COST)
-        if depth > MAX_DEPTH:
+        # An `Opaque` at the deepest level holds its fields one deeper.
+        if depth > MAX_DEPTH + 1:
             raise Malformed
         tag = self._data[self._at]
         self._at += 1
@@ -93,8 +95,9 @@ class Decoder:
                 return complex(*struct.unpack("<dd", self._take(16)))
             case tags.BYTES:
                 return bytes(self._sized())
-            case tags.OPAQUE:
-                return Opaque(str(self._sized(), "utf-8", "replace")[:MAX_NAME])
+            case tags.RECORD:
+                name, *fields = self._items(depth)
+                return RECORDS[name](*fields)
         raise Malformed
 
     def _items(self, depth: int) -> list[Any]:

@@ -5,26 +5,34 @@ from typing import Any, Literal
 
 import numpy as np
 
-from .opaque import Opaque
+from .kind import Opaque, kind_of
 
+DIGITS = 6
+ALL_DIGITS = 17
 LONGEST_QUOTE = 80
-_KINDS = {type(None): "None", str: "a string", dict: "a dict", bool: "a bool", set: "a set"}
 
 
 @dataclass(frozen=True)
 class Difference:
-    """`text` follows the value's name and `where`: "proxy" "[1]" "is 2, but should be 3"."""
+    """`text` follows the value's name and `where`: "proxy" "[1]" "is 2, but should be 3".
 
-    kind: Literal["missing", "type", "shape", "count", "not_finite", "value"]
+    `entries` are the two that it quotes, and `digits` how many it takes to tell them apart.
+    In an array, `index` is where they are.
+    """
+
+    kind: Literal["missing", "type", "shape", "labels", "not_finite", "value"]
     text: str
     where: str = ""
+    entries: tuple[str, ...] = ()
+    digits: int = DIGITS
+    index: tuple[int, ...] = ()
 
     def inside(self, key: object) -> "Difference":
         return replace(self, where=f"[{key!r}]{self.where}")
 
     @property
     def is_in_values(self) -> bool:
-        """As opposed to the type or the shape."""
+        """As opposed to the type, the shape or the labels."""
         return self.kind in ("value", "not_finite")
 
     def sentence(self, name: str) -> str:
@@ -38,15 +46,7 @@ def describe_shape(shape: tuple[int, ...]) -> str:
 
 
 def describe_kind(value: Any) -> str:
-    if isinstance(value, Opaque):
-        return f"an object of type {value.type_name}"
-    if isinstance(value, np.ndarray):
-        return describe_shape(value.shape)
-    if isinstance(value, list | tuple):
-        return f"a {type(value).__name__} of length {len(value)}"
-    if type(value) in _KINDS:
-        return _KINDS[type(value)]
-    return "a single number" if isinstance(value, int | float | complex) else type(value).__name__
+    return kind_of(value).describe(value)
 
 
 def wrong_kind(actual: Any, wanted: str) -> Difference:
@@ -58,23 +58,41 @@ def wrong_kind(actual: Any, wanted: str) -> Difference:
     return Difference("missing" if actual is None else "type", f"is {kind}, but should be {wanted}")
 
 
-def write_number(value: Any, digits: int = 6) -> str:
+def quote(value: Any) -> str:
+    try:
+        return repr(value)[:LONGEST_QUOTE]
+    except ValueError:
+        return "a huge integer"
+
+
+def write_number(value: Any, digits: int = DIGITS) -> str:
     if isinstance(value, int):
         # Python refuses to write out an integer of thousands of digits.
         return str(value) if value.bit_length() < 1000 else f"about 2^{value.bit_length()}"
-    if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
-        return str(int(value))
-    return f"{value:.{digits}g}"
+    if not isinstance(value, float):
+        return f"{value:.{digits}g}"
+    if digits >= ALL_DIGITS:
+        return repr(float(value) + 0.0).removesuffix(".0")
+    # Without its last bits, 1.425 rounds the same way however it was computed.
+    steady = value if value.is_integer() else float(f"{value:.13g}")
+    is_whole = steady.is_integer() and abs(steady) < 1e15
+    return str(int(steady)) if is_whole else f"{steady:.{digits}g}"
 
 
 def unequal_numbers(actual: Any, expected: Any, index: tuple[int, ...] = ()) -> Difference:
     """Write both with enough digits that they never look alike."""
-    digits = next((n for n in (6, 10) if write_number(actual, n) != write_number(expected, n)), 17)
+    for digits in (DIGITS, 10, ALL_DIGITS):
+        mine, right = write_number(actual, digits), write_number(expected, digits)
+        if mine != right:
+            break
     finite = isinstance(actual, int) or np.isfinite(actual)
     return Difference(
         "value" if finite else "not_finite",
-        f"is {write_number(actual, digits)}, but should be {write_number(expected, digits)}",
+        f"is {mine}, but should be {right}",
         str(list(index)) if index else "",
+        (mine, right),
+        digits,
+        index,
     )
 
 
@@ -85,8 +103,6 @@ def unequal_strings(actual: str, expected: str) -> Difference:
     start = 0 if parting < LONGEST_QUOTE // 2 else parting - LONGEST_QUOTE // 4
     end = start + LONGEST_QUOTE
     whole = not start and max(len(actual), len(expected)) <= end
-    return Difference(
-        "value",
-        f"is {actual[start:end]!r}, but should be {expected[start:end]!r}",
-        "" if whole else f"[{start}:{end}]",
-    )
+    mine, right = repr(actual[start:end]), repr(expected[start:end])
+    where = "" if whole else f"[{start}:{end}]"
+    return Difference("value", f"is {mine}, but should be {right}", where, (mine, right))

@@ -7,16 +7,19 @@ import numbers
 import struct
 from array import array
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import fields
 from decimal import Decimal
 from typing import Any
 
 import numpy as np
 
+from .kind import RECORDS, Kind, Opaque, kind_of, library_kind
+from .kinds.arrays import DTYPES
+
 NONE, TRUE, FALSE, INT, FLOAT, COMPLEX, STR, BYTES = b"NTFifcsb"
-LIST, TUPLE, SET, FROZENSET, DICT, END, FLOATS, INTS, ARRAY, OPAQUE = b"[({<:]DQAO"
+LIST, TUPLE, SET, FROZENSET, DICT, END, FLOATS, INTS, ARRAY, RECORD = b"[({<:]DQAR"
 SIZE = struct.Struct("<Q")
 REAL = struct.Struct("<d")
-DTYPES = tuple(np.dtype(code) for code in "? i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8 c8 c16".split())  # noqa: SIM905
 MAX_DEPTH = 100
 MAX_NAME = 100
 
@@ -25,7 +28,6 @@ ITEM_COST = 128
 PACKED_COST = 40
 
 _DTYPE_CODES = {dtype: code for code, dtype in enumerate(DTYPES)}
-_WIDEST = {"f": np.float64, "c": np.complex128}
 _WORTH_PACKING = 8
 _WORTH_SHARING = 1 << 16
 
@@ -36,8 +38,8 @@ class TooLarge(BaseException):
     """The values need more room than they were given."""
 
 
-class _TooDeep(BaseException):
-    pass
+class _Unsendable(BaseException):
+    """The whole value is sent as an `Opaque` with these fields."""
 
 
 class Encoder:
@@ -49,13 +51,18 @@ class Encoder:
         self._out = bytearray()
 
     def encode(self, value: object) -> list[Chunk]:
-        """This runs the value's own code if it is, say, a generator, so it may raise anything."""
+        """Raises TooLarge, or whatever the value's own code does if it is, say, a generator.
+
+        Where a kind fails to convert part of it, the value is sent as an `Opaque` with a `fault`.
+        """
         self._chunks, self._out = [], bytearray()
         try:
             self._value(value, 0, False)
-        except _TooDeep:
+        except _Unsendable as error:
             self._chunks, self._out = [], bytearray()
-            self._opaque(f"{type(value).__name__} nested more than {MAX_DEPTH} deep")
+            self._opaque(
+                *error.args or [f"{type(value).__name__} nested more than {MAX_DEPTH} deep"]
+            )
         chunks, self._chunks = self._chunks, []
         return [*chunks, self._out]
 
@@ -67,7 +74,7 @@ class Encoder:
     def _value(self, value: Any, depth: int, is_key: bool) -> None:
         self._spend(ITEM_COST)
         if depth > MAX_DEPTH:
-            raise _TooDeep
+            raise _Unsendable
         # Not isinstance, which an object can answer for itself.
         kind = type(value)
         if value is None:
@@ -89,7 +96,7 @@ class Encoder:
         elif issubclass(kind, str):
             self._sized(STR, str.encode(value, errors="replace"))
         elif issubclass(kind, np.generic):
-            self._numpy_scalar(value, depth, is_key)
+            self._value(_converted(kind_of(value), value), depth + 1, is_key)
         else:
             self._unusual(value, depth, is_key)
 
@@ -99,14 +106,18 @@ class Encoder:
         elif isinstance(value, numbers.Integral):
             self._value(int(value), depth, is_key)
         elif isinstance(value, numbers.Real | Decimal):
-            self._value(float(value), depth, is_key)
+            self._value(_as_float(value), depth, is_key)
         elif isinstance(value, complex):
             self._out.append(COMPLEX)
             self._out += REAL.pack(value.real) + REAL.pack(value.imag)
         elif isinstance(value, frozenset if is_key else set | frozenset):
             self._items(FROZENSET if is_key else SET, value, depth, True)
-        elif is_key or isinstance(value, type):
+        elif (is_key and type(value) is not Opaque) or isinstance(value, type):
             self._opaque(type(value).__name__)
+        elif RECORDS.get(type(value).__name__) is type(value):
+            self._record(value, depth)
+        elif kind := library_kind(value):
+            self._value(_converted(kind, value), depth + 1, False)
         elif isinstance(value, Mapping):
             self._mapping(value, depth)
         elif hasattr(type(value), "__array__"):
@@ -115,10 +126,6 @@ class Encoder:
             self._items(LIST, value, depth, False)
         else:
             self._opaque(type(value).__name__)
-
-    def _numpy_scalar(self, value: np.generic, depth: int, is_key: bool) -> None:
-        widest = _WIDEST.get(value.dtype.kind)
-        self._value((widest(value) if widest else value).item(), depth + 1, is_key)
 
     def _sized(self, tag: int, body: Chunk) -> None:
         self._spend(len(body))
@@ -130,8 +137,12 @@ class Encoder:
             self._chunks += self._out, body
             self._out = bytearray()
 
-    def _opaque(self, name: str) -> None:
-        self._sized(OPAQUE, name[:MAX_NAME].encode(errors="replace"))
+    def _opaque(self, name: str, fault: str = "") -> None:
+        self._record(Opaque(name[:MAX_NAME], fault[: 3 * MAX_NAME]), 0)
+
+    def _record(self, record: Any, depth: int) -> None:
+        parts = [getattr(record, field.name) for field in fields(record)]
+        self._items(RECORD, [type(record).__name__, *parts], depth, False)
 
     def _items(self, tag: int, items: Iterable[object], depth: int, are_keys: bool) -> None:
         self._out.append(tag)
@@ -159,15 +170,10 @@ class Encoder:
         self._sized(tag, packed)
 
     def _array(self, value: Any, depth: int) -> None:
-        if type(value) is not np.ndarray:
-            value = _bare_array(value)
-        if value.dtype not in _DTYPE_CODES:
-            self._spend(value.size * PACKED_COST)
-            if value.dtype.kind not in "iufc":
-                self._value(value.tolist(), depth + 1, False)
-                return
-            native = value.dtype.newbyteorder("=")
-            value = value.astype(native if native in _DTYPE_CODES else _WIDEST[native.kind])
+        if type(value) is not np.ndarray or value.dtype not in _DTYPE_CODES:
+            self._spend(0 if value.dtype in _DTYPE_CODES else value.size * PACKED_COST)
+            self._value(_converted(kind_of(value), value), depth + 1, False)
+            return
         if value.nbytes > self._room:
             raise TooLarge
         self._out += struct.pack(
@@ -177,9 +183,21 @@ class Encoder:
         self._sized(BYTES, value.tobytes() if small else value.ravel().view(np.uint8).data)
 
 
-def _bare_array(value: Any) -> Any:
-    """The data of an array subclass. What a mask hides is no number, so it becomes NaN."""
-    data = np.asarray(value)
-    if hasattr(value, "filled") and np.any(value.mask):
-        return np.where(value.mask, np.nan, data)
-    return data
+def _converted(kind: Kind, value: Any) -> Any:
+    """An error here is ours, unless the value is of a class that the student derived."""
+    try:
+        return kind.to_plain(value)
+    except MemoryError:
+        raise
+    except Exception as error:
+        libraries = {"numpy", *(name.partition(".")[0] for name in kind.library)}
+        if type(value).__module__.partition(".")[0] not in libraries:
+            raise
+        raise _Unsendable(type(value).__name__, f"{type(error).__name__}: {error}") from None
+
+
+def _as_float(number: Any) -> float | Opaque:
+    try:
+        return float(number)
+    except (OverflowError, ValueError):
+        return Opaque(f"{type(number).__name__[:MAX_NAME]} that no float can hold")

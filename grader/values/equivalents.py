@@ -34,10 +34,17 @@ def spans_too_little(rule: Rule, actual: Array, expected: Array) -> bool:
     return bool(np.linalg.matrix_rank(mine, floor) < np.linalg.matrix_rank(right, floor))
 
 
-def at_unit_length(rule: Rule, array: Array) -> Array:
-    """Where length is free, a tiny wrong vector must not pass for being near zero."""
-    rows = _unit_rows(_as_rows(rule, array))
-    return (rows.T if _by_column(rule) else rows).reshape(array.shape)
+def entry_room(rule: Rule, actual: Array | None, expected: Array) -> float | Array:
+    """How far an entry may be from that of the nearest right answer.
+
+    Where length is free it scales with each vector, so that no tiny wrong one passes for zero.
+    """
+    if actual is None or not (rule.any_length and actual.size and is_finite(actual)):
+        return tolerance(rule, expected)
+    rows = abs(_as_rows(rule, actual))
+    lengths = np.broadcast_to(np.hypot.reduce(rows, axis=1, keepdims=True), rows.shape)
+    room: Array = tolerance(rule, _unit_rows(_as_rows(rule, expected))) * lengths
+    return (room.T if _by_column(rule) else room).reshape(actual.shape)
 
 
 def _by_column(rule: Rule) -> bool:
@@ -68,7 +75,8 @@ def _scaled(mine: Array, right: Array) -> Array:
 
 
 def _projected(mine: Array, right: Array) -> Array:
-    return np.asarray(mine @ np.linalg.pinv(right, 1e-10) @ right)
+    units = _unit_rows(right)
+    return np.asarray(mine @ np.linalg.pinv(units, 1e-10) @ units)
 
 
 def _rotated(mine: Array, right: Array) -> Array:

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .difference import Difference, unequal_numbers
+from .kind import Record
 from .rule import Rule
 
 Array = NDArray[Any]
@@ -17,10 +18,8 @@ _TOO_MANY_TO_COPY = 10_000
 def as_numbers(value: Any) -> Array | None:
     """The value as an array, or None unless it is a number or a regular nest of numbers."""
     if not isinstance(value, np.ndarray):
-        if not isinstance(value, _NUMBERS) and not _leads_to_numbers(value):
-            return None
         try:
-            value = np.asarray(value)
+            value = np.asarray(_nest_of_numbers(value))
             if value.dtype == object and all(isinstance(x, int | float) for x in value.flat):
                 value = value.astype(float)
         except (ValueError, OverflowError):
@@ -28,11 +27,15 @@ def as_numbers(value: Any) -> Array | None:
     return value if value.dtype.kind in "biufc" else None
 
 
-def _leads_to_numbers(value: Any) -> bool:
+def _nest_of_numbers(value: Any) -> Any:
     # One long string among many numbers would make NumPy allocate that length for each of them.
-    return isinstance(value, (list, tuple)) and all(
-        isinstance(item, _NUMBERS) or _leads_to_numbers(item) for item in value
-    )
+    if isinstance(value, _NUMBERS):
+        return value
+    if isinstance(value, list | tuple):
+        return [item if isinstance(item, _NUMBERS) else _nest_of_numbers(item) for item in value]
+    if isinstance(value, Record):
+        return _nest_of_numbers(value.bare())
+    raise ValueError("not a number")
 
 
 def fit_shape(actual: Array, shape: tuple[int, ...], strict: bool = False) -> Array | None:
@@ -78,14 +81,32 @@ def tolerance(rule: Rule, expected: Array) -> float:
     return rule.room(largest_finite(expected))
 
 
-def first_far_entry(actual: Array, expected: Array, room: float) -> Difference | None:
-    gaps = np.abs(actual - expected)
-    widest = largest(gaps)
-    if widest <= room:
+def noise_level(expected: Array, room: float | Array) -> float | Array:
+    """Below this a number is shown as 0. Two that differ by more than `room` never both are."""
+    level: Array = np.minimum(room / 2, max(1e-12 * largest_finite(expected), 1e-10))
+    return level
+
+
+def without_noise(numbers: Array, level: float | Array) -> Array:
+    """The very same array, if it has none."""
+    if numbers.dtype.kind not in "fc":
+        return numbers
+    if numbers.dtype.kind == "c":
+        cleaned = numbers.copy()
+        cleaned.real, cleaned.imag = (without_noise(p, level) for p in (numbers.real, numbers.imag))
+        return cleaned
+    level = np.reshape(level, numbers.shape) if np.ndim(level) else level
+    noisy = (numbers != 0) & (abs(numbers) < level)
+    return np.where(noisy, 0, numbers).astype(numbers.dtype) if noisy.any() else numbers
+
+
+def first_far_entry(actual: Array, expected: Array, room: float | Array) -> Difference | None:
+    near = np.abs(actual - expected) <= room
+    if near.all():
         return None
-    if widest > room:
-        return _entry(actual, expected, int((gaps > room).argmax()))
-    return _first_entry(actual, expected, ~(gaps <= room) & (actual != expected))
+    level = noise_level(expected, room)
+    shown = without_noise(actual, level), without_noise(expected, level)
+    return _first_entry(*shown, ~near & (actual != expected))
 
 
 def first_unequal_entry(actual: Array, expected: Array) -> Difference | None:
@@ -99,9 +120,8 @@ def first_unequal_entry(actual: Array, expected: Array) -> Difference | None:
 
 def _first_entry(actual: Array, expected: Array, differs: Array) -> Difference | None:
     differs = differs & ~(np.isnan(actual) & np.isnan(expected))
-    return _entry(actual, expected, int(differs.argmax())) if differs.any() else None
-
-
-def _entry(actual: Array, expected: Array, place: int) -> Difference:
+    if not differs.any():
+        return None
+    place = int(differs.argmax())
     index = tuple(map(int, np.unravel_index(place, actual.shape)))
     return unequal_numbers(actual.item(place), expected.item(place), index)

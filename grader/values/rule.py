@@ -16,8 +16,17 @@ Comparison = Literal[
     "any",
 ]
 
+# What each of the comparisons of vectors leaves free.
+FREEDOMS = {
+    "up_to_sign": "sign",
+    "up_to_scale": "scale",
+    "permutation": "order",
+    "signed_permutation": "sign and order",
+    "subspace": "the choice of basis",
+}
+
 _OPTION_APPLIES_TO = {
-    "each": ("up_to_sign", "up_to_scale", "permutation", "signed_permutation", "subspace"),
+    "each": tuple(FREEDOMS),
     "orthonormal": ("subspace",),
     "ties": ("up_to_sign",),
     "centres": ("clustering",),
@@ -32,6 +41,7 @@ class Rule:
     `ties` names a result whose repeated values let the matching vectors rotate together.
     `centres` names the result whose rows the cluster labels index.
     `shape` and `any` leave the value to the exercise's own check.
+    `row_order`, `column_order` and `row_labels` say whether those count in a table.
     """
 
     __pydantic_config__: ClassVar[dict[str, Any]] = {"extra": "forbid"}
@@ -44,6 +54,9 @@ class Rule:
     ties: str | None = None
     centres: str | None = None
     strict_shape: bool = False
+    row_order: bool = True
+    column_order: bool = False
+    row_labels: bool = True
 
     def __post_init__(self) -> None:
         if not (0 <= self.rtol < 1 and 0 <= self.atol < float("inf")):
@@ -56,6 +69,11 @@ class Rule:
 
     def room(self, largest: float) -> float:
         return self.atol + self.rtol * largest
+
+    @property
+    def any_length(self) -> bool:
+        """Whether vectors count by their direction alone."""
+        return self.compare in ("up_to_scale", "subspace") and not self.orthonormal
 
     @property
     def judges_value(self) -> bool:

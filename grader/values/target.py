@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from .clustering import first_with_same_label
-from .comparison import Siblings, compare
+from .comparison import compare
 from .equivalents import nearest_equivalent
+from .kind import Siblings
 from .numbers import Array, as_numbers, fit_shape, largest, tolerance
 from .rule import Rule
 

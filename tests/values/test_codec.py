@@ -1,5 +1,4 @@
 import collections
-import contextlib
 import enum
 import itertools
 import struct
@@ -12,10 +11,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
+from grader.values import Opaque
 from grader.values.codec import plain
 from grader.values.decoding import Decoder, Malformed
-from grader.values.encoding import DTYPES, Encoder, TooLarge
-from grader.values.opaque import Opaque
+from grader.values.encoding import Encoder, TooLarge
+from grader.values.kinds.arrays import DTYPES
+from tests.values.fuzz_decoder import SEEDS, read
 
 ROOM = 1 << 20
 QUICK = settings(max_examples=150, derandomize=True, deadline=None, database=None)
@@ -54,15 +55,20 @@ def test_arrays_arrive_unchanged_and_writable(array):
     assert isinstance(arrived, np.ndarray) and arrived.flags.writeable
 
 
+@settings(QUICK, max_examples=400)
+@given(st.sampled_from(SEEDS), st.data())
+def test_damaged_bytes_are_read_or_refused(seed, data):
+    body = bytearray(seed)
+    for _ in range(data.draw(st.integers(0, 3))):
+        at = data.draw(st.integers(0, len(body)))
+        body[at : at + data.draw(st.integers(0, 1))] = data.draw(st.binary(max_size=1))
+    read(body)
+
+
 @QUICK
-@given(st.data())
-def test_damaged_bytes_are_read_or_refused(data):
-    body = bytearray(encoded([np.eye(2), {"a": (1, 2.0)}, {frozenset([1])}, [1.0] * 9, 1j]))
-    for _ in range(3):
-        body[data.draw(st.integers(0, len(body) - 1))] = data.draw(st.integers(0, 255))
-    with contextlib.suppress(Malformed, TooLarge):
-        value = Decoder(ROOM).decode(body[: data.draw(st.integers(len(body) - 2, len(body)))])
-        assert encoded(plain(value)) == encoded(value)
+@given(st.sampled_from(["Table", "Sparse", "Opaque"]), st.lists(VALUES, max_size=4))
+def test_forged_records_are_read_or_refused(name, fields):
+    read(b"R" + encoded((name, *fields))[1:])
 
 
 class Agreeable(float):
@@ -100,6 +106,7 @@ class Table:
         (np.array(["a", "b"]), ["a", "b"]),
         (np.array([1], dtype=">i4"), np.array([1], dtype="i4")),
         (np.array([1], dtype=np.longdouble), np.array([1.0])),
+        (Fraction(10**400), Opaque("Fraction that no float can hold")),
         (Table(), np.array([1, 2])),
         ("a\ud800", "a?"),
         ([len, list], [Opaque("builtin_function_or_method"), Opaque("type")]),

@@ -3,8 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.values import Rule, compare
-from grader.values.opaque import Opaque
+from grader.values import Opaque, Rule, compare
 
 CLOSE, EXACT = Rule(), Rule("exact")
 VECTOR = np.array([1.0, 2.0, 3.0])
@@ -73,9 +72,7 @@ def test_exact_integers_are_never_rounded(big):
 
 
 def test_a_difference_never_shows_two_equal_looking_values():
-    assert compare(EXACT, 0.1 + 0.2, 0.3).text == (
-        "is 0.30000000000000004, but should be 0.29999999999999999"
-    )
+    assert compare(EXACT, 0.1 + 0.2, 0.3).text == ("is 0.30000000000000004, but should be 0.3")
     text = compare(EXACT, "a" * 500 + "x", "a" * 500 + "y").text
     assert "ax'" in text
     assert "ay'" in text

@@ -11,8 +11,7 @@ from grader import Course
 from grader.execution.protocol import Located, Outcome, Run
 from grader.grading.assess import assess
 from grader.report.html import feedback_html
-from grader.values import Rule, Target, compare
-from grader.values.opaque import Opaque
+from grader.values import Opaque, Rule, Target, compare
 from tests.grading.diagnosis.running import suite_of
 
 QUICK = settings(derandomize=True, deadline=None, max_examples=300)
