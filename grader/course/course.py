@@ -1,5 +1,6 @@
 """A course and its assignments."""
 
+import os
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -74,6 +75,29 @@ class Assignment:
     @property
     def points(self) -> float:
         return self.exercises.points + self.questions.points
+
+    @property
+    def used_exercises(self) -> list[Exercise]:
+        """Those that students are given, and those whose references answer its questions."""
+        used = [id for each in self.questions.candidates.values() for id in each.spec.uses]
+        ids = dict.fromkeys([*self.exercises.candidates, *used])
+        return [self.course.exercises[id] for id in ids]
+
+    @property
+    def files(self) -> list[Path]:
+        """The files of the course that a copy needs in order to set and grade this assignment."""
+        course, exercises = self.course, self.used_exercises
+        paths = [course.assignments.paths[self.id], *self.document.images.paths]
+        for id, question in self.questions.candidates.items():
+            paths += [course.questions.paths[id], *question.document.images.paths]
+        for each in exercises:
+            paths += [course.exercises.paths[each.id], each.reference_path]
+            paths += each.document.images.paths
+        # A reference may open more files there than students are given.
+        if any(exercise.spec.data for exercise in exercises):
+            for folder, _, names in os.walk(course.root / "data", followlinks=True):
+                paths += [Path(folder, name) for name in names]
+        return [path for path in dict.fromkeys(paths) if path.is_file()]
 
     def student_seeds(self, student: str) -> Seeds:
         """Decides what a student is given, so no run's `--seed` has a part in it."""

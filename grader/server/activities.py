@@ -3,7 +3,7 @@
 from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
-from .storage.tables import Activity, Cohort, Member, Standing
+from .storage.tables import Activity, Cohort, Member, Standing, Submission
 
 
 def ensure(db: Session, cohort_id: int, assignment: str) -> Activity:
@@ -24,3 +24,11 @@ def within_reach(cohort: Cohort, member: Member) -> Select[Activity]:
     if cohort.in_lms:
         query = query.join(Standing).where(Standing.member_id == member.id, Standing.launched)
     return query.where(Activity.visible)
+
+
+def unused(cohort: Cohort) -> Select[str]:
+    """The ids of the hidden assignments in which nobody has work or a grade."""
+    query = select(Activity.assignment).filter_by(cohort_id=cohort.id, visible=False)
+    for table in (Standing, Submission):
+        query = query.where(~select(table).where(table.activity_id == Activity.id).exists())
+    return query

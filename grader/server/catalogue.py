@@ -1,140 +1,108 @@
-"""The course's files as the server last read them, and the workers that go by them."""
+"""Each course's assignments, in the version that its staff have applied."""
 
+import logging
 import shutil
-import threading
-from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import CancelledError, Future
-from contextlib import ExitStack
-from functools import partial
-from http import HTTPStatus
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any, TypeVar
+from typing import Literal
 
-from ..batch.workers import WorkerLost, WorkerSettings, open_pool
 from ..course.course import Assignment, Course
-from ..course.location import FOLDERS
 from ..errors import CourseError
-from ..grading.results import Result
-from .errors import Refusal
-from .jobs import warm_up
-from .storage.tables import Activity
+from . import grades, versions
+from .course_files import CourseFiles
+from .storage.database import Database
+from .storage.tables import Activity, Version
 from .terms import Terms
 
-CHECK_SECONDS = 30
+log = logging.getLogger(__name__)
 
-T = TypeVar("T")
+FileState = Literal["applied", "edited", "broken", "deleted"]
 
-
-class _Edition:
-    """A copy of the course, so that no worker ever reads a file that is halfway through an edit.
-
-    An assignment with a fault does not keep the others from use.
-    """
-
-    def __init__(
-        self, source: Course, settings: WorkerSettings, copies: Path, hidden: Sequence[Path]
-    ) -> None:
-        self.assignments: dict[str, Assignment] = {}
-        self.faults: dict[str, str] = {}
-        with ExitStack() as stack:
-            course = _copied(source, Path(stack.enter_context(TemporaryDirectory(dir=copies))))
-            for id in course.assignments:
-                try:
-                    self.assignments[id] = course.assignments[id]
-                except CourseError as error:
-                    self.faults[id] = str(error)
-            hidden = [source.root, source.private_folder, *hidden]
-            self.graders = stack.enter_context(open_pool(course, settings, hidden))
-            # It runs no student's code, and is apart so that pages never wait for grading.
-            self.clerk = stack.enter_context(open_pool(course, WorkerSettings(1, confined=False)))
-            self._resources = stack.pop_all()
-        self.graders.submit(warm_up)
-
-    def close(self) -> None:
-        self._resources.close()
-
-
-def _copied(source: Course, root: Path) -> Course:
-    for name in (*FOLDERS, "data"):
-        (root / name).mkdir()
-        if (source.root / name).is_dir():
-            shutil.copytree(
-                source.root / name, root / name, ignore_dangling_symlinks=True, dirs_exist_ok=True
-            )
-    return Course(root, secret=source.secret)
+FILES_CAUSE = grades.Cause("Course files", "The assignment's rules changed")
 
 
 class Catalogue:
-    """Student code cannot read the `hidden` paths. The folder `copies` is emptied first."""
+    """Versions are unpacked from the database into `folder`, which is emptied first."""
 
-    def __init__(
-        self, course: Course, settings: WorkerSettings, copies: Path, hidden: Sequence[Path]
-    ) -> None:
-        shutil.rmtree(copies, ignore_errors=True)
-        copies.mkdir(mode=0o700, exist_ok=True)
-        self._read = partial(_Edition, course, settings, copies, hidden)
-        # No job may go to a pool that is being closed. A cluster can be slow to take one.
-        self._grading, self._asking = threading.Lock(), threading.Lock()
-        self._edition = self._read()
+    def __init__(self, course: Course, database: Database, folder: Path) -> None:
+        self.files = CourseFiles(course)
+        self.assignment = lru_cache(256)(self._load)
+        self._database, self._folder, self._secret = database, folder, course.secret
+        shutil.rmtree(folder, ignore_errors=True)
+        versions.write_course(folder, ())
+        with database.writing() as db:
+            versions.delete_unused(db)
 
     def __contains__(self, assignment: str) -> bool:
-        return assignment in self._edition.assignments or assignment in self._edition.faults
-
-    @property
-    def capacity(self) -> int:
-        return self._edition.graders.capacity
+        """Whether a course could take up this assignment from the files."""
+        return assignment in self.files.read()
 
     def assignments(self) -> list[Assignment]:
-        return list(self._edition.assignments.values())
+        """The assignments in the files, as a course that took them up now would get them."""
+        return list(self.files.read().assignments.values())
 
     def faults(self) -> list[str]:
-        return list(self._edition.faults.values())
+        return self.files.read().all_faults
 
     def terms(self, activity: Activity) -> Terms:
-        id, edition = activity.assignment, self._edition
-        if id not in edition.assignments:
-            raise CourseError(edition.faults.get(id, f"The course has no assignment `{id}` now."))
-        return Terms(activity, edition.assignments[id])
+        """The assignment as this course has it."""
+        if activity.version is None:
+            # Raises the reason why the files do not load, which is the usual cause.
+            self.files.read().assignment(activity.assignment)
+            raise CourseError(f"This course has no version of `{activity.assignment}` yet.")
+        return Terms(activity, self.assignment(activity.version))
 
-    def grade(
-        self,
-        assignment: str,
-        files: Mapping[str, bytes],
-        student: str,
-        seed: int,
-        answers: Mapping[str, str],
-    ) -> Future[Result]:
-        with self._grading:
-            return self._edition.graders.grade(assignment, files, student, seed, answers)
+    def is_usable(self, version: str | None) -> bool:
+        with suppress(CourseError):
+            return bool(version and self.assignment(version))
+        return False
 
-    def check_workers(self) -> None:
-        """Raises if no job at all can be done, as when a cluster is away."""
-        with self._grading:
-            future = self._edition.graders.submit(warm_up)
-        future.result(CHECK_SECONDS)
+    def store(self, id: str, *, afresh: bool = False) -> str:
+        """The version of the files as they are now. Raises CourseError if they do not load."""
+        reading = self.files.read(afresh=afresh)
+        assignment, version = reading.assignment(id), versions.version_of(reading.files[id])
+        with self._database.reading() as db:
+            is_stored = db.get(Version, version) is not None
+        if not is_stored and versions.store(self._database, assignment) != version:
+            raise CourseError(f"The files of `{id}` changed while they were read. Try again.")
+        self.assignment(version)
+        return version
 
-    def ask(self, job: Callable[..., T], *arguments: Any) -> T:
-        """Run one of the jobs in `paperwork`, and wait for it."""
-        with self._asking:
-            future = self._edition.clerk.submit(job, *arguments)
-        try:
-            return future.result()
-        except (WorkerLost, CancelledError) as error:
-            message = "The server was interrupted. Please try again."
-            raise Refusal(message, HTTPStatus.SERVICE_UNAVAILABLE, retry_after=1) from error
+    def set_first_versions(self, activities: Sequence[Activity]) -> None:
+        """Give the current files to each of these that has no version that loads.
 
-    def reload(self) -> None:
-        """Files that would break an assignment that works now are not taken up."""
-        edition = self._read()
-        if broken := [
-            edition.faults[id] for id in self._edition.assignments if id in edition.faults
-        ]:
-            edition.close()
-            raise CourseError(broken[0])
-        with self._grading, self._asking:
-            self._edition, retired = edition, self._edition
-        retired.close()
+        This writes to the database, so it cannot be called within a transaction.
+        """
+        for activity in activities:
+            if not self.is_usable(activity.version):
+                try:
+                    self._set_first_version(activity, self.store(activity.assignment))
+                except CourseError as error:
+                    log.error("%s", error)
 
-    def close(self) -> None:
-        self._edition.close()
+    def state_of(self, activity: Activity, version: str | None = None) -> FileState:
+        """How the files compare with the applied version, or with another `version`."""
+        reading, id = self.files.read(), activity.assignment
+        version = version or activity.version
+        if id not in reading.assignments or version is None:
+            return "broken" if reading.fault or id in reading else "deleted"
+        with self._database.reading() as db:
+            return "edited" if reading.differs(id, versions.files_of(db, version)) else "applied"
+
+    def _set_first_version(self, activity: Activity, version: str) -> None:
+        with self._database.writing() as db:
+            stored = db.get_one(Activity, activity.id)
+            if stored.version == activity.version:
+                if stored.version:
+                    action = "Took the current files, since the applied version no longer loads"
+                    grades.log(db, stored, grades.Cause(FILES_CAUSE.actor, action))
+                stored.version = version
+        activity.version = stored.version
+        grades.apply_policy(self._database, self.terms(stored), FILES_CAUSE)
+
+    def _load(self, version: str) -> Assignment:
+        with self._database.reading() as db:
+            versions.write_course(self._folder / version, versions.contents(db, version))
+        return versions.read_assignment(self._folder / version, self._secret)

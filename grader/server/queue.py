@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from concurrent.futures import CancelledError, Future
+from concurrent.futures import Future
 from dataclasses import dataclass
 
 from sqlalchemy import select
@@ -11,12 +11,13 @@ from sqlalchemy.orm import Session
 
 from ..grading.grader import Grader
 from ..grading.results import Result
-from . import grades, submissions
+from . import grades, regrades, submissions
 from .background import Loop
 from .catalogue import Catalogue
 from .notifications import News
 from .storage.database import Database
-from .storage.tables import Activity, Content, Member, Submission, Trial
+from .storage.tables import Activity, Content, Member, Regrade, Submission, Trial
+from .workers import Workers
 
 log = logging.getLogger(__name__)
 
@@ -30,16 +31,19 @@ class _Job:
 
     submission_id: int
     member_id: int
+    version: str
     batch: str | None = None
 
 
 class Queue:
-    def __init__(self, database: Database, catalogue: Catalogue) -> None:
+    def __init__(self, database: Database, catalogue: Catalogue, workers: Workers) -> None:
         self.news = News()
         self._database = database
         self._catalogue = catalogue
+        self._workers = workers
         self._under_way: dict[_Job, Future[Result]] = {}
         self._failures: Counter[_Job] = Counter()
+        self._unusable: set[str] = set()
         self._loop = Loop(self._step, POLL_SECONDS)
 
     def start(self) -> None:
@@ -64,14 +68,16 @@ class Queue:
             self.wake()
 
     def _start_more(self, ended: dict[_Job, Future[Result]]) -> None:
-        usable = [assignment.id for assignment in self._catalogue.assignments()]
         # One job more than there are workers, so that none waits for the database.
-        room = self._catalogue.capacity + 1
+        room = self._workers.capacity + 1
         with self._database.reading() as db:
             while len(self._under_way) - len(ended) < room:
-                job = _next_job(db, usable, {job.member_id for job in self._under_way})
+                job = _next_job(db, {job.member_id for job in self._under_way}, self._unusable)
                 if job is None:
                     return
+                if not self._catalogue.is_usable(job.version):
+                    self._unusable.add(job.version)
+                    continue
                 future = self._under_way[job] = self._submit(db, job)
                 future.add_done_callback(lambda _: self.wake())
 
@@ -79,8 +85,8 @@ class Queue:
         """A job that cannot be handed over fails like any other, and so holds up no other."""
         try:
             submission = db.get_one(Submission, job.submission_id)
-            return self._catalogue.grade(
-                db.get_one(Activity, submission.activity_id).assignment,
+            return self._workers.grade(
+                job.version,
                 submissions.files_of(db, submission.id),
                 db.get_one(Member, job.member_id).subject,
                 submission.seed,
@@ -96,13 +102,10 @@ class Queue:
     def _finish(self, job: _Job, future: Future[Result]) -> None:
         try:
             result = future.result()
-        except CancelledError:
-            # The course was read again, so the job goes to the new workers.
-            return
         except Exception as error:
             log.error("Submission %d could not be graded: %s", job.submission_id, error)
             # An outage is not held against the submission, which just stays in the queue.
-            self._catalogue.check_workers()
+            self._workers.check()
             self._failures[job] += 1
             if self._failures[job] < MAX_TRIES:
                 return
@@ -110,7 +113,7 @@ class Queue:
         outcome = submissions.Graded.of(result)
         with self._database.writing() as db:
             if job.batch:
-                _store_trial(db, job, outcome)
+                self._store_trial(db, job, outcome)
             else:
                 self._store(db, job, outcome)
         del self._failures[job]
@@ -119,42 +122,51 @@ class Queue:
     def _ungraded(self, job: _Job, error: Exception) -> Result:
         with self._database.reading() as db:
             submission = db.get_one(Submission, job.submission_id)
-            terms = self._catalogue.terms(db.get_one(Activity, submission.activity_id))
             student = db.get_one(Member, job.member_id).subject
-        return Grader(terms.assignment).ungraded(student, error, seed=submission.seed)
+        grader = Grader(self._catalogue.assignment(job.version))
+        return grader.ungraded(student, error, seed=submission.seed)
 
     def _store(self, db: Session, job: _Job, outcome: submissions.Graded) -> None:
         submission = db.get_one(Submission, job.submission_id)
-        if submission.state != "queued":
+        activity = db.get_one(Activity, submission.activity_id)
+        # If staff have applied another version meanwhile, the work stays queued for that one.
+        if submission.state != "queued" or activity.version != job.version:
             return
         submissions.store(db, submission, outcome)
+        regrades.include(db, submission)
         if outcome.state == "graded":
-            activity = db.get_one(Activity, submission.activity_id)
             cause = grades.Cause("Grader", f"Submission {submission.id} graded")
             grades.refresh(db, self._catalogue.terms(activity), job.member_id, cause)
 
+    def _store_trial(self, db: Session, job: _Job, outcome: submissions.Graded) -> None:
+        trial = db.get(Trial, job.submission_id)
+        if trial and trial.batch == job.batch:
+            trial.state, trial.summary = outcome.state, outcome.summary
+            trial.result = outcome.result
+            activity_id = db.get_one(Submission, job.submission_id).activity_id
+            regrades.finish_member(db, self._catalogue, activity_id, job.member_id)
+            regrades.close_if_done(db, self._catalogue, activity_id)
 
-def _next_job(db: Session, assignments: list[str], busy_members: set[int]) -> _Job | None:
+
+def _next_job(db: Session, busy_members: set[int], unusable: set[str]) -> _Job | None:
     """Uploads go before previews, and nobody gets a second worker while they hold one.
 
-    Work for an assignment whose files do not load waits until they do.
+    Work for a course that has no usable version of the assignment waits until it has one.
     """
-    free = (
-        select(Submission.id, Submission.member_id)
-        .join(Activity)
-        .where(Activity.assignment.in_(assignments), Submission.member_id.not_in(busy_members))
+    free = select(Submission.id, Submission.member_id)
+    free = free.where(Submission.member_id.not_in(busy_members))
+    uploads = (
+        free.join(Activity)
+        .add_columns(Activity.version)
+        .where(Submission.state == "queued", Activity.version.is_not(None))
+        .where(Activity.version.not_in(unusable))
+        .order_by(Submission.id)
     )
-    uploads = free.where(Submission.state == "queued").order_by(Submission.id)
     trials = (
         free.join(Trial, Trial.submission_id == Submission.id)
-        .add_columns(Trial.batch)
-        .where(Trial.state == "queued")
+        .join(Regrade, Regrade.activity_id == Submission.activity_id)
+        .add_columns(Regrade.version, Trial.batch)
+        .where(Trial.state == "queued", Regrade.version.not_in(unusable))
     )
     row = db.execute(uploads.limit(1)).first() or db.execute(trials.limit(1)).first()
     return _Job(*row) if row else None
-
-
-def _store_trial(db: Session, job: _Job, outcome: submissions.Graded) -> None:
-    trial = db.get(Trial, job.submission_id)
-    if trial and trial.batch == job.batch:
-        trial.state, trial.summary, trial.result = outcome.state, outcome.summary, outcome.result

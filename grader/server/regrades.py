@@ -1,123 +1,229 @@
-"""Grading an activity again with the same seeds, first as a preview."""
+"""Regrades: grading a course's submissions with a new version, as a preview and then for good.
 
-from __future__ import annotations
+A preview only fills the `trials` table. Applying it switches the course to the new version and
+then moves the new results over, a student at a time, so that uploads are stored in between.
+"""
 
 import secrets
-from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
+from http import HTTPStatus
 
-from sqlalchemy import Select, delete, func, insert, literal, select
+from sqlalchemy import Select, delete, func, insert, literal, select, union
 from sqlalchemy.orm import Session
 
-from ..grades.regrades import Difference, Scores, changed, held_after
+from ..grades.regrades import Difference, held_after
 from ..grading.results_json import result_from_json
-from . import grades, submissions
+from . import grades, submissions, versions
+from .catalogue import Catalogue
+from .errors import Refusal
+from .storage.columns import now
 from .storage.database import Database
-from .storage.tables import Member, Standing, Submission, Trial
+from .storage.tables import Activity, Regrade, Standing, Submission, Trial
 from .terms import Terms
 
 
 @dataclass(frozen=True)
 class Progress:
-    batch: str
+    """Counts of submissions. `waiting` leaves out the `newer`, handed in during the preview."""
+
     total: int
     waiting: int
+    newer: int
     faults: int
 
 
-@dataclass(frozen=True)
-class MemberDifference(Difference):
-    member: Member
+def start(db: Session, activity_id: int, version: str, actor: str) -> None:
+    """Begin a preview. One of the same files is kept, since a colleague may be reading it."""
+    regrade = db.get(Regrade, activity_id)
+    if regrade and regrade.state == "applying":
+        raise Refusal("The last regrade is still being applied.", HTTPStatus.CONFLICT)
+    if regrade and regrade.state == "preview" and regrade.version == version:
+        return
+    _delete_trials(db, activity_id)
+    newest = db.scalar(select(func.max(Submission.id)).filter_by(activity_id=activity_id))
+    regrade = Regrade(
+        activity_id=activity_id,
+        batch=secrets.token_hex(8),
+        version=version,
+        state="preview",
+        actor=actor,
+        at=now(),
+        newest_submission=newest or 0,
+        never_lower=False,
+    )
+    _add_trials(db, db.merge(regrade))
 
 
-def start(db: Session, activity_id: int) -> None:
-    discard(db, activity_id)
-    rows = _submissions(activity_id).add_columns(literal(secrets.token_hex(8)))
-    db.execute(insert(Trial).from_select(["submission_id", "batch"], rows))
+def include(db: Session, submission: Submission) -> None:
+    """Add a submission that has just been graded to the preview, if there is one."""
+    regrade = db.get(Regrade, submission.activity_id)
+    if regrade and regrade.state == "preview":
+        db.merge(Trial(submission_id=submission.id, batch=regrade.batch))
 
 
-def discard(db: Session, activity_id: int) -> None:
+def discard(db: Session, activity_id: int, batch: str | None) -> None:
+    """Drop the preview, unless a newer one has taken the place of `batch`."""
+    regrade = db.get(Regrade, activity_id)
+    if regrade is None or batch not in (None, regrade.batch):
+        return
+    if regrade.state != "preview":
+        message = f"{regrade.actor} has already applied this regrade, so it cannot be discarded."
+        raise Refusal(message, HTTPStatus.CONFLICT)
+    _delete_trials(db, activity_id)
+    db.delete(regrade)
+
+
+def progress(db: Session, regrade: Regrade) -> Progress:
+    queued, is_newer = Trial.state == "queued", Submission.id > regrade.newest_submission
+    counts = (queued & ~is_newer, queued & is_newer, Trial.state == "fault")
+    columns = (func.count(), *map(func.count().filter, counts))
+    query = select(*columns).select_from(Trial).join(Submission)
+    query = query.where(Submission.activity_id == regrade.activity_id)
+    return Progress(*map(int, db.execute(query).one()))
+
+
+def current(db: Session, activity_id: int, batch: str) -> Regrade:
+    """The regrade that a form was about. Refuses if it has been discarded or replaced since."""
+    regrade = db.get(Regrade, activity_id)
+    if regrade is None or regrade.batch != batch:
+        message = (
+            "Nothing was applied: that preview has been discarded, or replaced by a newer one."
+        )
+        raise Refusal(message, HTTPStatus.CONFLICT)
+    return regrade
+
+
+def apply(db: Session, activity_id: int, batch: str, actor: str, never_lower: bool) -> None:
+    """Switch the course to the previewed version. `finish` then changes the grades."""
+    regrade = current(db, activity_id, batch)
+    if regrade.state != "preview":
+        if regrade.never_lower != never_lower:
+            choice = "with" if regrade.never_lower else "without"
+            message = f"{regrade.actor} has already applied this, {choice} “Never lower a score”."
+            raise Refusal(message, HTTPStatus.CONFLICT)
+        return
+    if progress(db, regrade).waiting:
+        raise Refusal("Nothing was applied: the preview is unfinished.", HTTPStatus.CONFLICT)
+    _add_trials(db, regrade)
+    activity = db.get_one(Activity, activity_id)
+    action = "Applied a regrade" + (", lowering no score" if never_lower else "")
+    if edited := versions.changed_files(db, activity.version, regrade.version):
+        action += f", with edits to {', '.join(edited)}"
+    grades.log(db, activity, grades.Cause(actor, action))
+    activity.version = regrade.version
+    regrade.state, regrade.never_lower = "applying", never_lower
+    regrade.actor, regrade.at = actor, now()
+
+
+def finish(database: Database, catalogue: Catalogue, activity_id: int) -> None:
+    """Change the grades of an applied regrade. It is safe to repeat, as after a crash.
+
+    Students whose newest work is still being graded again are left to the queue.
+    """
+    with database.reading() as db:
+        member_ids = members(db, activity_id)
+    database.write_each(member_ids, lambda db, id: finish_member(db, catalogue, activity_id, id))
+    with database.writing() as db:
+        close_if_done(db, catalogue, activity_id)
+
+
+def finish_member(db: Session, catalogue: Catalogue, activity_id: int, member_id: int) -> None:
+    regrade = db.get(Regrade, activity_id)
+    if regrade is None or regrade.state != "applying":
+        return
+    trials = trials_of(db, activity_id, member_id)
+    if any(trial.state == "queued" for trial, _ in trials):
+        return
+    terms = catalogue.terms(db.get_one(Activity, activity_id))
+    standing = grades.standing_of(db, activity_id, member_id)
+    regraded = replacements(db, terms, standing, trials, regrade.never_lower)
+    for trial, submission in trials:
+        if new := regraded.get(submission.id):
+            submission.held = new.held
+            submissions.store(
+                db, submission, submissions.Graded(trial.state, trial.summary, trial.result)
+            )
+        db.delete(trial)
+    grades.refresh(db, terms, member_id, grades.Cause(regrade.actor, "Regraded"))
+
+
+def close_if_done(db: Session, catalogue: Catalogue, activity_id: int) -> None:
+    regrade = db.get(Regrade, activity_id)
+    if regrade and regrade.state == "applying" and not progress(db, regrade).total:
+        regrade.state = "applied"
+        # Students who have only an override have no trial to show that they were done.
+        terms = catalogue.terms(db.get_one(Activity, activity_id))
+        unsubmitted = select(Standing.member_id).filter_by(activity_id=activity_id)
+        unsubmitted = unsubmitted.where(Standing.submission_id.is_(None))
+        for member_id in db.scalars(unsubmitted).all():
+            grades.refresh(db, terms, member_id, grades.Cause(regrade.actor, "Regraded"))
+        terms.activity.policy = terms.fingerprint
+
+
+def members(db: Session, activity_id: int) -> Sequence[int]:
+    """Everyone who has work or a grade in the assignment."""
+    tables = (Standing, Submission)
+    queries = (select(table.member_id).filter_by(activity_id=activity_id) for table in tables)
+    return sorted(db.scalars(union(*queries)))
+
+
+def trials_of(db: Session, activity_id: int, member_id: int) -> list[tuple[Trial, Submission]]:
+    query = select(Trial, Submission).join(Submission, Submission.id == Trial.submission_id)
+    query = query.where(Submission.activity_id == activity_id, Submission.member_id == member_id)
+    return [(trial, old) for trial, old in db.execute(query.order_by(Submission.id.desc()))]
+
+
+def replacements(
+    db: Session,
+    terms: Terms,
+    standing: Standing,
+    trials: Sequence[tuple[Trial, Submission]],
+    never_lower: bool,
+) -> dict[int, Submission]:
+    """A student's submissions as the regrade would leave them, by id. Nothing is stored.
+
+    A fault never takes the place of a grade.
+    """
+    found = {
+        old.id: _regraded(trial, old, never_lower)
+        for trial, old in trials
+        if trial.state == old.state == "graded"
+    }
+    for trial, old in trials:
+        if old.state != "graded" and trial.state != "queued":
+            # It had no grade to hold, yet as the latest attempt it may come to count.
+            mended = {**found, old.id: _regraded(trial, old, never_lower)}
+            if not (never_lower and _lowers(db, terms, standing, found, mended)):
+                found = mended
+    return found
+
+
+def _regraded(trial: Trial, old: Submission, never_lower: bool) -> Submission:
+    new = Submission(id=old.id, arrived_at=old.arrived_at, state=trial.state, summary=trial.summary)
+    if never_lower and old.state == "graded" and old.summary:
+        new.held = held_after(result_from_json(old.summary), old.held or ())
+    return new
+
+
+def _lowers(db: Session, terms: Terms, standing: Standing, *plans: dict[int, Submission]) -> bool:
+    before, after = (grades.history_of(db, terms, standing, each).final for each in plans)
+    if before is None or after is None:
+        return False
+    return Difference("", "", before.score, after.score, before.max_score, after.max_score).is_lower
+
+
+def _add_trials(db: Session, regrade: Regrade) -> None:
+    """Work that is still in the queue is added by `include`, once it has been graded."""
+    has_trial = select(Trial).where(Trial.submission_id == Submission.id).exists()
+    rows = _submissions(regrade.activity_id).where(Submission.state != "queued", ~has_trial)
+    columns = ["submission_id", "batch"]
+    db.execute(insert(Trial).from_select(columns, rows.add_columns(literal(regrade.batch))))
+
+
+def _delete_trials(db: Session, activity_id: int) -> None:
     db.execute(delete(Trial).where(Trial.submission_id.in_(_submissions(activity_id))))
 
 
-def progress(db: Session, activity_id: int) -> Progress | None:
-    waiting, faults = (func.count().filter(Trial.state == state) for state in ("queued", "fault"))
-    query = (
-        select(Trial.batch, func.count(), waiting, faults).join(Submission).group_by(Trial.batch)
-    )
-    row = db.execute(query.where(Submission.activity_id == activity_id)).first()
-    return Progress(*row) if row else None
-
-
-def differences(db: Session, terms: Terms) -> list[MemberDifference]:
-    """Whose grade would move, the greatest fall first."""
-    regraded: defaultdict[int, dict[int, Submission]] = defaultdict(dict)
-    for trial, old in db.execute(_trials(terms.activity.id)):
-        if trial.state == "graded" and (old.held or trial.summary != old.summary):
-            regraded[old.member_id][old.id] = _stand_in(trial, old)
-    found = changed(_difference(db, terms, id, instead) for id, instead in regraded.items())
-    return [
-        MemberDifference(**vars(each), member=db.get_one(Member, int(each.student)))
-        for each in found
-    ]
-
-
-def apply(database: Database, terms: Terms, batch: str, actor: str, never_lower: bool) -> None:
-    """Each student changes as a whole. If this is cut short, the rest stay in the preview."""
-    trials = _trials(terms.activity.id).where(Trial.batch == batch, Trial.state != "queued")
-
-    def apply_to(db: Session, member_id: int) -> None:
-        theirs = trials.where(Submission.member_id == member_id).order_by(Submission.id.desc())
-        for trial, submission in db.execute(theirs).all():
-            # A fault never takes the place of a grade.
-            is_usable = trial.state == "graded" or submission.state in ("fault", "unreadable")
-            if is_usable and not (never_lower and _displaces_better(db, terms, trial, submission)):
-                submission.held = _held(submission) if never_lower else None
-                graded = submissions.Graded(trial.state, trial.summary, trial.result)
-                submissions.store(db, submission, graded)
-            db.delete(trial)
-        grades.refresh(db, terms, member_id, grades.Cause(actor, "Regraded"))
-
-    with database.writing() as db:
-        members = db.scalars(trials.with_only_columns(Submission.member_id).distinct()).all()
-        action = "Applied a regrade" + (", lowering no score" if never_lower else "")
-        grades.log(db, terms.activity, grades.Cause(actor, action))
-    database.write_each(members, apply_to)
-
-
-def _stand_in(trial: Trial, old: Submission) -> Submission:
-    return Submission(
-        id=old.id, arrived_at=old.arrived_at, state=trial.state, summary=trial.summary
-    )
-
-
-def _difference(
-    db: Session, terms: Terms, member_id: int, instead: dict[int, Submission]
-) -> Difference:
-    key = {"activity_id": terms.activity.id, "member_id": member_id}
-    standing = db.get(Standing, key) or Standing(**key)
-    final = grades.history_of(db, terms, standing, instead).final
-    after, worth = (final.score, final.max_score) if final else (None, terms.assignment.points)
-    return Difference(str(member_id), "", standing.score, after, standing.maximum or worth, worth)
-
-
-def _displaces_better(db: Session, terms: Terms, trial: Trial, old: Submission) -> bool:
-    """An upload that had no grade has none to hold, yet as the latest it may come to count."""
-    if old.state == "graded":
-        return False
-    return _difference(db, terms, old.member_id, {old.id: _stand_in(trial, old)}).is_lower
-
-
-def _held(submission: Submission) -> list[Scores] | None:
-    if submission.state != "graded" or not submission.summary:
-        return None
-    return held_after(result_from_json(submission.summary), submission.held or ())
-
-
-def _submissions(activity_id: int) -> Select[int]:
+def _submissions(activity_id: int) -> "Select[int]":
     return select(Submission.id).filter_by(activity_id=activity_id)
-
-
-def _trials(activity_id: int) -> Select[Trial, Submission]:
-    query = select(Trial, Submission).join(Submission, Submission.id == Trial.submission_id)
-    return query.where(Submission.activity_id == activity_id)

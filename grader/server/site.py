@@ -12,13 +12,14 @@ from ..lms.lti.keysets import KeySets
 from ..lms.lti.parties import Tool
 from ..lms.lti.services import Services
 from ..lms.lti.transport import Transport
-from . import grades, people, tokens
-from .catalogue import Catalogue
+from . import grades, people, regrades, tokens
+from .catalogue import FILES_CAUSE, Catalogue
 from .data_folder import DataFolder
 from .grade_sender import Courier
 from .queue import Queue
 from .storage.database import Database
-from .storage.tables import Activity, Cohort
+from .storage.tables import Activity, Cohort, Regrade
+from .workers import Workers
 
 TOOL_NAME = "eigen-grader"
 
@@ -27,6 +28,7 @@ TOOL_NAME = "eigen-grader"
 class Site:
     database: Database
     catalogue: Catalogue
+    workers: Workers
     queue: Queue
     tool: Tool
     transport: Transport
@@ -35,16 +37,6 @@ class Site:
 
     def link(self, secret: str) -> str:
         return sign_in_link(self.tool.url, secret)
-
-    def apply_policies(self) -> None:
-        """Derive grades again wherever an assignment's deadline or rules have changed."""
-        with self.database.reading() as db:
-            activities = db.scalars(select(Activity)).all()
-        cause = grades.Cause("Course files", "The assignment's rules changed")
-        usable = {assignment.id for assignment in self.catalogue.assignments()}
-        for activity in activities:
-            if activity.assignment in usable:
-                grades.apply_policy(self.database, self.catalogue.terms(activity), cause)
 
 
 def sign_in_link(url: str, secret: str) -> str:
@@ -66,16 +58,20 @@ def open_site(
         stack.enter_context(database.owned())
         database.migrate()
         _add_first_cohort(database)
-        hidden = [folder.path, *database.files]
-        catalogue = Catalogue(course, settings, folder.path / "course-copies", hidden)
-        stack.callback(catalogue.close)
+        copies = folder.path / "course-copies"
+        catalogue = Catalogue(course, database, copies)
+        hidden = [course.root, course.private_folder, folder.path, *database.files]
+        workers = Workers(Course(copies, secret=course.secret), settings, database, hidden)
+        stack.callback(workers.close)
         tool = Tool(TOOL_NAME, url, folder.key())
         transport = stack.enter_context(closing(Transport(url)))
         services = Services(tool, transport)
         courier = stack.enter_context(closing(Courier(database, services)))
-        queue = stack.enter_context(closing(Queue(database, catalogue)))
-        site = Site(database, catalogue, queue, tool, transport, KeySets(transport), services)
-        site.apply_policies()
+        queue = stack.enter_context(closing(Queue(database, catalogue, workers)))
+        site = Site(
+            database, catalogue, workers, queue, tool, transport, KeySets(transport), services
+        )
+        _resume(database, catalogue)
         courier.start()
         queue.start()
         yield site
@@ -85,3 +81,18 @@ def _add_first_cohort(database: Database) -> None:
     with database.writing() as db:
         if db.scalar(select(Cohort.id).limit(1)) is None:
             people.add_cohort(db, Cohort(title="My course"))
+
+
+def _resume(database: Database, catalogue: Catalogue) -> None:
+    """Give an upgraded database its versions, and finish what a crash cut short."""
+    with database.reading() as db:
+        activities = db.scalars(select(Activity)).all()
+        applying = set(db.scalars(select(Regrade.activity_id).filter_by(state="applying")))
+    catalogue.set_first_versions(activities)
+    for activity in activities:
+        if not catalogue.is_usable(activity.version):
+            continue
+        if activity.id in applying:
+            regrades.finish(database, catalogue, activity.id)
+        else:
+            grades.apply_policy(database, catalogue.terms(activity), FILES_CAUSE)

@@ -75,7 +75,7 @@ def lms(new_lms):
 
 
 @pytest.fixture
-def edit_course(course_folder, server):
+def edit_course(course_folder):
     """Replaces text in a course file until the test ends. The server is not told."""
     originals = {}
 
@@ -88,4 +88,3 @@ def edit_course(course_folder, server):
     yield edit
     for name, text in originals.items():
         (course_folder / name).write_text(text)
-    server.site.catalogue.reload()

@@ -106,6 +106,17 @@ class User:
             response = self.get(response.url.path, params={"wait": True})
         return response
 
+    def preview(self, assignment="lab"):
+        """The page of a regrade's finished preview."""
+        path = f"assignments/{assignment}/regrade"
+        self.do(path)
+        eventually(lambda: "Apply the regrade" in self.read(path))
+        return self.get(path)
+
+    def apply_edits(self, assignment="lab", **fields):
+        batch = field(self.preview(assignment), "batch")
+        return self.do(f"assignments/{assignment}/regrade/apply", batch=batch, **fields)
+
     def api(self):
         token = shown_secret(self.do("token"))
         return httpx.Client(
@@ -164,8 +175,11 @@ class Class:
         self._server = server
         with server.site.database.writing() as db:
             self.id = people.add_cohort(db, Cohort(title=f"Course {secrets.token_hex(2)}")).id
-            for assignment in server.site.catalogue.assignments():
-                activities.ensure(db, self.id, assignment.id).visible = True
+            ids = [assignment.id for assignment in server.site.catalogue.assignments()]
+            opened = [activities.ensure(db, self.id, id) for id in ids]
+            for activity in opened:
+                activity.visible = True
+        server.site.catalogue.set_first_versions(opened)
 
     def link(self, name, role="student"):
         entry = people.Entry(name.lower().replace(" ", "-"), name, "", role)

@@ -2,16 +2,10 @@ import re
 
 import pytest
 
-from tests.server.harness import HALF_RIGHT, RIGHT, WRONG, eventually, field, rows, words
+from tests.server.harness import HALF_RIGHT, RIGHT, WRONG, field, rows, words
 
 LAB = "assignments/lab"
 THIRDS = HALF_RIGHT + "def halve(x):\n    return 1 if x == 2 else x / 3\n"
-
-
-def preview(staff):
-    staff.do(f"{LAB}/regrade")
-    eventually(lambda: "Apply the regrade" in staff.read(f"{LAB}/regrade"))
-    return staff.get(f"{LAB}/regrade")
 
 
 def test_staff_see_the_class(course, student, staff):
@@ -62,7 +56,7 @@ def test_a_regrade_changes_nothing_until_it_is_applied(
     report = other.submit(THIRDS).url.path
     seed = re.search(r"Seed \d+", staff.read(report))[0]
     edit_course("reference/halve.py", "x / 2", "1 if x == 2 else x / 3")
-    shown = preview(staff)
+    shown = staff.preview()
     assert "Student One 20 10 ↓ Lower Student Two 10 20 ↑ Higher" in words(shown)
     assert "Grade 10 / 20" in other.read(LAB)
     assert staff.post(f"{LAB}/regrade/apply", batch="older").status_code == 409
@@ -77,27 +71,27 @@ def test_a_regrade_mends_a_fault_and_never_makes_one(server, course, student, st
     other = course.member("Student Two")
     student.submit(RIGHT)
     edit_course("reference/halve.py", "x / 2", "x / 2 + missing")
-    shown = preview(staff)
+    shown = staff.preview()
     assert "Grader faults: 1" in words(shown)
     staff.do(f"{LAB}/regrade/apply", batch=field(shown, "batch"))
     assert "Grade 20 / 20" in student.read(LAB)
     assert "used no attempt" in words(other.submit(RIGHT))
     edit_course("reference/halve.py", " + missing", "")
-    staff.do(f"{LAB}/regrade/apply", batch=field(preview(staff), "batch"))
+    staff.apply_edits()
     assert "Grade 20 / 20" in other.read(LAB)
 
 
 @pytest.mark.parametrize(("never_lower", "kept"), [("false", "10"), ("true", "20")])
 def test_a_mended_fault_lowers_the_latest_score_only_if_allowed(
-    server, student, staff, edit_course, never_lower, kept
+    student, staff, edit_course, never_lower, kept
 ):
     edit_course("assignments/lab.yaml", "title: Lab", "title: Lab\nattempts: {keep: latest}")
     student.submit(RIGHT)
     edit_course("reference/halve.py", "x / 2", "x / 2 + missing")
-    server.site.catalogue.reload()
+    staff.apply_edits()
     assert "used no attempt" in words(student.submit(HALF_RIGHT))
     edit_course("reference/halve.py", " + missing", "")
-    staff.do(f"{LAB}/regrade/apply", batch=field(preview(staff), "batch"), never_lower=never_lower)
+    staff.apply_edits(never_lower=never_lower)
     assert f"Grade {kept} / 20" in student.read(LAB)
     assert "Attempts used 1" in student.read(LAB)
 
@@ -109,13 +103,12 @@ def test_files_that_do_not_load_are_not_taken_up(student, staff, edit_course):
     assert "Lab 20 / 20" in words(student.submit(RIGHT))
 
 
-def test_an_edit_has_no_effect_until_it_is_taken_up(server, student, edit_course):
-    server.site.catalogue.reload()
+def test_an_edit_has_no_effect_until_it_is_taken_up(student, edit_course):
     edit_course("reference/halve.py", "x / 2", "x /")
     assert "Lab 20 / 20" in words(student.submit(RIGHT))
 
 
 def test_a_preview_can_be_discarded(student, staff):
     student.submit()
-    assert "would change: 0" in words(preview(staff))
+    assert "would change: 0" in words(staff.preview())
     assert "Preview a regrade" in words(staff.do(f"{LAB}/regrade/discard"))

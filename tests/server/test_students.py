@@ -10,6 +10,7 @@ from grader.batch.workers import WorkerLost
 from grader.batch.workers.local import LocalPool
 from grader.server.queue import MAX_TRIES
 from grader.server.storage.tables import Submission
+from grader.server.workers import Workers
 from tests.server.harness import HALF_RIGHT, RIGHT, WRONG, words
 
 PICTURE = b"\x89PNG\r\n\x1a\n\0\0"
@@ -111,7 +112,7 @@ def test_a_fault_in_the_course_uses_no_attempt_and_stays_private(
     server, student, staff, edit_course
 ):
     edit_course("reference/halve.py", "x / 2", "x / 2 if x == 2 else private_name")
-    server.site.catalogue.reload()
+    staff.apply_edits("exam")
     report = student.submit(RIGHT, "exam")
     assert "This used no attempt" in words(report)
     assert "private_name" not in report.text
@@ -124,7 +125,8 @@ def lose_jobs(monkeypatch):
     """Makes the next calls of a pool's method fail, as they do when a worker dies."""
 
     def lose_jobs(method, count):
-        real, losses = getattr(LocalPool, method), iter(range(count))
+        owner = Workers if method == "grade" else LocalPool
+        real, losses = getattr(owner, method), iter(range(count))
 
         def unreliable(*job):
             if next(losses, None) is None:
@@ -133,7 +135,7 @@ def lose_jobs(monkeypatch):
             future.set_exception(WorkerLost("The worker died."))
             return future
 
-        monkeypatch.setattr(LocalPool, method, unreliable)
+        monkeypatch.setattr(owner, method, unreliable)
 
     return lose_jobs
 
@@ -147,14 +149,14 @@ def test_a_lost_worker_is_tried_again_and_never_costs_an_attempt(student, lose_j
 
 
 def test_a_job_that_cannot_be_handed_over_holds_up_no_other(student, monkeypatch):
-    real = LocalPool.grade
+    real = Workers.grade
 
     def choosy(pool, assignment, files, *rest):
         if "cursed.py" in files:
             raise ValueError("It cannot be sent.")
         return real(pool, assignment, files, *rest)
 
-    monkeypatch.setattr(LocalPool, "grade", choosy)
+    monkeypatch.setattr(Workers, "grade", choosy)
     assert "no fault of yours" in words(student.submit(RIGHT, name="cursed.py"))
     assert "Lab 20 / 20" in words(student.submit(RIGHT))
 

@@ -2,7 +2,6 @@
 
 import ast
 import json
-import os
 import stat
 import sys
 import zipfile
@@ -42,7 +41,7 @@ def write_bundle(assignment: Assignment, path: Path) -> None:
         SETTINGS: json.dumps(settings, indent=2).encode(),
         "requirements.txt": "".join(f"{line}\n" for line in _requirements(assignment)).encode(),
         **_read("package/grader", PACKAGE_FOLDER, _package_files()),
-        **_read("course", assignment.course.root, _course_files(assignment)),
+        **_read("course", assignment.course.root, assignment.files),
     }
     path.parent.mkdir(parents=True, exist_ok=True)
     with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
@@ -75,33 +74,13 @@ def _package_files() -> Iterator[Path]:
             yield path
 
 
-def _exercises(assignment: Assignment) -> list[Exercise]:
-    """Those that students are given, and those whose references answer its questions."""
-    used = [id for each in assignment.questions.candidates.values() for id in each.spec.uses]
-    ids = dict.fromkeys([*assignment.exercises.candidates, *used])
-    return [assignment.course.exercises[id] for id in ids]
-
-
-def _course_files(assignment: Assignment) -> Iterator[Path]:
-    course = assignment.course
-    yield course.assignments.paths[assignment.id]
-    yield from (course.questions.paths[id] for id in assignment.questions.candidates)
-    for exercise in _exercises(assignment):
-        yield course.exercises.paths[exercise.id]
-        yield exercise.reference_path
-    # A reference may open more files there than students are given.
-    if any(exercise.data for exercise in _exercises(assignment)):
-        for folder, _, names in os.walk(course.root / "data", followlinks=True):
-            yield from (Path(folder, name) for name in names)
-
-
 def _requirements(assignment: Assignment) -> list[str]:
     """Ranges and not this machine's versions, which Gradescope's Python may be too old for."""
     own = [line for line in metadata.requires("eigen-grader") or () if "extra ==" not in line]
-    modules = {name for exercise in _exercises(assignment) for name in _modules(exercise)}
+    modules = {name for exercise in assignment.used_exercises for name in _modules(exercise)}
     modules -= {*sys.stdlib_module_names, "grader", "numpy", "scipy"}
     providers = metadata.packages_distributions() if modules else {}
-    declared = {name for each in _exercises(assignment) for name in each.spec.packages}
+    declared = {name for each in assignment.used_exercises for name in each.spec.packages}
     for name in declared:
         if (top := name.partition(".")[0]) in modules and top not in providers:
             raise CourseError(f"{name} was not installed by pip, so Gradescope cannot install it.")

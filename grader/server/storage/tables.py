@@ -150,6 +150,22 @@ class Token(Table):
     member: Mapped[Member | None] = relationship(lazy="joined")
 
 
+class VersionFile(Table):
+    """The content of a course file, stored once however many versions have it."""
+
+    __tablename__ = "version_files"
+    digest: Mapped[str] = mapped_column(primary_key=True)
+    data: Mapped[bytes] = mapped_column(deferred=True)
+
+
+class Version(Table):
+    """An assignment's files at one time: the digest of each, by its path in the course."""
+
+    __tablename__ = "versions"
+    digest: Mapped[str] = mapped_column(primary_key=True)
+    files: Mapped[dict[str, Any]]
+
+
 class Activity(Numbered):
     """An assignment as set to one cohort. `policy` is what its grades were last derived under."""
 
@@ -160,6 +176,8 @@ class Activity(Numbered):
     visible: Mapped[bool] = mapped_column(default=False)
     due: Mapped[datetime | None]
     policy: Mapped[str] = mapped_column(default="")
+    # The digest of the applied version. There is none until the files have loaded once.
+    version: Mapped[str | None]
 
 
 class Link(Numbered):
@@ -210,6 +228,21 @@ class File(Numbered):
     submission_id: Mapped[int] = mapped_column(ForeignKey(Submission.id), index=True)
     name: Mapped[str]
     data: Mapped[bytes] = mapped_column(deferred=True)
+
+
+class Regrade(Table):
+    """An assignment's latest regrade. `actor` and `at` are of the preview, until it is applied."""
+
+    __tablename__ = "regrades"
+    activity_id: Mapped[int] = mapped_column(ForeignKey(Activity.id), primary_key=True)
+    batch: Mapped[str]
+    version: Mapped[str] = mapped_column(ForeignKey(Version.digest))
+    state: Mapped[Literal["preview", "applying", "applied"]]
+    actor: Mapped[str]
+    at: Mapped[datetime]
+    # The id of the last submission that was handed in before the preview began.
+    newest_submission: Mapped[int]
+    never_lower: Mapped[bool]
 
 
 class Trial(Table):

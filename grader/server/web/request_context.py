@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import tzinfo
+from functools import cached_property
 from http import HTTPStatus
 from typing import Annotated, TypeVar
 from urllib.parse import quote
@@ -18,6 +19,7 @@ from ...grading.results import QuestionResult, Result
 from ...report.student import render_report
 from .. import activities, gradebook, grades, marks, submissions
 from ..attempts import Allowance
+from ..catalogue import FileState
 from ..errors import NotFound, Refusal
 from ..site import Site
 from ..storage.columns import now
@@ -50,10 +52,19 @@ class Scene:
     def url(self) -> str:
         return f"{self.viewer.home}/assignments/{quote(self.activity.assignment, safe='')}"
 
+    @property
+    def version(self) -> str:
+        assert self.activity.version
+        return self.activity.version
+
+    @cached_property
+    def file_state(self) -> FileState:
+        """Whether the files on disk still match this course's version of them."""
+        return self.site.catalogue.state_of(self.activity)
+
     def ask(self, job: Callable[..., T], *arguments: object) -> T:
-        """Run one of the jobs in `paperwork` for this assignment and viewer."""
-        about = (self.activity.assignment, self.viewer.member.subject)
-        return self.site.catalogue.ask(job, *about, *arguments)
+        """Run one of the functions in `jobs` for this assignment and viewer."""
+        return self.site.workers.ask(job, self.version, self.viewer.member.subject, *arguments)
 
     def standing(self, db: Session, member: Member) -> Standing | None:
         return db.get(Standing, (self.activity.id, member.id))
@@ -124,17 +135,15 @@ class Scene:
 
 
 def scene_of(request: Request, site: Site, viewer: Viewer, assignment: str) -> Scene:
-    missing = NotFound(f"assignment `{assignment}`")
-    if assignment not in site.catalogue:
-        raise missing
     query = activities.within_reach(viewer.cohort, viewer.member)
     with site.database.reading() as db:
         activity = db.scalar(query.where(Activity.assignment == assignment))
-    if activity is None and viewer.member.is_staff:
+    if activity is None and viewer.member.is_staff and assignment in site.catalogue:
         with site.database.writing() as db:
             activity = activities.ensure(db, viewer.cohort.id, assignment)
     if activity is None:
-        raise missing
+        raise NotFound(f"assignment `{assignment}`")
+    site.catalogue.set_first_versions([activity])
     scene = request.state.scene = Scene(site, viewer, site.catalogue.terms(activity))
     opens = scene.terms.deadline.opens_at
     if opens and now() < opens and not viewer.member.is_staff:
@@ -146,14 +155,22 @@ def scene_of(request: Request, site: Site, viewer: Viewer, assignment: str) -> S
 
 def scenes_of(site: Site, viewer: Viewer) -> list[Scene]:
     """Staff also see the assignments that their course has not used yet."""
+    catalogue, query = site.catalogue, activities.within_reach(viewer.cohort, viewer.member)
     with site.database.reading() as db:
-        found = db.scalars(activities.within_reach(viewer.cohort, viewer.member))
-        known = {activity.assignment: activity for activity in found}
-    ids = [assignment.id for assignment in site.catalogue.assignments()]
-    if viewer.member.is_staff and (unused := [id for id in ids if id not in known]):
-        with site.database.writing() as db:
-            known.update({id: activities.ensure(db, viewer.cohort.id, id) for id in unused})
-    return [Scene(site, viewer, site.catalogue.terms(known[id])) for id in ids if id in known]
+        known = {activity.assignment: activity for activity in db.scalars(query)}
+    if viewer.member.is_staff:
+        if new := [each.id for each in catalogue.assignments() if each.id not in known]:
+            with site.database.writing() as db:
+                known.update({id: activities.ensure(db, viewer.cohort.id, id) for id in new})
+        with site.database.reading() as db:
+            unused = db.scalars(activities.unused(viewer.cohort)).all()
+        for id in unused:
+            if id not in catalogue:
+                known.pop(id, None)
+    found = [known[id] for id in sorted(known)]
+    catalogue.set_first_versions(found)
+    usable = (activity for activity in found if catalogue.is_usable(activity.version))
+    return [Scene(site, viewer, catalogue.terms(activity)) for activity in usable]
 
 
 def submission_of(

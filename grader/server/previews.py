@@ -1,0 +1,178 @@
+"""What a regrade would change: the assignment's rules, its files, and each student's grade."""
+
+import difflib
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import datetime
+from itertools import islice
+
+from sqlalchemy.orm import Session
+
+from ..course.dates import write_moment
+from ..course.policy_spec import PenaltySpec
+from ..grades.grades import Grade, History, grade_attempt
+from ..grades.marks import Adjustment, awaiting, rescale
+from ..grading.words import write_points
+from . import grades, regrades, versions
+from .storage.tables import Member, Standing
+from .terms import Terms
+
+MAX_DIFF_BYTES = 100_000
+MAX_DIFF_LINES = 200
+
+
+@dataclass(frozen=True)
+class RuleChange:
+    rule: str
+    before: str
+    after: str
+
+
+@dataclass(frozen=True)
+class FileChange:
+    """`diff` is empty for a data file, an image or a very long file."""
+
+    name: str
+    change: str
+    diff: str
+
+
+@dataclass(frozen=True)
+class GradeSummary:
+    """`so_far` is the score of an attempt that awaits marking, if those answers earn nothing."""
+
+    score: float | None
+    maximum: float
+    so_far: float | None
+    late: bool
+    penalty_percent: float
+
+    def points(self, maximum: float) -> float:
+        """What the student is sure of, as a share of `maximum`."""
+        sure = self.so_far if self.score is None else self.score
+        return rescale(sure or 0, self.maximum, maximum)
+
+
+@dataclass(frozen=True)
+class GradeChange:
+    """`held` is the grade if the regrade is applied with “Never lower a score”."""
+
+    member: Member
+    before: GradeSummary
+    after: GradeSummary
+    held: GradeSummary
+
+    @property
+    def gain(self) -> float:
+        return self._gain(self.after)
+
+    @property
+    def is_lower(self) -> bool:
+        return self.gain < 0
+
+    @property
+    def cannot_be_held(self) -> bool:
+        """Held scores make up for grading, but not for a new deadline or choice of attempt."""
+        return self._gain(self.held) < 0
+
+    def _gain(self, new: GradeSummary) -> float:
+        gain = round(new.points(new.maximum) - self.before.points(new.maximum), 2)
+        # Scores are rounded to hundredths of each maximum, so equal shares can differ by that.
+        rounding = 0.01 * (1 + new.maximum / self.before.maximum)
+        return 0 if new.maximum != self.before.maximum and abs(gain) <= rounding else gain
+
+
+def rule_changes(old: Terms, new: Terms) -> list[RuleChange]:
+    before, after = _rules(old), _rules(new)
+    return [
+        RuleChange(rule, before.get(rule, "–"), after.get(rule, "–"))
+        for rule in before | after
+        if before.get(rule) != after.get(rule)
+    ]
+
+
+def _rules(terms: Terms) -> dict[str, str]:
+    """The assignment's settings in words, as they apply in this course."""
+    assignment, deadline, attempts = terms.assignment, terms.deadline, terms.attempts
+
+    def when(moment: datetime | None) -> str:
+        return write_moment(moment, terms.zone) if moment else "none"
+
+    return {
+        "Title": assignment.spec.title,
+        "Opens": when(deadline.opens_at),
+        "Due": when(deadline.due_at),
+        "Grace period": f"{deadline.grace_minutes:g} minutes",
+        "Late penalty": _penalty(deadline.late_penalty),
+        "Closes": when(deadline.closes_at),
+        "Attempts": str(attempts.limit or "no limit"),
+        "Time between attempts": f"{attempts.cooldown_minutes:g} minutes",
+        "Attempt that counts": attempts.keep,
+        "Feedback reveals": assignment.spec.reveal,
+        "Total points": write_points(assignment.points),
+        **{
+            f"Points for {_items(pool.ids, pool.pick)}": write_points(pool.points * pool.pick)
+            for pool in (*assignment.exercises.pools, *assignment.questions.pools)
+        },
+    }
+
+
+def _penalty(penalty: PenaltySpec | None) -> str:
+    if penalty is None:
+        return "none"
+    rate = {"day": " a day", "hour": " an hour", "once": ""}[penalty.per]
+    return f"{penalty.percent:g}%{rate}" + (f", up to {penalty.cap:g}%" * (penalty.cap < 100))
+
+
+def _items(ids: tuple[str, ...], pick: int) -> str:
+    return ids[0] if len(ids) == 1 else f"{pick} of {', '.join(ids)}"
+
+
+def file_changes(db: Session, old: Terms, new: Terms, version: str) -> Iterator[FileChange]:
+    for name in versions.changed_files(db, old.activity.version, version):
+        paths = [terms.assignment.course.root / name for terms in (old, new)]
+        change = "Added" if not paths[0].exists() else "Edited" if paths[1].exists() else "Removed"
+        diff = ""
+        is_code = name.lower().endswith((".yaml", ".yml", ".py"))
+        if is_code and change == "Edited" and all(p.stat().st_size < MAX_DIFF_BYTES for p in paths):
+            before, after = (path.read_text("utf-8-sig", "replace").splitlines() for path in paths)
+            lines = list(islice(difflib.unified_diff(before, after, lineterm="", n=2), 2, None))
+            diff = "\n".join(lines[:MAX_DIFF_LINES] + ["…"] * (len(lines) > MAX_DIFF_LINES))
+        yield FileChange(name, change, diff)
+
+
+def grade_changes(db: Session, old: Terms, new: Terms) -> list[GradeChange]:
+    """Everyone whose grade, subtotal or lateness would change, the greatest fall first."""
+    found = (_grade_change(db, old, new, id) for id in regrades.members(db, old.activity.id))
+    return sorted(filter(None, found), key=lambda each: each.gain)
+
+
+def _grade_change(db: Session, old: Terms, new: Terms, member_id: int) -> GradeChange | None:
+    key = {"activity_id": old.activity.id, "member_id": member_id}
+    standing = db.get(Standing, key) or Standing(**key)
+    trials = regrades.trials_of(db, old.activity.id, member_id)
+
+    def regraded(never_lower: bool) -> GradeSummary:
+        instead = regrades.replacements(db, new, standing, trials, never_lower)
+        return _summary(grades.history_of(db, new, standing, instead))
+
+    before, after = _summary(grades.history_of(db, old, standing)), regraded(False)
+    if before == after or {before.score, before.so_far, after.score, after.so_far} == {None}:
+        return None
+    return GradeChange(db.get_one(Member, member_id), before, after, regraded(True))
+
+
+def _summary(history: History) -> GradeSummary:
+    final, waiting = history.final, history.to_mark
+    if final is None:
+        return GradeSummary(None, history.points, None, False, 0)
+    late, so_far = final.lateness, None
+    if waiting:
+        so_far = rescale(_so_far(history, waiting), waiting.max_score, final.max_score)
+    return GradeSummary(final.score, final.max_score, so_far, late.late, late.percent)
+
+
+def _so_far(history: History, grade: Grade) -> float:
+    nothing = [Adjustment(each.score or 0, item=each.id) for each in awaiting(grade.result)]
+    attempt = replace(grade.attempt, adjustments=(*grade.attempt.adjustments, *nothing))
+    return grade_attempt(attempt, history.deadline).score or 0

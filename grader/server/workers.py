@@ -1,0 +1,85 @@
+"""The server's worker processes, which run jobs on any version of any assignment."""
+
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import CancelledError, Future
+from contextlib import ExitStack
+from functools import partial
+from http import HTTPStatus
+from pathlib import Path
+from typing import Any, TypeVar
+
+from ..batch.workers import WorkerLost, WorkerSettings, open_pool
+from ..course.course import Course
+from ..grading.results import Result
+from . import jobs, versions
+from .errors import Refusal
+from .storage.database import Database
+
+CHECK_SECONDS = 30
+
+T = TypeVar("T")
+
+
+class Workers:
+    """`home` is an empty course that has the unpacked versions inside its folder.
+
+    Student code can read neither that folder nor the `hidden` paths.
+    """
+
+    def __init__(
+        self, home: Course, settings: WorkerSettings, database: Database, hidden: Sequence[Path]
+    ) -> None:
+        self._database = database
+        with ExitStack() as stack:
+            self._graders = stack.enter_context(open_pool(home, settings, hidden))
+            # It runs no student's code, and is apart so that pages never wait for grading.
+            self._for_pages = stack.enter_context(
+                open_pool(home, WorkerSettings(1, confined=False))
+            )
+            self._pools = stack.pop_all()
+        self._graders.submit(jobs.warm_up)
+
+    @property
+    def capacity(self) -> int:
+        return self._graders.capacity
+
+    def grade(
+        self,
+        version: str,
+        files: Mapping[str, bytes],
+        student: str,
+        seed: int,
+        answers: Mapping[str, str],
+    ) -> Future[Result]:
+        """A cluster's worker is sent the version's files only once it has said it lacks them."""
+        result = Future[Result]()
+        submit = partial(self._graders.submit, jobs.grade, version, files, student, seed, answers)
+
+        def settle(future: Future[Result | None]) -> None:
+            try:
+                if (graded := future.result()) is not None:
+                    result.set_result(graded)
+                    return
+                with self._database.reading() as db:
+                    submit(list(versions.contents(db, version))).add_done_callback(settle)
+            except Exception as error:
+                result.set_exception(error)
+
+        submit(None).add_done_callback(settle)
+        return result
+
+    def check(self) -> None:
+        """Raises if no job at all can be done, as when a cluster is away."""
+        self._graders.submit(jobs.warm_up).result(CHECK_SECONDS)
+
+    def ask(self, job: Callable[..., T], version: str, *arguments: Any) -> T:
+        """Run `job(assignment, *arguments)` for a page, and wait for it."""
+        future: Future[T] = self._for_pages.submit(jobs.run, job, version, *arguments)
+        try:
+            return future.result()
+        except (WorkerLost, CancelledError) as error:
+            message = "The server was interrupted. Please try again."
+            raise Refusal(message, HTTPStatus.SERVICE_UNAVAILABLE, retry_after=1) from error
+
+    def close(self) -> None:
+        self._pools.close()
