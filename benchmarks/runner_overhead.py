@@ -6,7 +6,7 @@ import time
 
 import numpy as np
 
-from grader.execution.protocol import Call, Task, Wanted
+from grader.execution.protocol import Call, Task, Trial, Wanted
 from grader.execution.sandbox import open_runner
 from grader.execution.submission.records import Submission
 
@@ -19,7 +19,7 @@ def make_tasks():
     return [
         Task(
             (Wanted(name),),
-            tuple(Call(name, arguments, seed) for seed in range(22)),
+            tuple(Call(Trial((name,)), arguments, seed) for seed in range(22)),
             forbidden=("numpy.linalg.eig", "numpy.linalg.eigh", "numpy.linalg.svd") * (index == 2),
         )
         for index, name in enumerate(NAMES)

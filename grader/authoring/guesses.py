@@ -17,7 +17,7 @@ _STUB = Outcome(raised=Raised(tuple(kind.__name__ for kind in NotImplementedErro
 def check_guesses(suite: Suite, known: Sequence[Case], seed: int, findings: Findings) -> None:
     """Constants come from `known` cases: the examples, and those of other seeds."""
     percent, answers = 0.0, []
-    for name in (wanted.name for wanted in suite.task.functions):
+    for name in dict.fromkeys(case.contract.name for case in suite.cases):
         if _earned(suite, name, _STUB):
             findings.fault(
                 f"the untouched stub of `{name}` earns points",

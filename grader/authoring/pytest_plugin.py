@@ -5,7 +5,6 @@ Every pytest run on the machine loads this, so it imports the grader only inside
 
 import warnings
 from collections.abc import Iterator
-from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -41,6 +40,7 @@ class Validation(pytest.Item):
     def runtest(self) -> None:
         from ..course.course import Course
         from ..execution.sandbox import open_runner
+        from ..execution.sandbox.support import can_confine
         from .subjects import Subject
         from .validation import DEFAULT_SEEDS, validate
         from .workers import ThisProcess
@@ -48,9 +48,10 @@ class Validation(pytest.Item):
         seeds = self.config.getoption("grader_seeds")
         if seeds is not None and seeds < 1:
             pytest.fail("--grader-seeds must be 1 or more", pytrace=False)
-        with closing(open_runner(confined=False)) as runner:
+        course = Course(self.path.parents[1])
+        with open_runner(confined=can_confine(), hidden=[course.root]) as runner:
             [(_, findings)] = validate(
-                ThisProcess(Course(self.path.parents[1]), runner),
+                ThisProcess(course, runner),
                 [Subject(NOUN_OF_FOLDER[self.path.parent.name], self.path.stem)],
                 seeds=seeds or DEFAULT_SEEDS,
                 mutants=self.config.getoption("grader_mutants"),

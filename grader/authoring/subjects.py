@@ -15,7 +15,8 @@ from .findings import Findings
 from .layout import shelves
 from .lint import check_maths, lint_exercise
 from .survivors import try_mutants
-from .trials import trial_seeds, try_seeds
+from .trials import trial_seeds, try_seeds, try_upload
+from .workers import Worker
 
 _SEEDS_A_PIECE = 10
 _FEWEST_VARIANTS = 50
@@ -32,13 +33,14 @@ class Piece:
     """Work for one process: `check` is given the exercise, question or assignment."""
 
     subject: Subject
-    check: Callable[[Any, range, Findings], None]
+    check: Callable[[Worker, Any, range, Findings], None]
     seeds: range
 
-    def perform(self, course: Course) -> Findings:
+    def perform(self, worker: Worker) -> Findings:
         findings = Findings()
         try:
-            self.check(shelves(course)[self.subject.noun][self.subject.id], self.seeds, findings)
+            item = shelves(worker.course)[self.subject.noun][self.subject.id]
+            self.check(worker, item, self.seeds, findings)
         except (GraderError, OSError) as error:
             findings.fault(str(error))
         except Exception:
@@ -82,19 +84,20 @@ def pieces(subject: Subject, seeds: int, mutants: bool) -> Iterator[Piece]:
         )
         return
     yield Piece(subject, _check_files, every)
+    yield Piece(subject, try_upload, every)
     if mutants:
         yield Piece(subject, try_mutants, every)
     for start in every[::_SEEDS_A_PIECE]:
         yield Piece(subject, try_seeds, every[start : start + _SEEDS_A_PIECE])
 
 
-def _check_files(exercise: Exercise, _: range, findings: Findings) -> None:
+def _check_files(_: Worker, exercise: Exercise, __: range, findings: Findings) -> None:
     lint_exercise(exercise, findings)
     findings.counts["alternatives"] = len(exercise.reference.alternatives)
     findings.counts["mistakes"] = len(exercise.reference.mistakes)
 
 
-def _check_question(question: Question, seeds: range, findings: Findings) -> None:
+def _check_question(_: Worker, question: Question, seeds: range, findings: Findings) -> None:
     from .question_validation import validate_question
 
     findings.counts["variants"] = variants = max(_FEWEST_VARIANTS, len(seeds))
@@ -102,14 +105,14 @@ def _check_question(question: Question, seeds: range, findings: Findings) -> Non
         findings.fault(fault)
 
 
-def _check_assignment(assignment: Assignment, _: range, findings: Findings) -> None:
+def _check_assignment(_: Worker, assignment: Assignment, __: range, findings: Findings) -> None:
     origin = assignment.document.origin("introduction")
     check_maths(markdown_html(assignment.spec.introduction), origin, findings)
     owners: dict[str, str] = {}
     for id, exercise in assignment.exercises.candidates.items():
-        for part in exercise.parts:
-            if owners.setdefault(part.name, id) != id:
+        for name in exercise.definitions:
+            if owners.setdefault(name, id) != id:
                 findings.fault(
-                    f"{assignment.document.origin('exercises')}: `{owners[part.name]}` and `{id}` "
-                    f"both ask for `{part.name}`, and a student's file can hold only one"
+                    f"{assignment.document.origin('exercises')}: `{owners[name]}` and `{id}` "
+                    f"both ask for `{name}`, and a student's file can hold only one"
                 )

@@ -9,35 +9,37 @@ from typing import Any
 import numpy as np
 
 from ..course.exercise import Exercise
-from ..course.reference import guarded, invoke
+from ..course.reference import guarded
 from ..course.suite import Suite
 from ..course.suites import prepare
+from ..course.trials import Solver
 from ..course.verdicts import judge
-from ..errors import ConfinementUnavailable, CourseError
-from ..execution.loading import needed_source
 from ..execution.protocol import Run, Runner
-from ..execution.sandbox import ProcessRunner, open_runner
-from ..execution.submission import read_submission
-from ..grading.assess import assess
-from ..report.text import feedback_text
+from ..execution.runtime.live import live_executor
 from .changes import IsMatrix
 from .findings import Findings
 from .mutation import Mutant, mutants_of
-from .trials import trial_seeds
+from .trials import run_as_upload, trial_seeds
+from .workers import Worker
 
 MUTANT_SEEDS = 5
 # A mutant this much slower than the reference is taken to loop for ever.
 _PATIENCE, _LEAST_SECONDS = 30, 0.3
 
 
-def try_mutants(exercise: Exercise, seeds: range, findings: Findings) -> None:
+def try_mutants(worker: Worker, exercise: Exercise, seeds: range, findings: Findings) -> None:
     suites = [prepare(exercise, trial_seeds(seed)) for seed in seeds[:MUTANT_SEEDS]]
-    names = [part.name for part in exercise.parts]
-    mutants = mutants_of(exercise.reference.source, names, _matrices_seen(exercise, suites[0]))
-    with _open_runner(exercise) as runner:
-        bench = _Bench(runner, exercise, suites)
-        for mutant in mutants:
-            _record(exercise, mutant, bench.survived(mutant), len(suites), findings)
+    source, names = exercise.reference.source, list(exercise.definitions)
+    runs = run_as_upload(worker.runner, exercise, source, [suite.task for suite in suites])
+    if not all(map(_passes, suites, runs)):
+        findings.fault(f"reference/{exercise.id}.py fails as an upload, so it cannot be mutated")
+        return
+    patience = max(_LEAST_SECONDS, _PATIENCE * max(run.cpu_seconds for run in runs))
+    seconds = min(exercise.spec.limits.seconds, patience)
+    mutants = mutants_of(source, names, _matrices_seen(exercise, suites[0]))
+    for mutant in mutants:
+        survived = _seeds_survived(worker.runner, exercise, mutant, suites, seconds)
+        _record(exercise, mutant, survived, len(suites), findings)
     findings.counts["mutants"] += len(mutants)
     for id in exercise.spec.equivalent_mutants:
         if all(mutant.id != id for mutant in mutants):
@@ -70,42 +72,15 @@ def _record(
         )
 
 
-def _open_runner(exercise: Exercise) -> ProcessRunner:
-    """Mutants may hang or crash. The confined runner is not needed, but is much the quicker."""
-    try:
-        return open_runner(packages=exercise.spec.packages)
-    except ConfinementUnavailable:
-        return open_runner(confined=False)
-
-
-class _Bench:
-    """Grades source as an upload is graded, once the reference itself has passed that way."""
-
-    def __init__(self, runner: Runner, exercise: Exercise, suites: Sequence[Suite]) -> None:
-        self._runner, self._suites = runner, suites
-        self._names = [part.name for part in exercise.parts]
-        self._seconds = exercise.spec.limits.seconds
-        runs = self._run(exercise.reference.source, suites)
-        for suite, run in zip(suites, runs, strict=True):
-            if not _passes(suite, run):
-                raise CourseError(
-                    f"reference/{exercise.id}.py fails when graded as an upload, so it cannot "
-                    f"be mutated:\n{feedback_text(assess(suite, run, 100))}"
-                )
-        patience = _PATIENCE * max(run.cpu_seconds for run in runs)
-        self._seconds = min(self._seconds, max(_LEAST_SECONDS, patience))
-
-    def survived(self, mutant: Mutant) -> int:
-        """At how many seeds it earns full marks."""
-        runs = self._run(mutant.source, self._suites[:1])
-        if runs[0].stop:
-            return 0
-        runs += self._run(mutant.source, self._suites[1:])
-        return sum(map(_passes, self._suites, runs))
-
-    def _run(self, source: str, suites: Sequence[Suite]) -> list[Run]:
-        upload = read_submission({"solution.py": needed_source(source, self._names).encode()})
-        return self._runner.run(upload, [replace(s.task, seconds=self._seconds) for s in suites])
+def _seeds_survived(
+    runner: Runner, exercise: Exercise, mutant: Mutant, suites: Sequence[Suite], seconds: float
+) -> int:
+    tasks = [replace(suite.task, seconds=seconds) for suite in suites]
+    runs = run_as_upload(runner, exercise, mutant.source, tasks[:1])
+    if runs[0].stop:
+        return 0
+    runs += run_as_upload(runner, exercise, mutant.source, tasks[1:])
+    return sum(map(_passes, suites, runs))
 
 
 def _passes(suite: Suite, run: Run) -> bool:
@@ -131,10 +106,12 @@ def _matrices_seen(exercise: Exercise, suite: Suite) -> IsMatrix:
         if isinstance(node, ast.BinOp) and isinstance(node.op, ast.MatMult):
             node.left, node.right = watched(node.left), watched(node.right)
     scope: dict[str, Any] = {**vars(exercise.reference.module), "_watch": watch}
-    with exercise.beside_data(), guarded(exercise.id, 10 * exercise.spec.limits.seconds):
+    seconds = 10 * exercise.spec.limits.seconds
+    with exercise.beside_data(), guarded(exercise.id, seconds), live_executor() as executor:
         exec(ast.unparse(tree), scope)
+        solver = Solver(exercise, executor, scope)
         for case in suite.cases:
-            invoke(scope[case.contract.name], case.call)
+            solver.outcome(case.call)
     return lambda operand: _span(operand) in matrices
 
 

@@ -1,24 +1,29 @@
 """Trying right and wrong solutions on the cases that each seed draws."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from ..author import Function
 from ..course.exercise import Exercise
-from ..course.reference import Variant, guarded, invoke
+from ..course.reference import Substitute
 from ..course.seeds import Seeds
 from ..course.suite import Case, Suite
 from ..course.suites import prepare
+from ..course.trials import solving
 from ..course.verdicts import judge
 from ..errors import CourseError
-from ..execution.protocol import Run
+from ..execution.loading import needed_source
+from ..execution.protocol import Run, Runner, Task
 from ..execution.runtime.live import run_live
+from ..execution.submission import read_submission
 from ..grading.assess import assess
 from ..grading.faults import feedback_faults
 from ..report.text import feedback_text
 from ..values import as_numbers
 from .findings import Findings
 from .guesses import check_guesses
+from .workers import Worker
 
 # Scores are checked at every seed. Hints and guesses cost more, and vary less.
 THOROUGH_SEEDS = 10
@@ -32,7 +37,30 @@ def trial_seeds(seed: int) -> Seeds:
     return Seeds(b"validation").branch(seed)
 
 
-def try_seeds(exercise: Exercise, seeds: range, findings: Findings) -> None:
+def run_as_upload(
+    runner: Runner, exercise: Exercise, source: str, tasks: Sequence[Task]
+) -> list[Run]:
+    """Run a reference file's solution, and what it needs, as a student's file is run."""
+    solution = needed_source(source, list(exercise.definitions))
+    return runner.run(read_submission({"solution.py": solution.encode()}), tasks)
+
+
+def try_upload(worker: Worker, exercise: Exercise, seeds: range, findings: Findings) -> None:
+    """Hand in the reference, so that validation cannot pass where grading would fail."""
+    try:
+        suite = prepare(exercise, trial_seeds(seeds[0]))
+    except CourseError:
+        # `try_seeds` reports this, with its seed.
+        return
+    (run,) = run_as_upload(worker.runner, exercise, exercise.reference.source, [suite.task])
+    if (result := assess(suite, run, 100)).status != "passed":
+        findings.fault(
+            f"reference/{exercise.id}.py does not earn full marks when it is handed in",
+            feedback_text(result),
+        )
+
+
+def try_seeds(_: Worker, exercise: Exercise, seeds: range, findings: Findings) -> None:
     trials = _Trials(exercise, findings)
     for seed in seeds:
         try:
@@ -64,6 +92,7 @@ class _Trials:
             self._look_closer(suite, seed)
         if seed == 0:
             self._check_repeats(suite, seed)
+            self._check_other_draws(suite)
 
     def _check_repeats(self, suite: Suite, seed: int) -> None:
         again = prepare(self._exercise, trial_seeds(seed))
@@ -71,6 +100,18 @@ class _Trials:
             self._findings.fault(
                 f"{self._exercise.document.origin('cases')}: one seed draws other cases each time",
                 "A regrade could change a score. Draw from `rng`, not from a new generator.",
+            )
+
+    def _check_other_draws(self, suite: Suite) -> None:
+        calls = tuple(replace(call, seed=call.seed + 1) for call in suite.task.calls)
+        run = self._run(replace(suite, task=replace(suite.task, calls=calls)), {})
+        if self._findings.sound and not all(
+            v.passed for v in map(judge, suite.cases, run.outcomes)
+        ):
+            self._findings.warn(
+                f"reference/{self._exercise.id}.py: its answers depend on its random draws",
+                "Only code that draws the same ones passes. Say in the statement which generator "
+                "to call and in what order, or judge the answer with a `check`.",
             )
 
     def _look_closer(self, suite: Suite, seed: int) -> None:
@@ -109,7 +150,7 @@ class _Trials:
                 seed,
             )
 
-    def _try_mistake(self, mistake: Variant, suite: Suite, seed: int) -> None:
+    def _try_mistake(self, mistake: Substitute, suite: Suite, seed: int) -> None:
         if not self._is_caught(mistake, suite):
             self._findings.fault(
                 f"mistake `{mistake.name}` passes every hidden case",
@@ -119,19 +160,18 @@ class _Trials:
         elif seed < THOROUGH_SEEDS and mistake.name not in self._endless:
             self._check_hint(mistake, suite, seed)
 
-    def _is_caught(self, mistake: Variant, suite: Suite) -> bool:
-        exercise = self._exercise
-        cases = [c for c in suite.cases if c.contract.name == mistake.of and not c.public]
+    def _is_caught(self, mistake: Substitute, suite: Suite) -> bool:
+        cases = [c for c in suite.cases if mistake.of in c.call.trial.uses and not c.public]
         try:
-            with exercise.beside_data(), guarded(mistake.name, exercise.spec.limits.seconds):
-                return not all(judge(c, invoke(mistake.function, c.call)).passed for c in cases)
+            with solving(self._exercise, {mistake.of: mistake.function}) as solver:
+                return not all(judge(case, solver.outcome(case.call)).passed for case in cases)
         except CourseError as error:
             if error.__cause__:
                 raise
             self._endless.add(mistake.name)
             return True
 
-    def _check_hint(self, mistake: Variant, suite: Suite, seed: int) -> None:
+    def _check_hint(self, mistake: Substitute, suite: Suite, seed: int) -> None:
         run = self._run(suite, {mistake.of: mistake.function})
         if run.stop:
             self._endless.add(mistake.name)

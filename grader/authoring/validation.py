@@ -30,4 +30,4 @@ def validate(
 
 
 def _perform(worker: Worker, piece: Piece) -> Findings:
-    return piece.perform(worker.course)
+    return piece.perform(worker)

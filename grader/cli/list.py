@@ -49,7 +49,7 @@ def _entry(shelf: Shelf[Any], id: str) -> Entry:
         }
     entry |= {"difficulty": item.spec.difficulty, "tags": item.spec.tags}
     if isinstance(item, Exercise):
-        entry["functions"] = [part.spec.function for part in item.parts]
+        entry["functions"] = list(item.definitions.values())
     return entry
 
 

@@ -1,7 +1,6 @@
-"""Drawing one function's cases, and asking the reference for their answers."""
+"""Drawing one trial's cases, and asking the reference for their answers."""
 
-import pickle
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, partial
 from typing import Any
@@ -10,17 +9,19 @@ import numpy as np
 from numpy.random import Generator
 
 from ..errors import CourseError
-from ..execution.protocol import Call, Outcome
-from ..execution.runtime.arguments import Packer, pack
-from ..values.codec import plain
+from ..execution.protocol import Outcome, Raised
+from ..execution.runtime.live import live_executor
+from ..execution.runtime.seeding import seed_torch, torch_generator
+from ..execution.runtime.trials import TRIAL_FILE
 from .exercise import Exercise, Part
 from .generators import random_names
 from .inputs import draw_values, typed
-from .reference import MODULE_PREFIX, explain, invoke, outcome_of
+from .reference import explain
 from .seeds import Seeds
 from .snippets import holds
 from .stability import has_nan, nudged_inputs
 from .suite import EXAMPLES, Case
+from .trials import Solver, make_call
 from .verdicts import judge, name_results
 
 MOST_DRAWS = 200
@@ -28,33 +29,18 @@ MOST_DRAWS = 200
 STATED_TOLERANCE = 1e-3
 
 
-class _InputPacker(Packer):
-    def reducer_override(self, value: Any) -> Any:
-        # It would pickle by name, and then fail in the student's process as if by their fault.
-        if str(getattr(value, "__module__", "")).startswith(MODULE_PREFIX):
-            raise pickle.PicklingError
-        return super().reducer_override(value)
-
-
-def make_call(part: Part, inputs: Mapping[str, Any], seed: int) -> Call:
-    try:
-        arguments = pack(*part.spec.signature.bind(inputs), _InputPacker)
-    except (pickle.PicklingError, AttributeError, TypeError):
-        raise CourseError(
-            f"{part.origin('cases')}: expected each input to be plain data, or an object or "
-            "function of a library. What the course itself defines cannot reach student code."
-        ) from None
-    return Call(part.name, arguments, seed)
+class _NoFairDraw(CourseError):
+    pass
 
 
 class CaseDrawer:
     def __init__(self, exercise: Exercise, part: Part, seeds: Seeds) -> None:
-        self._part = part
+        self._exercise, self._part = exercise, part
         self._seeds = seeds.branch(exercise.id, part.name)
         self._module = exercise.reference.module
-        self._solution = exercise.reference.solutions[part.name]
         self._label = f"reference/{exercise.reference_path.name}"
         self._origin = cache(part.origin)
+        self._answers_depend_on_seed = False
 
     def examples(self) -> Iterator[Case]:
         spec = self._part.spec
@@ -64,55 +50,76 @@ class CaseDrawer:
                 name: typed(given, spec.types.get(name), origin, None)
                 for name, given in example.arguments.items()
             }
-            case = self._solve(EXAMPLES, values, example.raises, index, origin)
+            with live_executor() as executor:
+                solver = Solver(self._exercise, executor)
+                case = self._solve(solver, EXAMPLES, values, example.raises, index, origin)
             if example.states_result:
                 _confirm_stated(case, example.returns, origin)
             yield case
 
-    def draw(self, group: str, index: int) -> tuple[Case, bool]:
-        """A fair case, and whether chance had any part in it."""
+    def draw(self, group: str, index: int) -> Case:
+        """A fair case: its answer survives a nudge to its inputs and, if any can, another seed."""
+        try:
+            return self._draw(group, index)
+        except _NoFairDraw:
+            if self._answers_depend_on_seed:
+                raise
+        self._answers_depend_on_seed = True
+        return self._draw(group, index)
+
+    def _draw(self, group: str, index: int) -> Case:
         spec = self._part.spec.cases[group]
         origin, seeds = self._origin("cases", group), self._seeds.branch(group, index)
         rng = seeds.rng()
         # For authors who write `np.random.randn`. Students see the call's seed, so not that one.
-        np.random.seed(seeds.branch("np.random").integer())
-        start = rng.bit_generator.state
+        global_seed = seeds.branch("np.random").integer()
+        np.random.seed(global_seed)
+        seed_torch(global_seed)
+        start = _state_of(rng)
         names = {**random_names(rng), "index": index, "reference": self._module}
         input_origin = partial(self._origin, "cases", group, "inputs")
         required = spec.require and self._part.snippet(spec.require, "cases", group, "require")
+        title = self._part.group_title(group)
         for _ in range(MOST_DRAWS):
             values = draw_values(spec.inputs, names, input_origin, self._part.spec.types)
-            random = rng.bit_generator.state != start or _used_global_generator()
+            fixed = _state_of(rng) == start and not _used_global_generator()
             if required and not holds(required, {**names, **values}):
                 obstacle = "satisfies `require`"
             else:
-                title = self._part.group_title(group)
-                case = self._solve(title, values, spec.raises, seeds.integer(), origin)
-                if spec.raises or not spec.stable or self._is_stable(case, rng):
-                    return case, random
+                with live_executor() as executor:
+                    solver = Solver(self._exercise, executor)
+                    case = self._solve(solver, title, values, spec.raises, seeds.integer(), origin)
+                    if spec.raises or not spec.stable or self._is_stable(solver, case, rng):
+                        return replace(case, fixed=fixed)
                 obstacle = (
                     "has an answer that is free of NaN and survives a tiny nudge to its inputs; "
                     "if the edge is deliberate and the statement covers it, set `stable: false`"
                 )
-            if not random:
+            if fixed:
                 break
-        raise CourseError(f"{origin}: no draw of `{group}` {obstacle}")
+        raise _NoFairDraw(f"{origin}: no draw of `{group}` {obstacle}")
 
     def _solve(
-        self, group: str, values: dict[str, Any], raises: str | None, seed: int, origin: str
+        self,
+        solver: Solver,
+        group: str,
+        values: dict[str, Any],
+        raises: str | None,
+        seed: int,
+        origin: str,
     ) -> Case:
         contract = self._part.contract
         inputs = {n: values[n] for n in self._part.spec.signature.parameters if n in values}
         drawn = {name: value for name, value in values.items() if name not in inputs}
-        call = make_call(self._part, inputs, seed)
-        outcome = invoke(self._solution, call)
+        call = make_call(self._part, inputs, seed, group)
+        outcome = solver.outcome(call)
         if outcome.raised and raises not in outcome.raised.types:
-            raise CourseError(f"{explain(outcome.raised, self._label)} (on a case from {origin})")
-        outcome = replace(outcome, value=plain(outcome.value))
+            raise CourseError(f"{self._explain(outcome.raised)} (on a case from {origin})")
         expected = {} if raises else name_results(contract, outcome.value)
         if expected is None:
+            culprit = "`run`" if call.trial.body else f"`{contract.name}`"
             raise CourseError(
-                f"{self._label}: expected `{contract.name}` to return {len(contract.results)} "
+                f"{self._label}: expected {culprit} to return {len(contract.results)} "
                 f"results, as {self._origin('returns')} says"
             )
         case = Case(contract, group, call, inputs, drawn, expected, raises)
@@ -120,7 +127,13 @@ class CaseDrawer:
             raise CourseError(f"{origin}: the reference itself fails: {verdict.first_difference}")
         return case
 
-    def _is_stable(self, case: Case, rng: Generator) -> bool:
+    def _explain(self, raised: Raised) -> str:
+        if raised.frames and (frame := raised.frames[-1]).file == TRIAL_FILE:
+            place = f"{self._origin('run')}: in `{frame.text}`"
+            return f"{place}: {raised.types[0]}: {raised.message}"
+        return explain(raised, self._label)
+
+    def _is_stable(self, solver: Solver, case: Case, rng: Generator) -> bool:
         if has_nan(case.expected):
             return False
         rules = case.contract.results
@@ -129,11 +142,18 @@ class CaseDrawer:
         # A check judges against the true inputs, which the nudged answer was not given.
         if case.contract.check:
             case = replace(case, contract=replace(case.contract, check=None))
-        bind = self._part.spec.signature.bind
-        return all(
-            judge(case, outcome_of(self._solution, *bind(inputs))).passed
-            for inputs in nudged_inputs(case.inputs, self._part.spec.stability, rng)
-        )
+        bind, call = self._part.spec.signature.bind, case.call
+        for inputs in nudged_inputs(case.inputs, self._part.spec.stability, rng):
+            if not self._answers_depend_on_seed:
+                call = replace(call, seed=call.seed + 1)
+            if not judge(case, solver.outcome(call, bind(inputs))).passed:
+                return False
+        return True
+
+
+def _state_of(rng: Generator) -> object:
+    torch = torch_generator()
+    return rng.bit_generator.state, None if torch is None else torch.get_state().numpy().tobytes()
 
 
 def _used_global_generator() -> bool:

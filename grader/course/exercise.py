@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from ..errors import CourseError
+from ..execution.protocol import Trial
 from .documents import Document, Key
 from .exercise_spec import ExerciseSpec, FunctionSpec, OneFunctionSpec, SeveralFunctionsSpec
 from .reference import Reference, load_reference
@@ -17,7 +18,7 @@ from .suite import Contract, Picture, Property, Snippet
 
 @dataclass(frozen=True)
 class Part:
-    """One function of an exercise. `place` is its path within the YAML."""
+    """One trial of an exercise, with its cases. `place` is its path within the YAML."""
 
     spec: FunctionSpec
     document: Document
@@ -26,6 +27,10 @@ class Part:
     @property
     def name(self) -> str:
         return self.spec.signature.name
+
+    @cached_property
+    def trial(self) -> Trial:
+        return Trial(tuple(self.spec.definitions), self.spec.run)
 
     def origin(self, *path: Key) -> str:
         return self.document.origin(*self.place, *path)
@@ -58,7 +63,7 @@ class Part:
         )
         return Contract(
             self.name,
-            spec.function,
+            " and ".join(spec.definitions.values()),
             spec.returns,
             snippet(spec.check, "check") if spec.check else None,
             tuple(properties),
@@ -87,6 +92,11 @@ class Exercise:
             self.parts = (Part(one, self.document, ()),)
 
     @cached_property
+    def definitions(self) -> dict[str, str]:
+        """The signature of each function that the student writes, by its name."""
+        return {name: text for part in self.parts for name, text in part.spec.definitions.items()}
+
+    @cached_property
     def data(self) -> dict[str, bytes]:
         files = {}
         for index, name in enumerate(self.spec.data):
@@ -100,7 +110,7 @@ class Exercise:
     @cached_property
     def reference(self) -> Reference:
         with self.beside_data():
-            return load_reference(self.reference_path, [part.name for part in self.parts])
+            return load_reference(self.reference_path, list(self.definitions))
 
     @cached_property
     def fingerprint(self) -> str:

@@ -1,5 +1,7 @@
 """What an exercise's YAML file may say."""
 
+from dataclasses import replace
+from functools import cached_property
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, ConfigDict, Field, model_validator
@@ -20,6 +22,7 @@ from .fields import (
 )
 from .picture_spec import PictureSpec
 from .signature import Signature, parse_signature
+from .snippets import names_read
 from .suite import EXAMPLES
 
 InputType = Literal["float", "int", "bool", "complex", "uint8", "float32", "list", "tuple"]
@@ -31,8 +34,11 @@ def _is_signature(text: str) -> str:
     return text.strip()
 
 
+SignatureText = Annotated[str, AfterValidator(_is_signature)]
+
+
 class ExampleSpec(Model):
-    """A public example. Its other keys are the function's arguments."""
+    """A public example. Its other keys are the inputs."""
 
     model_config = ConfigDict(extra="allow")
 
@@ -82,7 +88,14 @@ class PropertySpec(Model):
 
 
 class FunctionSpec(Model):
-    function: Annotated[str, AfterValidator(_is_signature)] = Field(description="Such as f(x, y).")
+    """What the student defines, how it is tried, and how the results are judged."""
+
+    function: SignatureText | None = Field(None, description="Such as f(x, y).")
+    defines: list[SignatureText] = Field([], description="Several functions, for `run` to use.")
+    run: Body | None = Field(
+        None, description="Python that uses the student's names and returns the results."
+    )
+    name: Text | None = Field(None, description="Under `functions`, what reports call this entry.")
     aliases: list[Name] = Field([], description="Other names under which to find the function.")
     types: dict[Name, InputType] = Field({}, description="What to convert each argument to.")
     returns: Annotated[Results, shorthand("result", Comparison, Results)] = Field(
@@ -98,9 +111,38 @@ class FunctionSpec(Model):
     )
     pictures: list[PictureSpec] = Field([], description="Drawn for a failing case.")
 
-    @property
+    @cached_property
+    def definitions(self) -> dict[str, str]:
+        """The signature of each function that the student writes, by its name."""
+        texts = [self.function] if self.function else self.defines
+        return {parse_signature(text).name: text for text in texts}
+
+    @cached_property
     def signature(self) -> Signature:
-        return parse_signature(self.function)
+        """The trial's name and parameters. Those of `run` are the inputs that it reads."""
+        name = self.name or " and ".join(self.definitions)
+        if self.run is None:
+            return replace(parse_signature(*self.definitions.values()), name=name)
+        given = [key for group in self.cases.values() for key in group.inputs]
+        read = tuple(key for key in dict.fromkeys(given) if key in names_read(self.run))
+        return Signature(name, (), read, frozenset())
+
+    @model_validator(mode="after")
+    def _says_what_to_run(self) -> "FunctionSpec":
+        if bool(self.function) == bool(self.defines):
+            raise FaultAt("expected either `function` or `defines`", "defines")
+        if len(self.definitions) < len(self.defines):
+            raise FaultAt("expected each name once", "defines")
+        if len(self.definitions) > 1 and self.run is None:
+            raise FaultAt("expected `run`, to say how these are used together", "defines")
+        if len(self.definitions) > 1 and self.aliases:
+            raise FaultAt("`aliases` goes with one function", "aliases")
+        for name in self.definitions if self.run else ():
+            if name not in names_read(self.run or ""):
+                raise FaultAt(f"expected it to use `{name}`", "run")
+            if name in self.signature.parameters:
+                raise FaultAt(f"an input would hide the student's `{name}`; rename it", "cases")
+        return self
 
     @model_validator(mode="after")
     def _results_are_judged(self) -> "FunctionSpec":
@@ -132,7 +174,9 @@ class FunctionSpec(Model):
         for name in names:
             if name not in self.signature.parameters:
                 hint = suggestion(name, self.signature.parameters)
-                raise FaultAt(f"expected a parameter of `{self.function}`{hint}", *path, name)
+                call = ", ".join(self.definitions.values())
+                wanted = "an input that `run` reads" if self.run else f"a parameter of `{call}`"
+                raise FaultAt(f"expected {wanted}{hint}", *path, name)
 
     def _expect_all_arguments(self, given: dict[str, Any], *path: Key) -> None:
         if lacking := self.signature.lacking(given):
@@ -171,7 +215,14 @@ class SeveralFunctionsSpec(ExerciseSpec):
     @model_validator(mode="after")
     def _names_differ(self) -> "SeveralFunctionsSpec":
         names = [function.signature.name for function in self.functions]
-        for index, name in enumerate(names):
-            if name in names[:index]:
-                raise FaultAt(f"`{name}` is listed twice", "functions", index)
+        signatures: dict[str, str] = {}
+        for index, function in enumerate(self.functions):
+            if names[index] in names[:index]:
+                advice = "; give one a `name`" if function.run else ""
+                raise FaultAt(f"`{names[index]}` is listed twice{advice}", "functions", index)
+            for name, text in function.definitions.items():
+                if parse_signature(first := signatures.setdefault(name, text)) != parse_signature(
+                    text
+                ):
+                    raise FaultAt(f"expected `{first}`, as above", "functions", index)
         return self

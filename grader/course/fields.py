@@ -7,8 +7,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from ..execution.runtime.trials import compile_body
 from ..values.rule import Comparison, Rule
-from .snippets import compile_body, compile_expression
+from .snippets import compile_expression
 
 # What YAML's double quotes make of \alpha, \beta, \vec, \frac, \rho, \ell and \times.
 _EATEN_BACKSLASH = re.compile(r"[\a\b\v\f\r\x1b][a-z]|\$.*\t[a-z]")

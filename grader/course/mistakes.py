@@ -7,11 +7,10 @@ from functools import partial
 
 from ..author import Function
 from ..errors import CourseError
-from ..execution.protocol import Outcome, Raised
-from .cases import make_call
+from ..execution.protocol import Call, Outcome, Raised
 from .exercise import Exercise, Part
-from .reference import guarded, invoke
 from .suite import Case, Rival
+from .trials import make_call, solving
 
 _COUNTS_STEPS = re.compile(r"iter|step|epoch|round|sweep", re.IGNORECASE)
 # Counts that students write in place of the parameter.
@@ -20,26 +19,28 @@ _CHECK_THE_RANGE = "Check where your loop starts and stops, and whether a step s
 
 
 class _LazyOutcomes(Mapping[int, Outcome]):
+    """What the reference gives on each case's `call`, with the names in `instead` replaced."""
+
     def __init__(
-        self, exercise: Exercise, cases: Mapping[int, Case], run: Callable[[Case], Outcome]
+        self,
+        exercise: Exercise,
+        cases: Mapping[int, Case],
+        instead: Mapping[str, Function],
+        call: Callable[[Case], Call],
     ) -> None:
-        self._exercise, self._cases, self._run = exercise, cases, run
+        self._exercise, self._cases, self._instead, self._call = exercise, cases, instead, call
         self._known: dict[int, Outcome] = {}
 
     def __getitem__(self, index: int) -> Outcome:
         if index not in self._known:
             try:
-                self._known[index] = self._outcome(index)
+                with solving(self._exercise, self._instead) as solver:
+                    self._known[index] = solver.outcome(self._call(self._cases[index]))
             except CourseError as error:
                 # A mistake may well loop for ever. It then matches nobody.
                 endless = Outcome(raised=Raised(("TimeoutError",), str(error)))
                 self._known = {**dict.fromkeys(self._cases, endless), **self._known}
         return self._known[index]
-
-    def _outcome(self, index: int) -> Outcome:
-        exercise = self._exercise
-        with exercise.beside_data(), guarded(exercise.id, exercise.spec.limits.seconds):
-            return self._run(self._cases[index])
 
     def __iter__(self) -> Iterator[int]:
         return iter(self._cases)
@@ -52,9 +53,9 @@ def rivals_of(exercise: Exercise, part: Part, cases: Sequence[Case]) -> Iterator
     own = {index: case for index, case in enumerate(cases) if case.contract is part.contract}
     outcomes = partial(_LazyOutcomes, exercise, own)
     for mistake in exercise.reference.mistakes:
-        if mistake.of == part.name:
-            run = partial(_as_given, mistake.function)
-            yield Rival("mistake", mistake.name, part.name, mistake.hint, outcomes(run))
+        if mistake.of in part.trial.uses:
+            given = outcomes({mistake.of: mistake.function}, operator.attrgetter("call"))
+            yield Rival("mistake", mistake.name, part.name, mistake.hint, given)
     counters = [
         name
         for name in part.spec.signature.parameters
@@ -62,10 +63,9 @@ def rivals_of(exercise: Exercise, part: Part, cases: Sequence[Case]) -> Iterator
         and all(type(case.inputs.get(name)) is int for case in own.values())
     ]
     if len(counters) == 1:
-        solution = exercise.reference.solutions[part.name]
         for name, hint, count in _miscounts(counters[0]):
-            run = partial(_miscounted, solution, part, counters[0], count)
-            yield Rival("relation", name, part.name, hint, outcomes(run))
+            call = partial(_miscounted, part, counters[0], count)
+            yield Rival("relation", name, part.name, hint, outcomes({}, call))
 
 
 def _miscounts(counter: str) -> Iterator[tuple[str, str, Callable[[int], int]]]:
@@ -87,12 +87,6 @@ def _always(count: int, _asked: int) -> int:
     return count
 
 
-def _as_given(function: Function, case: Case) -> Outcome:
-    return invoke(function, case.call)
-
-
-def _miscounted(
-    solution: Function, part: Part, counter: str, count: Callable[[int], int], case: Case
-) -> Outcome:
+def _miscounted(part: Part, counter: str, count: Callable[[int], int], case: Case) -> Call:
     inputs = {**case.inputs, counter: max(0, count(case.inputs[counter]))}
-    return invoke(solution, make_call(part, inputs, case.call.seed))
+    return make_call(part, inputs, case.call.seed, case.group)

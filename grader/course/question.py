@@ -12,7 +12,7 @@ from ..errors import CourseError
 from .documents import Document, Key, suggestion
 from .exercise import Exercise
 from .question_spec import QuestionSpec
-from .reference import Variant
+from .reference import Substitute
 from .suite import Snippet
 from .yaml_folder import Shelf
 
@@ -40,7 +40,7 @@ class Question:
         solutions = (each.reference.solutions.items() for each in self._used)
         return {name: _on_copies(function) for items in solutions for name, function in items}
 
-    def mistake(self, name: str, origin: str) -> Variant:
+    def mistake(self, name: str, origin: str) -> Substitute:
         """A mistake that one of the used references declares."""
         if name not in self._mistakes:
             raise CourseError(
@@ -71,10 +71,10 @@ class Question:
         return [self._exercises[id] for id in self.spec.uses]
 
     @cached_property
-    def _mistakes(self) -> dict[str, Variant]:
+    def _mistakes(self) -> dict[str, Substitute]:
         """Where two references share a name, the first that is listed has it."""
         return {
-            each.name: Variant(each.name, each.of, _on_copies(each.function), each.hint)
+            each.name: Substitute(each.name, each.of, _on_copies(each.function), each.hint)
             for exercise in reversed(self._used)
             for each in exercise.reference.mistakes
         }

@@ -5,22 +5,21 @@ import random
 import signal
 import sys
 import threading
-import traceback
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
-from typing import Any
 
 import numpy as np
 from numpy.random.mtrand import get_bit_generator, set_bit_generator
 
 from ..author import Function, Role
 from ..errors import CourseError
-from ..execution.protocol import Call, Frame, Outcome, Raised
-from ..execution.runtime.arguments import unpack
+from ..execution.protocol import Raised
+from ..execution.runtime.executor import LOADING_SEED
+from ..execution.runtime.live import describe, live_executor
 
 LOAD_SECONDS = 30
 MODULE_PREFIX = "_reference_"
@@ -29,7 +28,7 @@ _SPARE_GENERATOR = np.random.MT19937(0)
 
 
 @dataclass(frozen=True)
-class Variant:
+class Substitute:
     """An alternative or a mistake, standing in for the function named `of`."""
 
     name: str
@@ -43,12 +42,12 @@ class Reference:
     source: str
     module: ModuleType
     solutions: Mapping[str, Function]
-    alternatives: tuple[Variant, ...]
-    mistakes: tuple[Variant, ...]
+    alternatives: tuple[Substitute, ...]
+    mistakes: tuple[Substitute, ...]
 
 
-class _OutOfTime(BaseException):
-    """Not an Exception, so that no handler in the course's code swallows it."""
+class _OutOfTime(KeyboardInterrupt):
+    """Neither the executor nor a handler in the course's code takes this for an error."""
 
 
 def load_reference(path: Path, names: Sequence[str]) -> Reference:
@@ -60,14 +59,15 @@ def load_reference(path: Path, names: Sequence[str]) -> Reference:
     module.__file__ = str(path)
     try:
         source = path.read_text("utf-8-sig")
-        with guarded(label, LOAD_SECONDS):
+        with guarded(label, LOAD_SECONDS), live_executor() as executor:
+            executor.reset(LOADING_SEED)
             exec(compile(source, label, "exec"), vars(module))
     except SyntaxError as error:
         raise CourseError(f"{label}:{error.lineno}: {error.msg}") from None
     except CourseError:
         raise
     except (Exception, SystemExit) as error:
-        raise CourseError(explain(_raised(error), label)) from None
+        raise CourseError(explain(describe(error), label)) from None
     for name in names:
         if not callable(getattr(module, name, None)):
             raise CourseError(f"{label}: expected it to define `{name}`")
@@ -75,14 +75,14 @@ def load_reference(path: Path, names: Sequence[str]) -> Reference:
         source,
         module,
         {name: getattr(module, name) for name in names},
-        _variants(module, "alternative", names, label),
-        _variants(module, "mistake", names, label),
+        _substitutes(module, "alternative", names, label),
+        _substitutes(module, "mistake", names, label),
     )
 
 
-def _variants(
+def _substitutes(
     module: ModuleType, kind: str, names: Sequence[str], label: str
-) -> tuple[Variant, ...]:
+) -> tuple[Substitute, ...]:
     found = []
     for name, function in vars(module).items():
         role = getattr(function, "grader_role", None)
@@ -97,24 +97,12 @@ def _variants(
         hint = " ".join((function.__doc__ or "").split())
         if kind == "mistake" and not hint:
             raise CourseError(f"{origin}: expected `{name}` to have a docstring, which is its hint")
-        found.append(Variant(name, of, function, hint))
+        found.append(Substitute(name, of, function, hint))
     return tuple(found)
 
 
-def invoke(function: Function, call: Call) -> Outcome:
-    """Call the course's own code, inside `guarded`, on fresh copies of the arguments."""
-    return outcome_of(function, *unpack(call.arguments))
-
-
-def outcome_of(function: Function, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Outcome:
-    try:
-        return Outcome(function(*args, **kwargs))
-    except (Exception, SystemExit) as error:
-        return Outcome(raised=_raised(error))
-
-
 def explain(raised: Raised, label: str) -> str:
-    lines = [frame.line for frame in raised.frames if frame.file == label]
+    lines = [frame.line for frame in raised.frames if frame.file == Path(label).name]
     return f"{label}{f':{lines[-1]}' if lines else ''}: {raised.types[0]}: {raised.message}"
 
 
@@ -153,11 +141,3 @@ def _cpu_limit(seconds: float) -> Iterator[None]:
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, *timer)
         signal.signal(signal.SIGVTALRM, handler)
-
-
-def _raised(error: BaseException) -> Raised:
-    frames = (
-        Frame(frame.f_code.co_filename, None, line, frame.f_code.co_name, "")
-        for frame, line in traceback.walk_tb(error.__traceback__)
-    )
-    return Raised(tuple(kind.__name__ for kind in type(error).__mro__), str(error), tuple(frames))

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import CourseError
+from ..execution.runtime.trials import compile_body
 from .suite import Case, Snippet
 
 
@@ -20,12 +21,15 @@ def compile_expression(source: str) -> CodeType:
 
 
 @cache
-def compile_body(source: str) -> CodeType:
-    """Statements with `return`, compiled as the function `body`."""
-    module = ast.parse("def body(): pass")
-    assert isinstance(module.body[0], ast.FunctionDef)
-    module.body[0].body = ast.parse(source).body or module.body[0].body
-    return compile(module, "<course>", "exec")
+def names_read(body: str) -> frozenset[str]:
+    """The variables that statements read."""
+    nodes = list(ast.walk(ast.parse(body)))
+    updated = [node.target for node in nodes if isinstance(node, ast.AugAssign)]
+    return frozenset(
+        node.id
+        for node in nodes
+        if isinstance(node, ast.Name) and (isinstance(node.ctx, ast.Load) or node in updated)
+    )
 
 
 @cache

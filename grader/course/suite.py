@@ -44,7 +44,7 @@ class Picture:
 
 @dataclass(frozen=True)
 class Contract:
-    """One function: how it is called, and how its results are judged and explained."""
+    """How the results of one trial are judged and explained. `signature` is the student's."""
 
     name: str
     signature: str
@@ -60,6 +60,7 @@ class Case:
     """`inputs` are the arguments, `drawn` the other values named on the way to them.
 
     `expected` holds the reference's results by name, and is empty where it `raises`.
+    A `fixed` case is a hidden one that chance had no part in, so it recurs in every draw.
     """
 
     contract: Contract
@@ -69,6 +70,13 @@ class Case:
     drawn: Mapping[str, Any]
     expected: Mapping[str, Any]
     raises: str | None = None
+    fixed: bool = False
+
+    @property
+    def code(self) -> str:
+        """What is run on the inputs, as a student would write it."""
+        trial = self.call.trial
+        return (trial.body or f"{trial.uses[0]}({', '.join(self.inputs)})").strip()
 
     @property
     def public(self) -> bool:
@@ -87,7 +95,7 @@ class Case:
         return known[key]
 
     def __getstate__(self) -> dict[str, Any]:
-        """What was worked out stays behind: it may refer to the course's code."""
+        """Leave the cached work out of a pickle: it may refer to the course's code."""
         return {each.name: getattr(self, each.name) for each in fields(self)}
 
 

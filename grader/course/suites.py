@@ -21,7 +21,7 @@ def prepare(exercise: Exercise, seeds: Seeds, *, practice: bool = False) -> Suit
     """
     spec, cases = exercise.spec, _draw_cases(exercise, seeds, practice)
     task = Task(
-        tuple(Wanted(part.name, tuple(part.spec.aliases)) for part in exercise.parts),
+        tuple(_wanted(exercise, name) for name in exercise.definitions),
         tuple(case.call for case in cases),
         spec.limits.seconds,
         spec.limits.memory_mb,
@@ -38,6 +38,11 @@ def prepare(exercise: Exercise, seeds: Seeds, *, practice: bool = False) -> Suit
     return Suite(exercise.id, spec.title, tuple(cases), weights, task, rivals)
 
 
+def _wanted(exercise: Exercise, name: str) -> Wanted:
+    parts = [part for part in exercise.parts if name in part.trial.uses]
+    return Wanted(name, tuple(alias for part in parts for alias in part.spec.aliases))
+
+
 def _draw_cases(exercise: Exercise, seeds: Seeds, practice: bool) -> list[Case]:
     seeds = seeds.branch("practice" if practice else "hidden")
     drawers = [(part, CaseDrawer(exercise, part, seeds)) for part in exercise.parts]
@@ -50,6 +55,6 @@ def _draw_cases(exercise: Exercise, seeds: Seeds, practice: bool) -> list[Case]:
 def _drawn(part: Part, drawer: CaseDrawer, practice: bool) -> Iterator[Case]:
     for name, group in part.spec.cases.items():
         for index in range(1 if practice else group.count):
-            case, random = drawer.draw(name, index)
-            if random or not practice:
+            case = drawer.draw(name, index)
+            if not (practice and case.fixed):
                 yield case

@@ -16,12 +16,28 @@ class Wanted:
 
 
 @dataclass(frozen=True)
-class Call:
-    """One call. `arguments` is a pickled `(args, kwargs)`, so that each call gets fresh copies."""
+class Trial:
+    """The author's lines that use the student's names and return what is to be judged.
 
-    function: str
+    `body` is the body of a function whose parameters are a call's keyword arguments. It also sees
+    the names in `uses`, `np` and `math`. With no body, the trial calls the one name that it uses.
+    """
+
+    uses: tuple[str, ...]
+    body: str | None = None
+
+
+@dataclass(frozen=True)
+class Call:
+    """A trial with its inputs. `arguments` is a pickled `(args, kwargs)`, so each use has copies.
+
+    The calls of one `group` earn their points together, and stand next to each other in a task.
+    """
+
+    trial: Trial
     arguments: bytes
     seed: int
+    group: str = ""
 
 
 @dataclass(frozen=True)
@@ -93,7 +109,7 @@ class Stop:
 class Run:
     """What came of a task.
 
-    `outcomes[i]` belongs to `calls[i]`, and is None where the function was not found. After a
+    `outcomes[i]` belongs to `calls[i]`, and is None where its trial lacks a name. After a
     stop there are fewer outcomes than calls, and the first call without one is the one that
     was stopped. `forbidden` names the first forbidden function that was called.
     """

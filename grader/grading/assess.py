@@ -105,7 +105,7 @@ def _failing_case(case: Case, outcome: Outcome | None, verdict: Verdict | None) 
     return FailingCase(
         case.group,
         case.public,
-        f"{case.contract.name}({', '.join(case.inputs)})",
+        case.code,
         inputs,
         {"raises": case.raises} if case.raises else expected,
         actual,

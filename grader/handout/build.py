@@ -79,7 +79,7 @@ class Handouts:
             "solutions": bool(solutions),
             "practice": f"{id}{SUFFIX}",
             "exercises": [exercise.id for exercise in exercises],
-            "function": exercises[0].parts[0].name if exercises else "",
+            "function": next(iter(exercises[0].definitions)) if exercises else "",
             "packages": _packages(exercises),
         }
         setup, check, test, readme = (

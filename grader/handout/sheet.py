@@ -33,7 +33,7 @@ class Task:
 
     @property
     def markdown(self) -> str:
-        wanted = " and ".join(f"`{part.spec.function}`" for part in self.exercise.parts)
+        wanted = " and ".join(f"`{text}`" for text in self.exercise.definitions.values())
         examples = (text for part in self.exercise.parts for text in examples_of(part))
         heading = "**Examples**" * any(part.spec.examples for part in self.exercise.parts)
         return "\n\n".join([f"Write {wanted}.", self.statement, heading, *examples]).strip()
@@ -103,15 +103,33 @@ def _listed(names: list[str]) -> str:
 def _call(part: Part, index: int) -> str:
     """Code that a student can paste, with each argument of the type that the grader passes."""
     given, origin = part.spec.examples[index].arguments, part.origin("examples", index)
-    arguments = [
-        f"{name}={_code(typed(given[name], part.spec.types.get(name), origin, None))}"
+    values = {
+        name: _code(typed(given[name], part.spec.types.get(name), origin, None))
         for name in part.spec.signature.parameters
         if name in given
-    ]
-    call = f"{part.name}({', '.join(arguments)})"
+    }
+    if part.spec.run:
+        assignments = [f"{name} = {value}" for name, value in values.items()]
+        return "\n".join([*assignments, *_pastable(part.spec.run, ", ".join(values))])
+    function, arguments = part.trial.uses[0], [f"{name}={code}" for name, code in values.items()]
+    call = f"{function}({', '.join(arguments)})"
     if len(call) <= _LONGEST_LINE:
         return call
-    return "\n".join([f"{part.name}(", *(f"    {argument}," for argument in arguments), ")"])
+    return "\n".join([f"{function}(", *(f"    {argument}," for argument in arguments), ")"])
+
+
+def _pastable(body: str, inputs: str) -> list[str]:
+    """A trial's lines, in a form that runs outside a function."""
+    *first, last = body.strip().splitlines()
+    if last.startswith("return ") and not re.search(
+        r"\b(return|yield|nonlocal)\b", " ".join(first)
+    ):
+        return [*first, last.removeprefix("return ")]
+    return [
+        f"def trial({inputs}):",
+        *(f"    {line}" for line in [*first, last]),
+        f"trial({inputs})",
+    ]
 
 
 def _code(value: Any) -> str:

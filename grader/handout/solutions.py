@@ -27,7 +27,7 @@ def solutions_of(exercises: Sequence[Exercise]) -> dict[str, str]:
 
 
 def _wanted(exercise: Exercise) -> set[str]:
-    return {part.name for part in exercise.parts}
+    return set(exercise.definitions)
 
 
 def _defined(tree: ast.Module) -> set[str]:

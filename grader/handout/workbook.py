@@ -6,8 +6,8 @@ from textwrap import indent
 import nbformat
 
 from ..course.course import Assignment
-from ..course.exercise import Part
 from ..course.images import without_images
+from ..execution.protocol import Trial
 from ..values.markup import printable
 from .sheet import Sheet, Task, examples_of
 
@@ -54,22 +54,24 @@ def notebook(
         solution = solutions.get(task.exercise.id)
         cells.append(("markdown", f"## {_heading(number, task)}\n\n{task.markdown}"))
         cells += [("code", code) for code in ([solution] if solution else notebook_stubs(task))]
-        cells.append(("code", f"check({', '.join(part.name for part in task.exercise.parts)})"))
+        cells.append(("code", f"check({', '.join(task.exercise.definitions)})"))
     made = [_cell(number, *cell) for number, cell in enumerate([*cells, *questions], 1)]
     return f"{nbformat.writes(nbformat.v4.new_notebook(cells=made, metadata=_METADATA))}\n"
 
 
 def script_stubs(task: Task) -> Iterator[str]:
-    first = task.exercise.parts[0]
-    for part in task.exercise.parts:
-        statement = task.statement if part is first else f"The task is in `{first.name}`, above."
-        examples = ["Examples:", *examples_of(part)] if part.spec.examples else []
-        lines = "\n\n".join([_summary(task, part), statement, *examples]).splitlines()
-        yield _stub(part, "\n".join(line for line in lines if not line.startswith("```")))
+    first = next(iter(task.exercise.definitions))
+    for name, signature in task.exercise.definitions.items():
+        statement = task.statement if name == first else f"The task is in `{first}`, above."
+        parts = [part for part in task.exercise.parts if part.trial.uses[-1] == name]
+        examples = [example for part in parts for example in examples_of(part)]
+        heading = ["Examples:"] if examples else []
+        lines = "\n\n".join([_summary(task, name), statement, *heading, *examples]).splitlines()
+        yield _stub(signature, "\n".join(line for line in lines if not line.startswith("```")))
 
 
 def notebook_stubs(task: Task) -> Iterator[str]:
-    return (_stub(part, _summary(task, part)) for part in task.exercise.parts)
+    return (_stub(text, _summary(task, name)) for name, text in task.exercise.definitions.items())
 
 
 def _cell(number: int, kind: str, text: str) -> object:
@@ -83,15 +85,17 @@ def _heading(number: int, task: Task) -> str:
     return f"{number}. {task.title}" + (f" ({task.worth})" if task.worth else "")
 
 
-def _summary(task: Task, part: Part) -> str:
-    names = list(part.spec.returns)
+def _summary(task: Task, function: str) -> str:
+    """Only where the function is called as it stands are the results its own."""
+    called = (part for part in task.exercise.parts if part.trial == Trial((function,)))
+    names = next((list(part.spec.returns) for part in called), ["result"])
     results = names[0] if len(names) == 1 else f"({', '.join(names)})"
     return f"{task.title}." if results == "result" else f"{task.title}: return {results}."
 
 
-def _stub(part: Part, description: str) -> str:
+def _stub(signature: str, description: str) -> str:
     body = f"{_docstring(description)}\nraise NotImplementedError"
-    return f"def {part.spec.function}:\n{indent(body, '    ')}"
+    return f"def {signature}:\n{indent(body, '    ')}"
 
 
 def _docstring(text: str) -> str:

@@ -145,7 +145,7 @@ def test_survivors_are_shown_as_diffs(validate, monkeypatch, confined):
         raise ConfinementUnavailable
 
     if not confined:
-        monkeypatch.setattr("grader.execution.sandbox.require_confinement", refuse)
+        monkeypatch.setattr("grader.execution.sandbox.support.require_confinement", refuse)
     code, out = validate(DOUBLE, CAPPED, "--mutants", "--seeds", "1")
     assert code == 1
     assert "reference/double.py:5: mutant `double: return 2 * x[:51]` survives" in out
@@ -233,3 +233,17 @@ def test_every_mutant_of_the_headline_references_is_killed_or_marked(capsys):
     out = capsys.readouterr().out
     assert code == 0, out
     assert out.count("mutants killed") == 5
+
+
+def test_a_reference_that_works_only_in_the_graders_own_process_is_a_fault(validate):
+    reference = RIGHT.replace("return 2 * x", "return 2 * x * __name__.startswith('_reference')")
+    code, out = validate(DOUBLE, reference)
+    assert code == 1
+    assert "does not earn full marks when it is handed in" in out
+
+
+def test_answers_that_depend_on_the_references_draws_are_pointed_out(validate):
+    reference = "import random\ndef double(x): return 2 * x + random.random() * (len(x) > 2)"
+    code, out = validate(DOUBLE, reference)
+    assert code == 0
+    assert "its answers depend on its random draws" in out

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ...errors import GraderError
+from ...execution.sandbox.support import can_confine
 from .runner import LazyRunner
 from .settings import CAN_FORK, WorkerSettings, usable_cores
 
@@ -98,12 +99,12 @@ def open_pool(course: "Course", settings: WorkerSettings, hidden: Sequence[Path]
 
 
 def open_authoring_pool(course: "Course", jobs: int | None = None) -> Pool:
-    """Local workers for the course's own code, which is confined only where that is possible."""
+    """Local workers for the course's own code. Their runners are confined where that exists."""
     from .local import LocalPool
     from .worker_state import open_desk
 
     # Its jobs bring their own seeds, so it must not create the course's secret.
-    desk = open_desk(course.root, "unused", LazyRunner(False, ()))
+    desk = open_desk(course.root, "unused", LazyRunner(can_confine(), ()))
     can_fork = CAN_FORK and threading.active_count() == 1
     return LocalPool(desk, jobs or usable_cores(), fork=can_fork)
 

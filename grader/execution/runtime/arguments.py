@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+Arguments = tuple[tuple[Any, ...], dict[str, Any]]
+
 
 def reduce_array(array: Any) -> tuple[Any, ...]:
     """For an array without objects. Unlike NumPy's own, this pickle is one call of a public name.
@@ -31,6 +33,6 @@ def pack(args: tuple[Any, ...], kwargs: Mapping[str, Any], packer: type[Packer] 
     return arguments.getvalue()
 
 
-def unpack(arguments: bytes) -> tuple[tuple[Any, ...], dict[str, Any]]:
+def unpack(arguments: bytes) -> Arguments:
     args, kwargs = pickle.loads(arguments)
     return args, kwargs

@@ -13,6 +13,7 @@ import numpy as np
 
 from .guards import find_targets, is_compiled_class, make_guard, resolve
 from .patches import Patches
+from .trials import trial_of
 
 # Library code whose job is to call the function that it is given.
 _FORWARDING_MODULES = ("concurrent.", "contextlib", "functools", "threading", "timeit", "joblib")
@@ -101,6 +102,9 @@ class Watch:
         if caller is None:
             return True
         code = caller.f_code
+        if (trial := trial_of(caller)) and function in code.co_names:
+            # The author's own lines may call it by name.
+            return function in trial.uses
         if self._owns(code) or not _is_in_a_module(caller):
             return not _is_sampling(name, code, caller.f_lineno)
         module = caller.f_globals["__name__"]

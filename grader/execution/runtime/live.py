@@ -1,31 +1,33 @@
-"""Performing a task on functions that already exist in this process, as in a notebook."""
+"""Running trials on names that exist in this process: a notebook's, or the course's own."""
 
 import _thread
 import linecache
-import random
 import signal
 import sysconfig
 import threading
 import time
 import traceback
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from types import CodeType
+from typing import Any
 
 import numpy as np
 
 from ...values.codec import Codec
-from ...values.encoding import TooLarge
-from ..protocol import Call, Frame, Located, Outcome, Raised, Run, Stop, Task
+from ..protocol import Frame, Located, Outcome, Raised, Run, Stop, Task
 from . import stops
 from .arguments import unpack
-from .calls import Stage, invoke
+from .executor import ENDS_TASK, Executor
 from .messages import raised_fields, read_raised, reply_room
 from .patches import Patches
+from .seeding import keep_generators
+from .trials import TRIAL_FILE
 
 _NOT_THE_STUDENTS = (
     "<frozen",
+    TRIAL_FILE,
     str(Path(__file__).parents[2]),
     *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
     str(Path(np.__file__).parent),
@@ -33,65 +35,50 @@ _NOT_THE_STUDENTS = (
 _TICK = 0.05
 
 
-def run_live(task: Task, functions: Mapping[str, Callable[..., object]]) -> Run:
-    """Leave the process as it was found. Only the CPU limit applies, in the main thread."""
+@contextmanager
+def live_executor(
+    forbidden: tuple[str, ...] = (),
+    importing: Callable[[], AbstractContextManager[object]] = nullcontext,
+) -> Iterator[Executor]:
+    """An executor that leaves this process as it was found."""
+    with Patches() as patches:
+        keep_generators(patches)
+        patches.enter_context(np.errstate(**np.geterr()))
+        yield Executor(_LiveHost(importing), patches, forbidden)
+
+
+def run_live(task: Task, names: Mapping[str, Any]) -> Run:
+    """Run a task on `names`. Only the CPU limit applies, and only in the main thread."""
     located = tuple(
-        Located(wanted.name, "found" if wanted.name in functions else "missing")
+        Located(wanted.name, "found" if wanted.name in names else "missing")
         for wanted in task.functions
     )
     outcomes: list[Outcome | None] = []
     forbidden: list[str] = []
-    codec = Codec(reply_room(task))
-    timer = _Timer(task)
-    with Patches() as patches:
-        stage = _set_stage(task, patches, timer)
+    stop: Stop | None = None
+    encode, timer = Codec(reply_room(task)).passed_through, _Timer(task)
+    with live_executor(task.forbidden, timer.paused) as executor:
         try:
-            with timer.running(), stage.watch.armed(task.forbidden, forbidden.append):
+            with timer.running(), executor.watch.armed(task.forbidden, forbidden.append):
                 for call in task.calls:
-                    function = functions.get(call.function)
-                    outcomes.append(function and _perform(function, call, stage, codec))
+                    outcomes.append(
+                        executor.perform(
+                            call.trial, names, unpack(call.arguments), call.seed, encode
+                        )
+                        if all(name in names for name in call.trial.uses)
+                        else None
+                    )
         except KeyboardInterrupt:
-            if timer.stop is None:
+            if (stop := timer.stop) is None:
                 raise
-            stop: Stop | None = timer.stop
-        except (MemoryError, SystemExit, TooLarge) as error:
+        except ENDS_TASK as error:
             stop = stops.named(stops.reason_for(error), task)
-        else:
-            stop = None
     kept = outcomes[: len(task.calls) - 1] if stop else outcomes
     return Run(located, tuple(kept), stop, next(iter(forbidden), None), timer.cpu_seconds())
 
 
-def _set_stage(task: Task, patches: Patches, timer: "_Timer") -> Stage:
-    patches.callback(random.setstate, random.getstate())
-    patches.callback(np.random.set_state, np.random.get_state(legacy=False))
-    patches.enter_context(np.errstate(**np.geterr()))
-    stage = Stage(patches, task.forbidden, _owns)
-    stage.follow_imports((), timer.paused)
-    stage.silence_warnings()
-    return stage
-
-
-def _perform(function: Callable[..., object], call: Call, stage: Stage, codec: Codec) -> Outcome:
-    args, kwargs = unpack(call.arguments)
-    stage.console.attach()
-    stage.seeder.seed(call.seed)
-    try:
-        value = codec.passed_through(invoke(function, args, kwargs))
-    except MemoryError:
-        raise
-    except Exception as error:
-        return Outcome(None, _raised(error), stage.console.take())
-    return Outcome(value, None, stage.console.take())
-
-
-def _owns(code: CodeType) -> bool:
-    return (
-        not code.co_filename.startswith(_NOT_THE_STUDENTS) and "-packages" not in code.co_filename
-    )
-
-
-def _raised(error: Exception) -> Raised:
+def describe(error: BaseException) -> Raised:
+    """The exception, with the frames that are not a library's."""
     frames = [
         Frame(
             "your code" if frame.f_globals.get("__name__") == "__main__" else Path(file).name,
@@ -105,6 +92,22 @@ def _raised(error: Exception) -> Raised:
     ]
     types = tuple(kind.__name__ for kind in type(error).__mro__[:-1])
     return read_raised(raised_fields(Raised(types, str(error), tuple(frames))))
+
+
+def _owns(code: CodeType) -> bool:
+    return (
+        not code.co_filename.startswith(_NOT_THE_STUDENTS) and "-packages" not in code.co_filename
+    )
+
+
+class _LiveHost:
+    def __init__(self, importing: Callable[[], AbstractContextManager[object]]) -> None:
+        self.owns, self.importing = _owns, importing
+
+    def raised(self, error: BaseException) -> Raised:
+        if isinstance(error, KeyboardInterrupt):
+            raise error
+        return describe(error)
 
 
 class _Timer:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import Any, get_args
 
 from ...values.decoding import Malformed
-from ..protocol import Frame, Located, Raised, Task
+from ..protocol import Call, Frame, Located, Raised, Task
 
 HEADER = struct.Struct("<BQ")
 
@@ -27,8 +27,12 @@ _STATES = get_args(Located.__annotations__["state"])
 
 
 def reply_room(task: Task) -> int:
-    """How much memory a task's results may take. Large inputs call for large results."""
-    return (task.memory_mb << 19) + 2 * sum(len(call.arguments) for call in task.calls)
+    return room_for(task.memory_mb, task.calls)
+
+
+def room_for(memory_mb: int, calls: Sequence[Call]) -> int:
+    """How much memory the calls' results may take. Large inputs call for large results."""
+    return (memory_mb << 19) + 2 * sum(len(call.arguments) for call in calls)
 
 
 def raised_fields(raised: Raised) -> tuple[object, ...]:

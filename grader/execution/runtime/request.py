@@ -5,16 +5,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..protocol import Task
+from ..protocol import Task, Trial
 from ..submission.records import Submission
 from .messages import reply_room
 
 
 class Order(NamedTuple):
-    """A task without its calls, their function, seed and size, and the room for their results."""
+    """A task without its calls, their trial, seed and size, and the room for their results."""
 
     task: Task
-    calls: list[tuple[str, int, int]]
+    calls: list[tuple[Trial, int, int]]
     room: int
 
 
@@ -27,7 +27,7 @@ def request(submission: Submission, tasks: Sequence[Task]) -> list[bytes]:
     orders = [
         Order(
             replace(task, calls=()),
-            [(call.function, call.seed, len(call.arguments)) for call in task.calls],
+            [(call.trial, call.seed, len(call.arguments)) for call in task.calls],
             reply_room(task),
         )
         for task in tasks

@@ -2,6 +2,7 @@
 
 import hashlib
 import random
+import sys
 from typing import Any
 
 import numpy as np
@@ -14,11 +15,32 @@ _seed_numpy = np.random.seed
 _seed_instance = random.Random.seed
 
 
+def torch_generator() -> Any:
+    """PyTorch's global generator, or None where nothing has imported PyTorch."""
+    return getattr(sys.modules.get("torch"), "default_generator", None)
+
+
+def seed_torch(seed: int) -> bool:
+    """Whether there was a generator to seed. `torch.manual_seed` would also visit every device."""
+    if (generator := torch_generator()) is not None:
+        generator.manual_seed(seed)
+    return generator is not None
+
+
+def keep_generators(patches: Patches) -> None:
+    """Put the global generators back as they are now, when `patches` is closed."""
+    patches.callback(random.setstate, random.getstate())
+    patches.callback(np.random.set_state, np.random.get_state(legacy=False))
+    if (generator := torch_generator()) is not None:
+        patches.callback(generator.set_state, generator.get_state())
+
+
 class Seeder:
     """Seeds the global generators, and supplies what unseeded ones would ask the system for."""
 
     def __init__(self, patches: Patches) -> None:
         self._seed = self._draws = 0
+        self._torch_is_seeded = False
 
         def seed_instance(instance: random.Random, a: Any = None, version: int = 2) -> None:
             _seed_instance(instance, self._entropy(128) if a is None else a, version)
@@ -34,6 +56,11 @@ class Seeder:
         self._seed, self._draws = seed, 0
         _seed_python(seed)
         _seed_numpy(seed % 2**32)
+        self._torch_is_seeded = seed_torch(seed)
+
+    def seed_new_library(self) -> None:
+        """PyTorch may be imported halfway through a call, and must then draw the same numbers."""
+        self._torch_is_seeded = self._torch_is_seeded or seed_torch(self._seed)
 
     def _entropy(self, bits: int) -> int:
         self._draws += 1

@@ -3,59 +3,67 @@
 import os
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Mapping
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
-from typing import BinaryIO, NoReturn
+from types import CodeType
+from typing import Any, BinaryIO, NoReturn
 
-from ...values.encoding import Encoder, TooLarge
+from ...values.encoding import Encoder
 from ..loading import Program
+from ..protocol import Raised, Trial
 from ..submission.records import Submission
 from . import messages, stops
-from .arguments import unpack
-from .calls import Stage, invoke
+from .arguments import Arguments, unpack
+from .executor import ENDS_TASK, LOADING_SEED, Executor
 from .patches import Patches
 from .request import Order
 from .sender import LARGE, Sender
-from .traces import Traces, may_patch
+from .traces import Traces
 
-_LOADING_SEED = 0
 _exit = os._exit
-
-Function = Callable[..., object]
 
 
 class Session:
-    """It knows of no student until `admit`, so a warm interpreter can make it before it forks."""
+    """Loads an upload, runs its tasks and sends the outcomes. It is its executor's `Host`.
+
+    It knows of no student until `admit`, so a warm interpreter can make it before it forks.
+    """
 
     def __init__(self, forbidden: tuple[str, ...], sender: Sender, patches: Patches) -> None:
         self._sender = sender
         self._own_modules: set[str] = set()
-        self._stage = Stage(patches, forbidden, lambda code: self._program.owns(code))
-        self._stage.follow_imports(self._own_modules, sender.preparing)
+        self._executor = Executor(self, patches, forbidden, self._own_modules)
         self._limit_threads(patches)
 
     def admit(self, submission: Submission) -> None:
         """Call it in the folder that holds the submission's files. No student code runs yet."""
-        code = "\n".join(cell.text for source in submission.sources for cell in source.code)
-        # Code that does not mention randomness is seeded once a task, which repeats just as well.
-        self._seeds_each_call = "random" in code
-        self._may_patch = may_patch(code)
         paths = [*submission.files, *(source.path for source in submission.sources)]
         self._own_modules.update(part.partition(".")[0] for p in paths for part in p.split("/"))
         self._program = Program(submission)
+
+    def owns(self, code: CodeType) -> bool:
+        return self._program.owns(code)
+
+    def raised(self, error: BaseException) -> Raised:
+        return self._program.raised(error)
+
+    def importing(self) -> AbstractContextManager[object]:
+        return self._sender.preparing()
 
     def perform(self, orders: list[Order], requests: BinaryIO) -> None:
         """Return early if the remaining tasks need a fresh process."""
         self._sender.send_time(messages.STARTED)
         try:
             self._survey(orders[0])
+            traces = Traces()
             for order in orders:
-                spoiled = self._perform(order, requests, is_last=order is orders[-1])
+                self._run_task(order, requests)
                 self._sender.send_time(messages.DONE)
-                if spoiled:
+                if order is not orders[-1] and traces.changed():
                     self._sender.send(messages.RETIRED)
                     return
-        except (MemoryError, SystemExit, TooLarge) as error:
+        except ENDS_TASK as error:
             reason = stops.reason_for(error)
         else:
             return
@@ -88,53 +96,47 @@ class Session:
 
         patches.set(threading.Thread, "start", start_within_limit)
 
-    def _load(self, order: Order) -> dict[str, Function | None]:
-        functions = {}
-        self._stage.silence_warnings()
-        self._stage.console.attach()
-        self._stage.seeder.seed(_LOADING_SEED)
-        for function, located in self._program.load_together(order.task.functions):
-            functions[located.name] = function
+    def _load(self, order: Order) -> dict[str, Any]:
+        """Load the student's file. Returns the wanted names that it has, with their values."""
+        names = {}
+        self._executor.reset(LOADING_SEED)
+        for value, located in self._program.load_together(order.task.functions):
+            if located.state == "found":
+                names[located.name] = value
             self._sender.send_value(messages.LOCATED, messages.located_fields(located))
         if self._program.main:
             # Pickle looks the student's classes and functions up here.
             sys.modules["__main__"] = self._program.main
-        self._stage.console.take()
-        return functions
+        self._executor.console.take()
+        return names
 
-    def _perform(self, order: Order, requests: BinaryIO, is_last: bool) -> bool:
-        """Whether the calls have spoiled the process for the tasks that follow."""
-        functions = self._load(order)
-        traces = None if is_last else Traces(self._may_patch)
-        encoder = Encoder(order.room)
+    def _run_task(self, order: Order, requests: BinaryIO) -> None:
+        names, encoder = self._load(order), Encoder(order.room)
         report = partial(self._sender.send_value, messages.FORBIDDEN)
         self._sender.send_time(messages.WORKING)
-        with self._stage.watch.armed(order.task.forbidden, report):
-            for name, seed, size in order.calls:
-                self._call(functions.get(name), seed, requests, size, encoder)
-        return traces is not None and traces.changed()
+        with self._executor.watch.armed(order.task.forbidden, report):
+            for trial, seed, size in order.calls:
+                self._run_call(trial, names, self._read_arguments(requests, size), seed, encoder)
 
-    def _call(
-        self, function: Function | None, seed: int, requests: BinaryIO, size: int, encoder: Encoder
+    def _read_arguments(self, requests: BinaryIO, size: int) -> Arguments:
+        with self._sender.preparing() if size >= LARGE else nullcontext():
+            return unpack(requests.read(size))
+
+    def _run_call(
+        self,
+        trial: Trial,
+        names: Mapping[str, Any],
+        arguments: Arguments,
+        seed: int,
+        encoder: Encoder,
     ) -> None:
-        if size < LARGE:
-            args, kwargs = unpack(requests.read(size))
-        else:
-            with self._sender.preparing():
-                args, kwargs = unpack(requests.read(size))
-        if function is None:
+        if any(name not in names for name in trial.uses):
             self._sender.send(messages.SKIPPED)
             return
-        self._stage.console.attach()
-        if self._seeds_each_call:
-            self._stage.seeder.seed(seed)
-        try:
-            kind, body = messages.RETURNED, encoder.encode(invoke(function, args, kwargs))
-        except (MemoryError, SystemExit, TooLarge):
-            raise
-        except BaseException as error:
-            raised = self._program.raised(error)
-            kind, body = messages.RAISED, encoder.encode(messages.raised_fields(raised))
-        if printed := self._stage.console.take():
-            self._sender.send_value(messages.PRINTED, printed)
-        self._sender.send(kind, body)
+        outcome = self._executor.perform(trial, names, arguments, seed, encoder.encode)
+        if outcome.printed:
+            self._sender.send_value(messages.PRINTED, outcome.printed)
+        if outcome.raised:
+            self._sender.send_value(messages.RAISED, messages.raised_fields(outcome.raised))
+        else:
+            self._sender.send(messages.RETURNED, outcome.value)

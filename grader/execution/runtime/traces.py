@@ -5,7 +5,6 @@ import gc
 import math
 import os
 import random
-import re
 import signal
 import sys
 import threading
@@ -14,21 +13,14 @@ import warnings
 import numpy as np
 
 _SHARED = (builtins, math, random, np, np.linalg, np.random)
-_ASSIGNS_ATTRIBUTE = re.compile(r"\.(?<!self\.)\w+ *[-+*/]?=(?!=)")
-_OTHER_WAYS = ("setattr", "delattr", "del ", "__dict__", "vars(", "patch")
-
-
-def may_patch(code: str) -> bool:
-    """Looking for patches is slow in a fresh fork, and most code plainly makes none."""
-    return bool(_ASSIGNS_ATTRIBUTE.search(code)) or any(way in code for way in _OTHER_WAYS)
 
 
 class Traces:
     """A picture of the process's shared state."""
 
-    def __init__(self, of_modules: bool) -> None:
+    def __init__(self) -> None:
         self._settings = _settings()
-        self._modules = [(vars(module), vars(module).copy()) for module in _SHARED if of_modules]
+        self._modules = [(vars(module), vars(module).copy()) for module in _SHARED]
 
     def changed(self) -> bool:
         try:

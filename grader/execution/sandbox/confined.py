@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...errors import GraderError
-from ..protocol import Call, Run, Task, Wanted
+from ..protocol import Call, Run, Task, Trial, Wanted
 from ..runtime import stops
 from ..submission.records import Submission
 from . import jail, landlock, limits, scratch
@@ -56,7 +56,8 @@ class ConfinedRunner(ProcessRunner):
 
         warm = self._ready_interpreter()
         warm.answer()
-        task = Task((Wanted("is_refused"),), (Call("is_refused", pack((__file__,), {}), 0),))
+        call = Call(Trial(("is_refused",)), pack((__file__,), {}), 0)
+        task = Task((Wanted("is_refused"),), (call,))
         try:
             (run,) = self._run_child(warm, Submission.of_script(_PROBE), [task])
         except (GraderError, OSError) as error:

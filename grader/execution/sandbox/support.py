@@ -42,3 +42,12 @@ def _obstacle() -> str | None:
     if not landlock.version() and not jail.is_possible():
         return "this kernel has no Landlock, and without it the grader must run as root"
     return None
+
+
+def can_confine() -> bool:
+    """Whether this system offers confinement. A runner still proves it before its first upload."""
+    try:
+        require_confinement()
+    except ConfinementUnavailable:
+        return False
+    return True

@@ -7,7 +7,7 @@ import pickle
 import numpy as np
 
 from ..loading import warm_up as warm_up_loader
-from ..protocol import Call, Task, Wanted
+from ..protocol import Call, Task, Trial, Wanted
 from ..runtime.arguments import pack
 from ..runtime.patches import Patches
 from ..runtime.request import request
@@ -52,7 +52,9 @@ def warm_up() -> None:
     np.ones((128, 128)) @ np.ones((128, 128))
     arguments = pack((np.eye(3), 3), {})
     tasks = [
-        Task((Wanted(name),), (Call(name, arguments, 0),), forbidden=("numpy.linalg.eigh",))
+        Task(
+            (Wanted(name),), (Call(Trial((name,)), arguments, 0),), forbidden=("numpy.linalg.eigh",)
+        )
         for name in ("idioms", "works", "fails")
     ]
     message = b"".join(request(Submission.of_script(_SCRIPT), tasks))

@@ -101,9 +101,10 @@ def _with_stubs_marked(suite: Suite, run: Run) -> Run:
     if run.stop:
         return run
     answered = {
-        call.function
+        name
         for call, outcome in zip(suite.task.calls, run.outcomes, strict=True)
         if outcome and not (outcome.raised and outcome.raised.types[0] == "NotImplementedError")
+        for name in call.trial.uses
     }
     return replace(
         run,
@@ -114,7 +115,7 @@ def _with_stubs_marked(suite: Suite, run: Run) -> Run:
             for found in run.located
         ),
         outcomes=tuple(
-            outcome if call.function in answered else None
+            outcome if answered.issuperset(call.trial.uses) else None
             for call, outcome in zip(suite.task.calls, run.outcomes, strict=True)
         ),
     )

@@ -1,13 +1,13 @@
 import pickle
 import textwrap
 
-from grader.execution.protocol import Call, Task, Wanted
+from grader.execution.protocol import Call, Task, Trial, Wanted
 from grader.execution.submission.records import Submission
 
 
 def task(function, *args, calls=1, **limits):
     arguments = pickle.dumps((args, {}))
-    made = tuple(Call(function, arguments, seed) for seed in range(calls))
+    made = tuple(Call(Trial((function,)), arguments, seed) for seed in range(calls))
     return Task((Wanted(function),), made, **limits)
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from grader.execution.protocol import Call, Task, Wanted
+from grader.execution.protocol import Call, Task, Trial, Wanted
 from grader.execution.runtime.arguments import pack
 from tests.execution.sandbox.tasks import run, script, task, values
 
@@ -170,7 +170,9 @@ def test_an_error_is_reported_at_the_students_line(runner):
 
 
 def test_a_missing_function_leaves_the_others_their_arguments(runner):
-    calls = tuple(Call(name, pickle.dumps(((n,), {})), 0) for n, name in enumerate("gfgf"))
+    calls = tuple(
+        Call(Trial((name,)), pickle.dumps(((n,), {})), 0) for n, name in enumerate("gfgf")
+    )
     (result,) = runner.run(script("def f(x): return x"), [Task((Wanted("f"), Wanted("g")), calls)])
     assert [located.state for located in result.located] == ["found", "missing"]
     assert [outcome and outcome.value for outcome in result.outcomes] == [None, 1, None, 3]
@@ -199,7 +201,7 @@ def test_a_function_can_read_its_own_source(runner):
 def test_array_inputs_keep_their_layout_and_can_be_written_to(runner, order):
     given = np.arange(6, dtype=np.uint8).reshape(2, 3).copy(order)
     given.setflags(write=False)
-    tasks = [Task((Wanted("f"),), (Call("f", pack((given,), {}), 0),))]
+    tasks = [Task((Wanted("f"),), (Call(Trial(("f",)), pack((given,), {}), 0),))]
     (result,) = runner.run(script("def f(x): x += 1; return x, x.strides"), tasks)
     ((changed, strides),) = values(result)
     assert (changed.dtype, changed.tolist()) == (np.uint8, [[1, 2, 3], [4, 5, 6]])

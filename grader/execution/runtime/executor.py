@@ -1,0 +1,127 @@
+"""The one place where a trial runs: on the reference, a mistake, a live notebook or an upload."""
+
+import builtins
+import sys
+import threading
+import warnings
+from collections.abc import Callable, Collection, Mapping
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from types import CodeType
+from typing import Any, Protocol
+
+from ...values.encoding import TooLarge
+from ..protocol import Outcome, Raised, Trial
+from .arguments import Arguments
+from .console import Console
+from .forbidden import Watch
+from .patches import Patches
+from .seeding import Seeder
+from .trials import failing_line, function_of
+
+# These end a whole task, and not just one call.
+ENDS_TASK = (MemoryError, SystemExit, TooLarge)
+# For the top level of an upload and of a reference file.
+LOADING_SEED = 0
+
+
+class Host(Protocol):
+    """What differs between a process of the student's own and one that was there before."""
+
+    def owns(self, code: CodeType) -> bool:
+        """Whether this is the code under test, and not a library's."""
+
+    def raised(self, error: BaseException) -> Raised:
+        """Describe an exception, or raise it again if it is meant for the host."""
+
+    def importing(self) -> AbstractContextManager[object]:
+        """Keep the time that a library takes to import off the clock."""
+
+
+class Executor:
+    """Runs trials. Until `patches` is closed it holds the console, the seeds and the guards.
+
+    `own_modules` names the modules of the code under test, whose imports are on the clock.
+    """
+
+    def __init__(
+        self,
+        host: Host,
+        patches: Patches,
+        forbidden: tuple[str, ...] = (),
+        own_modules: Collection[str] = (),
+    ) -> None:
+        self._host = host
+        self._seeder = Seeder(patches)
+        self.console = Console()
+        self.watch = Watch(forbidden, patches, host.owns)
+        patches.enter_context(warnings.catch_warnings())
+        warnings.simplefilter("ignore")
+        for stream in ("stdin", "stdout", "stderr"):
+            patches.set(sys, stream, getattr(sys, stream))
+        patches.set(builtins, "print", self.console.print)
+        patches.set(builtins, "input", _no_input)
+        self.watch.guard_imported()
+        self._follow_imports(patches, own_modules)
+
+    def reset(self, seed: int) -> None:
+        """Make ready for code to run: capture what it prints, and seed every generator."""
+        self.console.attach()
+        self._seeder.seed(seed)
+
+    def perform(
+        self,
+        trial: Trial,
+        names: Mapping[str, Any],
+        arguments: Arguments,
+        seed: int,
+        encode: Callable[[object], object],
+    ) -> Outcome:
+        """Run the trial on `names`. The outcome's value is what `encode` makes of the result.
+
+        Encoding is part of the trial, since it drains a generator. Raises any of `ENDS_TASK`.
+        """
+        args, kwargs = arguments
+        self.reset(seed)
+        try:
+            value = encode(invoke(function_of(trial, names, kwargs), args, kwargs))
+        except ENDS_TASK:
+            raise
+        except BaseException as error:
+            raised = self._host.raised(error)
+            frames = (*failing_line(trial, error), *raised.frames)
+            return Outcome(None, replace(raised, frames=frames), self.console.take())
+        return Outcome(value, None, self.console.take())
+
+    def _follow_imports(self, patches: Patches, own_modules: Collection[str]) -> None:
+        """Guard and seed each library as soon as it has been imported."""
+        # Every import passes through this function when, and only when, it has work to do.
+        machinery: Any = sys.modules["_frozen_importlib"]
+        find_and_load = machinery._find_and_load
+        busy = threading.Lock()
+
+        def load(name: str, *rest: object) -> Any:
+            is_new_library = name not in sys.modules and name.partition(".")[0] not in own_modules
+            if not is_new_library or not busy.acquire(blocking=False):
+                return find_and_load(name, *rest)
+            try:
+                with self._host.importing():
+                    module = find_and_load(name, *rest)
+                    self.watch.guard_imported()
+                    self._seeder.seed_new_library()
+                    return module
+            finally:
+                busy.release()
+
+        patches.set(machinery, "_find_and_load", load)
+
+
+def invoke(
+    function: Callable[..., object], args: tuple[Any, ...], kwargs: dict[str, Any]
+) -> object:
+    """The one place from which a forbidden function, handed in as the answer, can be called."""
+    return function(*args, **kwargs)
+
+
+def _no_input(prompt: object = "") -> str:
+    raise EOFError("input() has nothing to read: the function gets its inputs as arguments")

@@ -1,0 +1,53 @@
+"""Turning a trial into a function of its inputs."""
+
+import ast
+import math
+import traceback
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from types import CodeType, FrameType
+from typing import Any
+
+import numpy as np
+
+from ..protocol import Frame, Trial
+
+# What a traceback gives as the file of a trial's own lines.
+TRIAL_FILE = "<the test>"
+_MARK = "__trial__"
+
+
+@lru_cache(maxsize=1024)
+def compile_body(source: str, parameters: tuple[str, ...] = ()) -> CodeType:
+    """Compile statements with `return` into a module that defines the function `body`."""
+    module = ast.parse(f"def body({', '.join(parameters)}): pass")
+    assert isinstance(module.body[0], ast.FunctionDef)
+    module.body[0].body = ast.parse(source).body or module.body[0].body
+    return compile(module, TRIAL_FILE, "exec")
+
+
+def function_of(trial: Trial, names: Mapping[str, Any], parameters: Iterable[str]) -> Any:
+    """The trial as a function, working on what `names` holds."""
+    if trial.body is None:
+        return names[trial.uses[0]]
+    scope = {"np": np, "math": math, **{name: names[name] for name in trial.uses}, _MARK: trial}
+    defined: dict[str, Any] = {}
+    exec(compile_body(trial.body, tuple(parameters)), scope, defined)
+    return defined["body"]
+
+
+def trial_of(frame: FrameType) -> Trial | None:
+    """The trial whose own lines the frame is running, if any."""
+    trial = frame.f_globals.get(_MARK)
+    return trial if isinstance(trial, Trial) else None
+
+
+def failing_line(trial: Trial, error: BaseException) -> tuple[Frame, ...]:
+    """The line of the trial's body at which `error` came up, if it came up there."""
+    # The exception's class may be the student's, and answer for itself.
+    trace = vars(BaseException)["__traceback__"].__get__(error)
+    lines = dict(enumerate((trial.body or "").split("\n"), 1))
+    for frame, line in traceback.walk_tb(trace):
+        if trial_of(frame) is trial:
+            return (Frame(TRIAL_FILE, None, line, "", lines.get(line, "").strip()),)
+    return ()
