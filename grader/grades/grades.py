@@ -62,10 +62,6 @@ class Grade:
     def pending(self) -> bool:
         return self.score is None and bool(self.unmarked)
 
-    @property
-    def final(self) -> "Grade":
-        return self
-
 
 @dataclass(frozen=True)
 class History:

@@ -16,7 +16,7 @@ def students(activity: Activity) -> Select[Member, Standing]:
         .outerjoin(Standing, theirs)
         .where(Member.cohort_id == activity.cohort_id, Member.role == "student")
         .where(Member.active | Standing.score.is_not(None))
-        .order_by(Member.name, Member.id)
+        .order_by(Member.sort_key, Member.id)
     )
 
 

@@ -3,6 +3,7 @@
 Whatever can change a grade ends in `refresh`, which logs the change and fills the outbox.
 """
 
+import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
@@ -11,6 +12,8 @@ from sqlalchemy.orm import Session
 
 from ..grades.grades import Attempt, History
 from ..grades.marks import Adjustment
+from ..grades.outcomes import outcome_text
+from ..grades.spreadsheet import grade_cells
 from ..grading.results import Result
 from ..grading.results_json import result_from_json
 from . import marks, outbox, submissions
@@ -72,10 +75,28 @@ def refresh(db: Session, terms: Terms, member_id: int, cause: Cause) -> None:
     standing.submission_id = history.counted.attempt.id if history.counted else None
     standing.unmarked_id = waiting.attempt.id if waiting else None
     standing.unmarked = waiting.unmarked if waiting else []
+    store_summary(db, terms, standing, history)
     if cause.deliberate or standing.score != before:
         log(db, terms.activity, cause, member_id=member_id, before=before, after=standing.score)
     links = db.scalars(select(Link).filter_by(activity_id=terms.activity.id)).all()
     _post(db, links, standing)
+
+
+def store_summary(db: Session, terms: Terms, standing: Standing, history: History) -> None:
+    """Keep what the statistics and the grade table need, so that they parse no result."""
+    cells = grade_cells(history.final, terms.zone) if history.final else {}
+    standing.shown_id, standing.outcome = None, ""
+    if counted := history.counted:
+        standing.shown_id, standing.outcome = counted.attempt.id, outcome_text(counted.result)
+    else:
+        # An upload that could not be graded needs the staff's attention.
+        for each in submissions.history(db, standing.activity_id, standing.member_id):
+            if each.summary:
+                standing.shown_id = each.id
+                standing.outcome = outcome_text(result_from_json(each.summary))
+                if not history.final:
+                    cells = {"status": "grader_error" if each.state == "fault" else each.state}
+    standing.cells = json.dumps(cells)
 
 
 def log(db: Session, activity: Activity, cause: Cause, **details: float | None) -> None:

@@ -1,18 +1,20 @@
-"""Marks given by hand, and the comments that markers reuse."""
+"""Marks given by hand, the comments that markers reuse, and who is marking which answer."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from datetime import timedelta
 
-from pydantic import BaseModel, Field
-from sqlalchemy import select
+from pydantic import BaseModel
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from ..grades.marks import Adjustment, rescale
 from ..grading.results import QuestionResult, Result
-from .storage.tables import Mark, RubricComment
+from .storage.columns import now
+from .storage.tables import Claim, Mark, RubricComment
 from .tokens import digest
 
-MAX_POINTS = 10_000
+# A marker who has opened an answer keeps it for this long.
+CLAIM = timedelta(minutes=15)
 
 # By question and digest of the answer.
 Given = Mapping[tuple[str, str], Mark]
@@ -23,25 +25,18 @@ class Marking(BaseModel):
 
     criteria: list[int] = []
     comments: list[int] = []
-    points: float = Field(0, ge=-MAX_POINTS, le=MAX_POINTS)
-    remark: str = Field("", max_length=5000)
+    points: float = 0
+    remark: str = ""
 
 
 def key_of(question: QuestionResult) -> tuple[str, str]:
     return question.id, digest(question.answer)
 
 
-def by_member(db: Session, activity_id: int, member_id: int | None = None) -> Mapping[int, Given]:
-    # A mark that had lapsed before revision 0002 is out of 0.
-    query = select(Mark).filter_by(activity_id=activity_id).where(Mark.out_of > 0)
-    given: defaultdict[int, dict[tuple[str, str], Mark]] = defaultdict(dict)
-    for mark in db.scalars(query.filter_by(member_id=member_id) if member_id else query):
-        given[mark.member_id][mark.question, mark.answer_digest] = mark
-    return given
-
-
 def given_to(db: Session, activity_id: int, member_id: int) -> Given:
-    return by_member(db, activity_id, member_id)[member_id]
+    query = select(Mark).filter_by(activity_id=activity_id, member_id=member_id)
+    # A mark that had lapsed before revision 0002 is out of 0.
+    return {(each.question, each.answer_digest): each for each in db.scalars(query) if each.out_of}
 
 
 def markable(raw: Result, given: Given) -> list[QuestionResult]:
@@ -67,43 +62,88 @@ def saved_comments(
     return db.scalars(query.filter_by(question=question) if question else query).all()
 
 
-def give(
-    db: Session, activity_id: int, member_id: int, question: QuestionResult, sheet: Marking
+def saved_comment(
+    db: Session, activity_id: int, question: QuestionResult, text: str, points: float
+) -> RubricComment:
+    """The saved comment with this text and these points, which is added if there is none."""
+    for each in saved_comments(db, activity_id, question.id):
+        if (each.text, each.points_of(question.max_score)) == (text, points):
+            return each
+    comment = RubricComment(
+        activity_id=activity_id,
+        question=question.id,
+        text=text,
+        points=points,
+        out_of=question.max_score,
+    )
+    db.add(comment)
+    db.flush()
+    return comment
+
+
+def marking_of(mark: Mark | None, worth: float) -> Marking:
+    """What was ticked and typed, for a question that is now worth `worth`."""
+    if mark is None:
+        return Marking()
+    points = rescale(mark.sheet["points"], mark.out_of, worth)
+    return Marking.model_validate(mark.sheet | {"points": points})
+
+
+def new_mark(
+    db: Session, activity_id: int, member_id: int, question: QuestionResult, marking: Marking
 ) -> Mark:
-    id, answer_digest = key_of(question)
-    rubric = question.rubric
-    met = sum(each.points for index, each in enumerate(rubric) if index in sheet.criteria)
+    """Not yet stored. Raises ValueError if it gives more than the question is worth."""
+    rubric, automatic = question.rubric, question.score or 0
+    met = sum(each.points for index, each in enumerate(rubric) if index in marking.criteria)
     # Each criterion's share was rounded, so all of them may not quite add up.
-    if rubric and set(sheet.criteria) >= set(range(len(rubric))):
-        missing = question.max_score - (question.score or 0)
+    if rubric and set(marking.criteria) >= set(range(len(rubric))):
+        missing = question.max_score - automatic
         met = missing if abs(missing - met) <= 0.01 * len(rubric) else met
     mark = Mark(
         activity_id=activity_id,
         member_id=member_id,
-        question=id,
-        answer_digest=answer_digest,
-        sheet=sheet.model_dump(),
+        question=question.id,
+        answer_digest=key_of(question)[1],
+        sheet=marking.model_dump(),
         rubric_points=met,
-        automatic=question.score or 0,
+        automatic=automatic,
         out_of=question.max_score,
     )
-    _total(db, mark)
-    return db.merge(mark)
+    _total(mark, saved_comments(db, activity_id, question.id))
+    if (total := round(automatic + mark.points, 2)) > mark.out_of:
+        raise ValueError(
+            f"the mark comes to {total:g}, but {question.title} is worth {mark.out_of:g}"
+        )
+    return mark
 
 
 def follow(db: Session, comment: RubricComment) -> set[int]:
     """Bring the marks that use a changed comment up to date, and return whose they are."""
     query = select(Mark).filter_by(activity_id=comment.activity_id, question=comment.question)
     using = [mark for mark in db.scalars(query) if comment.id in mark.sheet["comments"]]
+    saved = saved_comments(db, comment.activity_id, comment.question)
     for mark in using:
-        _total(db, mark)
+        _total(mark, saved)
     return {mark.member_id for mark in using}
 
 
-def _total(db: Session, mark: Mark) -> None:
-    sheet = Marking.model_validate(mark.sheet)
-    saved = saved_comments(db, mark.activity_id, mark.question)
-    chosen = [comment for comment in saved if comment.id in sheet.comments]
-    extra = sum(rescale(each.points, each.out_of or mark.out_of, mark.out_of) for each in chosen)
-    mark.points = round(mark.rubric_points + sheet.points + extra, 2)
-    mark.comment = " ".join([*(each.text for each in chosen), sheet.remark]).strip()
+def claim(db: Session, wanted: Claim) -> Claim | None:
+    """Keep other markers from being sent to an answer. Returns the claim of one who has it."""
+    db.execute(delete(Claim).where((Claim.at < now() - CLAIM) | (Claim.session == wanted.session)))
+    query = select(Claim).filter_by(submission_id=wanted.submission_id, question=wanted.question)
+    if (other := db.scalar(query)) is None:
+        db.add(wanted)
+    return other
+
+
+def claimed_by_others(db: Session, question: str, session: str) -> set[int]:
+    query = select(Claim.submission_id).filter_by(question=question)
+    return set(db.scalars(query.where(Claim.session != session, Claim.at >= now() - CLAIM)))
+
+
+def _total(mark: Mark, saved: Sequence[RubricComment]) -> None:
+    marking = Marking.model_validate(mark.sheet)
+    chosen = [comment for comment in saved if comment.id in marking.comments]
+    extra = sum(each.points_of(mark.out_of) for each in chosen)
+    mark.points = round(mark.rubric_points + marking.points + extra, 2)
+    mark.comment = " ".join([*(each.text for each in chosen), marking.remark]).strip()

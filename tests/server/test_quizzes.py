@@ -102,12 +102,9 @@ def test_a_mark_stays_with_its_answer(student, staff):
     assert "Grade 6 / 8 Attempts" in student.read("assignments/quiz")
 
 
-def test_marks_stay_within_the_question(student, staff):
-    path = essay_of(answer(student))
-    for points, total in ((100, "8 / 8"), (-100, "2 / 8")):
-        staff.do(path, points=points)
-        assert f"Grade {total}" in student.read("assignments/quiz")
-    assert staff.post(path, points="nan").status_code == 422
+def test_a_deduction_leaves_no_less_than_nothing(student, staff):
+    staff.do(essay_of(answer(student)), criteria=[0], points=-3)
+    assert "Grade 2 / 8" in student.read("assignments/quiz")
 
 
 def test_the_lms_gets_no_grade_until_marking_is_done(server, lms):

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Literal
 from sqlalchemy import JSON, Double, Enum, ForeignKey, Index, MetaData, UniqueConstraint, event
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
+from ...grades.marks import rescale
 from ...grades.regrades import Scores
 from ...lms.lti.parties import Platform
 from ...lms.lti.vocabulary import Role
@@ -274,6 +275,11 @@ class Standing(Table):
     # An attempt that could count once these questions of it are marked.
     unmarked_id: Mapped[int | None] = mapped_column(ForeignKey(Submission.id))
     unmarked: Mapped[list[str]] = mapped_column(default=list)
+    # For the statistics and the grade table: the submission that they show, its outcome, and the
+    # grade's cells as JSON. The last two are null in rows from version 0.1.0 until first needed.
+    shown_id: Mapped[int | None]
+    outcome: Mapped[str | None] = mapped_column(default="", deferred=True)
+    cells: Mapped[str | None] = mapped_column(default="", deferred=True)
 
     @property
     def needs_marking(self) -> bool:
@@ -297,6 +303,7 @@ class Mark(Table):
     automatic: Mapped[float] = mapped_column(server_default="0")
     out_of: Mapped[float] = mapped_column(server_default="0")
     comment: Mapped[str]
+    marker: Mapped[str] = mapped_column(server_default="")
 
     @property
     def score(self) -> float:
@@ -312,6 +319,20 @@ class RubricComment(Numbered):
     text: Mapped[str]
     points: Mapped[float]
     out_of: Mapped[float | None]
+
+    def points_of(self, worth: float) -> float:
+        return rescale(self.points, self.out_of or worth, worth)
+
+
+class Claim(Table):
+    """The answer that a marker has open. `session` is a digest of theirs."""
+
+    __tablename__ = "claims"
+    session: Mapped[str] = mapped_column(primary_key=True)
+    marker: Mapped[str]
+    submission_id: Mapped[int] = mapped_column(ForeignKey(Submission.id))
+    question: Mapped[str]
+    at: Mapped[datetime] = mapped_column(default=now)
 
 
 class Change(Numbered):

@@ -1,120 +1,257 @@
-"""Marking written answers by hand."""
+"""Marking written answers by hand, by several markers at once."""
 
 from collections import Counter
 from typing import Annotated
 from urllib.parse import quote
 
 from fastapi import APIRouter, Depends, Form, Request, Response
+from pydantic import BaseModel
 from sqlalchemy.orm import Session
 
+from ....grades.marks import check_points, rescale
 from ....grading.results import QuestionResult
-from ....grading.words import write_points
+from ....grading.words import write_points, write_score
 from ... import gradebook, grades, marks, submissions
-from ...errors import NotFound, Refusal
-from ...storage.tables import Member, RubricComment, Submission
+from ...errors import NotFound
+from ...storage.tables import Claim, Mark, Member, RubricComment, Submission
+from ...tokens import digest
 from ..access import RowId
 from ..listing import Listing
-from ..pages import page, redirect
+from ..pages import redirect
 from ..request_context import Scene, StaffScene
+from ..staff_forms import (
+    FieldRefusal,
+    checking,
+    form_page,
+    read_number,
+    read_text,
+    refuse_if_stale,
+    version,
+)
 
 router = APIRouter(prefix="/courses/{course}/assignments/{assignment}")
 
+_LONGEST_COMMENT = 5000
 
-class MarkForm(marks.Marking):
+Text = Annotated[str, Form()]
+
+
+class MarkForm(BaseModel):
+    criteria: list[int] = []
+    comments: list[int] = []
+    points: str = ""
+    remark: str = ""
     reuse: bool = False
+    shown: str = ""
 
 
 @router.get("/marking")
+@router.get("/comments/{comment}")
 def overview(
     request: Request, scene: StaffScene, listing: Annotated[Listing, Depends()]
 ) -> Response:
-    with scene.site.database.reading() as db:
-        waiting = db.execute(gradebook.unmarked(scene.activity)).all()
-        return page(
-            request,
-            "staff/marking",
-            counts=Counter(question for _, _, questions in waiting for question in questions),
-            first={
-                question: id for _, id, questions in reversed(waiting) for question in questions
-            },
-            students=listing.read(db, gradebook.awaiting_marking(scene.activity)),
-            comments=marks.saved_comments(db, scene.activity.id),
-        )
+    return _overview_page(request, scene, listing)
+
+
+@router.get("/marking/{question}")
+def start_marking(request: Request, scene: StaffScene, question: str) -> Response:
+    with scene.site.database.writing() as db:
+        return redirect(_next_answer(db, request, scene, question, after=0))
 
 
 @router.get("/marking/{submission}/{question}")
 def answer_page(request: Request, scene: StaffScene, submission: RowId, question: str) -> Response:
-    with scene.site.database.reading() as db:
-        member, answer = _answer(db, scene, submission, question)
-        mark = marks.given_to(db, scene.activity.id, member.id).get(marks.key_of(answer))
-        return page(
-            request,
-            "staff/mark",
-            member=member,
-            answer=answer,
-            sheet=marks.Marking.model_validate(mark.sheet if mark else {}),
-            comments=marks.saved_comments(db, scene.activity.id, question),
-        )
+    return _answer_page(request, scene, submission, question)
 
 
 @router.post("/marking/{submission}/{question}")
 def give_mark(
-    scene: StaffScene, submission: RowId, question: str, form: Annotated[MarkForm, Form()]
+    request: Request,
+    scene: StaffScene,
+    submission: RowId,
+    question: str,
+    form: Annotated[MarkForm, Form()],
 ) -> Response:
-    with scene.site.database.writing() as db:
-        member, answer = _answer(db, scene, submission, question)
-        sheet = _with_saved_remark(db, scene, answer, form) if form.reuse else form
-        mark = marks.give(db, scene.activity.id, member.id, answer, sheet)
-        action = f"Marked {question}: {write_points(mark.points)}. {mark.comment}"
-        grades.refresh(db, scene.terms, member.id, scene.by_viewer(action))
-        waiting = db.execute(gradebook.unmarked(scene.activity)).all()
-    # Going on from this student keeps two markers who began apart from meeting at once.
-    upcoming = [
-        (who <= member.id, who, id) for who, id, questions in waiting if question in questions
-    ]
-    rest = f"/{min(upcoming)[-1]}/{quote(question, safe='')}" if upcoming else ""
-    return redirect(f"{scene.url}/marking{rest}?saved")
+    try:
+        with scene.site.database.writing() as db:
+            member, answer, mark = _answer(db, scene, submission, question)
+            _save(db, scene, member, answer, mark, form)
+            return redirect(f"{_next_answer(db, request, scene, question, member.id)}?saved")
+    except FieldRefusal as refusal:
+        return _answer_page(request, scene, submission, question, refusal, **form.model_dump())
 
 
 @router.post("/comments/{comment}")
 def change_comment(
+    request: Request,
     scene: StaffScene,
     comment: RowId,
-    text: Annotated[str, Form(max_length=5000)],
-    points: Annotated[float, Form(ge=-marks.MAX_POINTS, le=marks.MAX_POINTS)] = 0,
+    text: Text = "",
+    points: Text = "",
+    shown: Text = "",
 ) -> Response:
-    """Every mark that uses the comment follows it, in the same transaction."""
-    with scene.site.database.writing() as db:
-        saved = db.get(RubricComment, comment)
-        if saved is None or saved.activity_id != scene.activity.id:
-            raise NotFound
-        saved.text, saved.points = text, points
-        cause = scene.by_viewer(f"Changed a comment on {saved.question}: {points:+g}. {text}")
-        for member_id in marks.follow(db, saved):
-            grades.refresh(db, scene.terms, member_id, cause)
+    try:
+        with scene.site.database.writing() as db:
+            saved = db.get(RubricComment, comment)
+            if saved is None or saved.activity_id != scene.activity.id:
+                raise NotFound
+            _change(db, scene, saved, text, points, shown)
+    except FieldRefusal as refusal:
+        return _overview_page(
+            request, scene, Listing(), refusal, text=text, points=points, shown=shown
+        )
     return redirect(f"{scene.url}/marking?saved")
 
 
-def _with_saved_remark(
-    db: Session, scene: Scene, answer: QuestionResult, form: MarkForm
-) -> marks.Marking:
-    if not form.remark.strip():
-        raise Refusal("Write the comment that you want to keep.")
-    comment = RubricComment(
-        activity_id=scene.activity.id,
-        question=answer.id,
-        text=form.remark,
-        points=form.points,
-        out_of=answer.max_score,
+def _save(
+    db: Session,
+    scene: Scene,
+    member: Member,
+    answer: QuestionResult,
+    old: Mark | None,
+    form: MarkForm,
+) -> None:
+    marking = _marking(db, scene, answer, form)
+    if old and marking == marks.marking_of(old, answer.max_score):
+        return
+    refuse_if_stale(form.shown, _mark_version(answer, old), "mark-points", _describe(answer, old))
+    with checking("mark-points", "Points"):
+        mark = marks.new_mark(db, scene.activity.id, member.id, answer, marking)
+    mark.marker = scene.viewer.member.label
+    db.merge(mark)
+    action = f"Marked {answer.id}: {write_points(mark.score)}. {mark.comment}"
+    grades.refresh(db, scene.terms, member.id, scene.by_viewer(action))
+
+
+def _marking(db: Session, scene: Scene, answer: QuestionResult, form: MarkForm) -> marks.Marking:
+    with checking("mark-points", "Points"):
+        check_points(points := read_number(form.points), answer.max_score, answer.title, adds=True)
+    with checking("mark-remark", "Comment"):
+        remark = read_text(form.remark, _LONGEST_COMMENT)
+        if form.reuse and not remark:
+            raise ValueError("write the comment that you want to keep")
+    comments = set(form.comments)
+    if form.reuse:
+        comments.add(marks.saved_comment(db, scene.activity.id, answer, remark, points).id)
+        points, remark = 0, ""
+    return marks.Marking(
+        criteria=form.criteria, comments=sorted(comments), points=points, remark=remark
     )
-    db.add(comment)
-    db.flush()
-    return marks.Marking(criteria=form.criteria, comments=[*form.comments, comment.id])
+
+
+def _change(
+    db: Session, scene: Scene, saved: RubricComment, text: str, typed: str, shown: str
+) -> None:
+    """Every mark that uses the comment follows it, in the same transaction."""
+    form = f"comment{saved.id}"
+    with checking(f"{form}-text", f"Comment on {saved.question}"):
+        if not (text := read_text(text, _LONGEST_COMMENT)):
+            raise ValueError("expected some text")
+    with checking(f"{form}-points", "Points"):
+        worth = saved.out_of or scene.terms.assignment.points
+        check_points(points := read_number(typed), worth, saved.question, adds=True)
+    if (text, points) == (saved.text, saved.points):
+        return
+    change = f"That comment is now “{saved.text}”, for {saved.points:+g}."
+    refuse_if_stale(shown, version(saved.text, saved.points), f"{form}-text", change)
+    saved.text, saved.points = text, points
+    cause = scene.by_viewer(f"Changed a comment on {saved.question}: {points:+g}. {text}")
+    for member_id in marks.follow(db, saved):
+        grades.refresh(db, scene.terms, member_id, cause)
+
+
+def _next_answer(db: Session, request: Request, scene: Scene, question: str, after: int) -> str:
+    """Claim the next answer that waits and that no other marker has open. Returns its address."""
+    taken = marks.claimed_by_others(db, question, digest(request.state.session))
+    free = [
+        (member <= after, member, submission)
+        for member, submission, questions in db.execute(gradebook.unmarked(scene.activity))
+        if question in questions and submission and submission not in taken
+    ]
+    if not free:
+        return f"{scene.url}/marking"
+    submission = min(free)[-1]
+    _claim(db, request, scene, submission, question)
+    return f"{scene.url}/marking/{submission}/{quote(question, safe='')}"
+
+
+def _claim(
+    db: Session, request: Request, scene: Scene, submission: int, question: str
+) -> Claim | None:
+    """By session, since two people may share the administrator's sign-in."""
+    marker = {"session": digest(request.state.session), "marker": scene.viewer.member.label}
+    return marks.claim(db, Claim(submission_id=submission, question=question, **marker))
+
+
+def _overview_page(
+    request: Request,
+    scene: Scene,
+    listing: Listing,
+    refusal: FieldRefusal | None = None,
+    **typed: str,
+) -> Response:
+    with scene.site.database.reading() as db:
+        waiting = db.execute(gradebook.unmarked(scene.activity)).all()
+        counts = Counter(question for _, _, questions in waiting for question in questions)
+        taken = {
+            id: marks.claimed_by_others(db, id, digest(request.state.session)) for id in counts
+        }
+        comments = marks.saved_comments(db, scene.activity.id)
+        return form_page(
+            request,
+            "staff/marking",
+            refusal,
+            typed,
+            {f"comment{each.id}": version(each.text, each.points) for each in comments},
+            counts=counts,
+            taken=Counter(id for _, answer, ids in waiting for id in ids if answer in taken[id]),
+            students=listing.read(db, gradebook.awaiting_marking(scene.activity)),
+            comments=comments,
+        )
+
+
+def _answer_page(
+    request: Request,
+    scene: Scene,
+    submission: int,
+    question: str,
+    refusal: FieldRefusal | None = None,
+    **typed: object,
+) -> Response:
+    with scene.site.database.writing() as db:
+        member, answer, mark = _answer(db, scene, submission, question)
+        other = _claim(db, request, scene, submission, question)
+        comments = marks.saved_comments(db, scene.activity.id, question)
+    return form_page(
+        request,
+        "staff/mark",
+        refusal,
+        typed,
+        {"mark": _mark_version(answer, mark)},
+        member=member,
+        answer=answer,
+        saved=mark and _describe(answer, mark),
+        other=other,
+        marking=typed or marks.marking_of(mark, answer.max_score).model_dump(),
+        comments=comments,
+    )
+
+
+def _mark_version(answer: QuestionResult, mark: Mark | None) -> str:
+    return version(answer.score, answer.max_score, mark and sorted(mark.sheet.items()))
+
+
+def _describe(answer: QuestionResult, mark: Mark | None) -> str:
+    worth = answer.max_score
+    if mark is None:
+        return f"{answer.title} now has {write_score(answer.score, worth)} before marking."
+    score = write_score(rescale(mark.score, mark.out_of, worth), worth)
+    return f"{mark.marker or 'Staff'} marked this {score}. {mark.comment}".strip()
 
 
 def _answer(
     db: Session, scene: Scene, submission_id: int, question: str
-) -> tuple[Member, QuestionResult]:
+) -> tuple[Member, QuestionResult, Mark | None]:
     submission = db.get(Submission, submission_id)
     if submission is None or submission.activity_id != scene.activity.id:
         raise NotFound
@@ -122,5 +259,5 @@ def _answer(
     given = marks.given_to(db, scene.activity.id, submission.member_id)
     for answer in marks.markable(result, given) if result else ():
         if answer.id == question:
-            return db.get_one(Member, submission.member_id), answer
+            return db.get_one(Member, submission.member_id), answer, given.get(marks.key_of(answer))
     raise NotFound

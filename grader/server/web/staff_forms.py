@@ -1,0 +1,93 @@
+"""Staff forms that refuse a bad value or a stale save without losing what was typed.
+
+A form carries `shown`, the `version` of what it displayed. A refused form's page is shown again
+with the refusal, the typed values and the present version, so that a second save is deliberate.
+"""
+
+import math
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from datetime import datetime, tzinfo
+from http import HTTPStatus
+
+from fastapi import Request, Response
+
+from ..errors import Refusal
+from ..tokens import digest
+from .pages import page
+
+
+class FieldRefusal(Refusal):
+    """`field` is the id of the input at fault, as `FORM-NAME`."""
+
+    def __init__(
+        self, field: str, message: str, status: int = HTTPStatus.UNPROCESSABLE_ENTITY
+    ) -> None:
+        super().__init__(message, status)
+        self.field = field
+        self.form = field.rpartition("-")[0]
+
+
+def form_page(
+    request: Request,
+    template: str,
+    refusal: FieldRefusal | None,
+    typed: Mapping[str, object],
+    shown: Mapping[str, str],
+    **context: object,
+) -> Response:
+    """`shown` has the version of each form on the page. `typed` fills the refused one."""
+    status = refusal.status if refusal else HTTPStatus.OK
+    if refusal and refusal.status != HTTPStatus.CONFLICT and typed.get("shown"):
+        # Its sender has not been told of any change, so the form is as stale as it was.
+        shown = {**shown, refusal.form: str(typed["shown"])}
+    return page(request, template, status, refused=refusal, typed=typed, shown=shown, **context)
+
+
+@contextmanager
+def checking(field: str, label: str) -> Iterator[None]:
+    """Turn a ValueError into a refusal that names the field."""
+    try:
+        yield
+    except ValueError as error:
+        raise FieldRefusal(field, f"{label}: {error}.") from None
+
+
+def version(*values: object) -> str:
+    return digest(repr(values))[:16]
+
+
+def refuse_if_stale(shown: str, current: str, field: str, change: str) -> None:
+    """`change` says what has changed, and how it stands now. A script may leave out `shown`."""
+    if shown and shown != current:
+        message = f"{change} That changed after you opened this page. Save again to replace it."
+        raise FieldRefusal(field, message, HTTPStatus.CONFLICT)
+
+
+def read_number(text: str) -> float:
+    try:
+        number = float(text.replace(",", ".").strip() or 0)
+    except ValueError:
+        number = math.nan
+    if not math.isfinite(number):
+        raise ValueError("expected a number")
+    return round(number, 2)
+
+
+def read_time(text: str, zone: tzinfo) -> datetime | None:
+    """Browsers send the time as it was typed, and the form says in which zone."""
+    if not text.strip():
+        return None
+    try:
+        moment = datetime.fromisoformat(text.strip().replace("Z", "+00:00"))
+    except ValueError:
+        raise ValueError("expected a date and time, as in 2030-03-25T23:59") from None
+    if not 2000 <= moment.year < 2200:
+        raise ValueError("the year looks mistyped")
+    return moment.replace(tzinfo=moment.tzinfo or zone)
+
+
+def read_text(text: str, longest: int) -> str:
+    if len(text) > longest:
+        raise ValueError(f"expected at most {longest} characters")
+    return text.strip()
