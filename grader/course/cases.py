@@ -13,13 +13,13 @@ from ..execution.protocol import Outcome, Raised
 from ..execution.runtime.live import live_executor
 from ..execution.runtime.seeding import seed_torch, torch_generator
 from ..execution.runtime.trials import TRIAL_FILE
+from ..values import as_stated, has_nan, nudged_inputs
 from .exercise import Exercise, Part
 from .generators import random_names
 from .inputs import draw_values, typed
 from .reference import explain
 from .seeds import Seeds
 from .snippets import holds
-from .stability import has_nan, nudged_inputs
 from .suite import EXAMPLES, Case
 from .trials import Solver, make_call
 from .verdicts import judge, name_results
@@ -134,7 +134,7 @@ class CaseDrawer:
         return explain(raised, self._label)
 
     def _is_stable(self, solver: Solver, case: Case, rng: Generator) -> bool:
-        if has_nan(case.expected):
+        if any(map(has_nan, case.expected.values())):
             return False
         rules = case.contract.results
         if not any(rule.judges_value for rule in rules.values()):
@@ -142,8 +142,8 @@ class CaseDrawer:
         # A check judges against the true inputs, which the nudged answer was not given.
         if case.contract.check:
             case = replace(case, contract=replace(case.contract, check=None))
-        bind, call = self._part.spec.signature.bind, case.call
-        for inputs in nudged_inputs(case.inputs, self._part.spec.stability, rng):
+        bind, stability, call = self._part.spec.signature.bind, self._part.spec.stability, case.call
+        for inputs in nudged_inputs(case.inputs, stability.nudge, stability.inputs, rng):
             if not self._answers_depend_on_seed:
                 call = replace(call, seed=call.seed + 1)
             if not judge(case, solver.outcome(call, bind(inputs))).passed:
@@ -168,6 +168,9 @@ def _confirm_stated(case: Case, stated: Any, origin: str) -> None:
         for name, rule in case.contract.results.items()
     }
     lenient = replace(case, contract=replace(case.contract, results=rules))
+    if results := name_results(case.contract, stated):
+        meant = [as_stated(value, case.expected.get(name)) for name, value in results.items()]
+        stated = meant if len(meant) > 1 else meant[0]
     if not (verdict := judge(lenient, Outcome(stated))).passed:
         raise CourseError(
             f"{origin}: the example and the reference disagree. "

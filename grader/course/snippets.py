@@ -11,6 +11,8 @@ import numpy as np
 
 from ..errors import CourseError
 from ..execution.runtime.trials import compile_body
+from ..values import conform
+from ..values.kind import Record
 from .suite import Case, Snippet
 
 
@@ -59,7 +61,11 @@ def scope_of(
     case: Case, results: Mapping[str, Any], right: Mapping[str, Any] | None = None
 ) -> dict[str, Any]:
     """The names that a check, property or picture sees. Arrays are shared, so read-only."""
-    expected = SimpleNamespace(**_read_only(right or case.expected))
+    answers = {
+        name: conform(value, value) if isinstance(value, Record) else value
+        for name, value in (right or case.expected).items()
+    }
+    expected = SimpleNamespace(**_read_only(answers))
     return {**_read_only({**case.drawn, **case.inputs, **results}), "expected": expected}
 
 

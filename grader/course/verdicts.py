@@ -8,7 +8,7 @@ import numpy as np
 
 from ..errors import CourseError
 from ..execution.protocol import Outcome
-from ..values import Difference, as_numbers, compare, fit_shape
+from ..values import Difference, as_results, compare, conform
 from ..values.comparison import Siblings
 from ..values.difference import describe_kind
 from .snippets import evaluate, scope_of
@@ -62,10 +62,10 @@ def name_results(contract: Contract, value: Any) -> dict[str, Any] | None:
     """The returned value by result name, or None where there are too few or too many."""
     if len(contract.results) == 1:
         return dict.fromkeys(contract.results, value)
-    several = isinstance(value, (list, tuple)) or (isinstance(value, np.ndarray) and value.ndim)
-    if several and len(value) == len(contract.results):
-        return dict(zip(contract.results, value, strict=True))
-    return None
+    items = as_results(value)
+    if items is None or len(items) != len(contract.results):
+        return None
+    return dict(zip(contract.results, items, strict=True))
 
 
 def judge(case: Case, outcome: Outcome | None) -> Verdict:
@@ -131,23 +131,12 @@ def has_right_form(case: Case, verdict: Verdict, name: str) -> bool:
 
 def conformed(case: Case, results: Mapping[str, Any]) -> dict[str, Any]:
     """The results with lists and columns turned into arrays of the expected shape."""
-    return {name: _conform(value, case.expected[name]) for name, value in results.items()}
+    return {name: conform(value, case.expected[name]) for name, value in results.items()}
 
 
 def reference_scope(case: Case) -> dict[str, Any]:
     """What the course's expressions would see if the reference were the student."""
     return scope_of(case, conformed(case, case.expected))
-
-
-def _conform(value: Any, expected: Any) -> Any:
-    numbers, right = as_numbers(value), as_numbers(expected)
-    if numbers is None or right is None or isinstance(expected, list | tuple):
-        return value
-    fitted = fit_shape(numbers, right.shape)
-    numbers = numbers if fitted is None else fitted
-    if right.dtype.kind == "f" and numbers.dtype.kind != "c":
-        numbers = numbers.astype(float, copy=False)
-    return numbers if numbers.ndim else numbers.item()
 
 
 def _uniform(contract: Contract, credit: float, remark: str = "") -> Verdict:

@@ -5,26 +5,14 @@ import pickle
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
+from ...values import reduce_input
 
 Arguments = tuple[tuple[Any, ...], dict[str, Any]]
 
 
-def reduce_array(array: Any) -> tuple[Any, ...]:
-    """For an array without objects. Unlike NumPy's own, this pickle is one call of a public name.
-
-    It loads quickly, under any version of NumPy, and always as an array that may be written to.
-    """
-    dtype = array.dtype.descr if array.dtype.names else array.dtype.str
-    order = "F" if array.flags.fnc else "C"
-    data = bytearray(array.ravel(order).view(np.uint8).data)
-    return np.ndarray, (array.shape, dtype, data, 0, None, order)
-
-
 class Packer(pickle.Pickler):
     def reducer_override(self, value: Any) -> Any:
-        is_numbers = type(value) is np.ndarray and value.dtype.kind in "biufc"
-        return reduce_array(value) if is_numbers else NotImplemented
+        return reduce_input(value)
 
 
 def pack(args: tuple[Any, ...], kwargs: Mapping[str, Any], packer: type[Packer] = Packer) -> bytes:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ...execution.runtime.arguments import reduce_array
+from ...values.kinds.arrays import reduce_array
 
 _PROTOCOL = 4
 _BUILT_AS = "grader"
