@@ -82,3 +82,5 @@ conditions:
   A is square: A.shape[0] == A.shape[1]
 pictures:
   - {kind: difference, caption: "The product of your factors, `A`, and their difference.", shows: {yours: "(U * s) @ Vt", expected: A}}
+  - {kind: difference, caption: "Your singular values, the right ones, and their difference.", shows: {yours: s, expected: expected.s}}
+  - {kind: difference, caption: "UᵀU from your `U`. For orthonormal columns it is the identity.", shows: {yours: U.T @ U, expected: np.eye(len(s))}}

@@ -10,8 +10,7 @@ from ..course.verdicts import reference_scope
 from ..errors import CourseError
 from ..values.difference import write_number
 from .diagnosis.properties import breach
-from .pictures import read_picture
-from .pictures.kinds import KINDS
+from .pictures import KINDS, read_picture
 from .pictures.shapes import Undrawable
 
 

@@ -20,6 +20,7 @@ class Headline:
     """The one thing to tell the student. `mistake` is its name, where it has one.
 
     Where `text` quotes the case or the student's process, `general` says it without quoting.
+    Where it holds counts or numbers that vary among students with one fault, `cause` omits them.
     """
 
     kind: Literal["run", "interface", "mistake", "relation", "property", "pattern", "difference"]
@@ -27,6 +28,7 @@ class Headline:
     advice: str = ""
     mistake: str | None = None
     general: str = ""
+    cause: str = ""
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,8 @@ class GroupResult:
     score: float
     max_score: float
     public: bool = False
+    stopped: int = 0
+    not_run: int = 0
 
 
 @dataclass(frozen=True)
@@ -53,9 +57,9 @@ class Figure:
 
 @dataclass(frozen=True)
 class FailingCase:
-    """The smallest failing case, with each named value already written as text.
+    """The smallest failing case that displays the headline, with each value written as text.
 
-    `wrong` names the results that differ.
+    `wrong` names the results that differ. Unless `smallest`, a smaller case fails in another way.
     """
 
     group: str
@@ -68,6 +72,7 @@ class FailingCase:
     raised: Raised | None = None
     printed: str = ""
     wrong: tuple[str, ...] = ()
+    smallest: bool = True
 
 
 @dataclass(frozen=True)
@@ -88,6 +93,11 @@ class ExerciseResult:
     file: str | None = None
     notes: tuple[str, ...] = ()
     staff_message: str | None = None
+
+    @property
+    def failure_kind(self) -> str | None:
+        """A sentence that is true of, and the same for, all the students who share this fault."""
+        return (self.headline.cause or self.headline.text) if self.headline else None
 
 
 @dataclass(frozen=True)

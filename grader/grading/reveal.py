@@ -15,7 +15,8 @@ def revealed(result: Result, level: Reveal) -> Result:
 
 
 def _exercise(whole: ExerciseResult, level: Reveal) -> ExerciseResult:
-    result = replace(whole, staff_message=None)
+    headline = whole.headline and replace(whole.headline, cause="")
+    result = replace(whole, staff_message=None, headline=headline)
     if level == "everything" or result.status == "grader_error":
         return result
     if level == "hints":

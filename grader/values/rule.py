@@ -1,6 +1,6 @@
 """When two values count as the same answer."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Literal
 
 Comparison = Literal[
@@ -69,6 +69,18 @@ class Rule:
 
     def room(self, largest: float) -> float:
         return self.atol + self.rtol * largest
+
+    def of_form(self) -> "Rule":
+        """The rule that asks for the same type, shape and labels, and for no values."""
+        compare: Comparison = "any" if self.compare == "any" else "shape"
+        row_order = self.row_order and self.compare != "permutation"
+        vectors: dict[str, Any] = {
+            "each": None,
+            "orthonormal": False,
+            "ties": None,
+            "centres": None,
+        }
+        return replace(self, compare=compare, row_order=row_order, **vectors)
 
     @property
     def any_length(self) -> bool:

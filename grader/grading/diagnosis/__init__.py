@@ -1,7 +1,6 @@
 """Choosing the one thing to tell a student whose calls finished, but not all rightly."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -21,53 +20,56 @@ DETECTORS: tuple[Detector, ...] = (
     interface.missing_return,
     interface.wrong_results,
     interface.swapped_results,
-    exceptions.prevailing_error,
+    exceptions.mostly_errors,
     shortcuts.ignored_inputs,
     mistakes.miscounted_steps,
     mistakes.mistake_in_first_result,
     relations.exact_relation,
     interface.malformed_result,
     mistakes.mistake_in_most_cases,
-    relations.spoilt_numbers,
+    relations.non_finite_result,
     exceptions.first_error,
     properties.broken_property,
     relations.varying_factor,
     properties.failed_check,
+    patterns.shared_by_failures,
 )
 FORM_ONLY: tuple[Detector, ...] = (interface.wrong_results, interface.malformed_result)
 
 
 def diagnose(evidence: Evidence) -> Finding:
+    """The first finding. A detector that raises is skipped, and listed in `evidence.faults`."""
     with np.errstate(all="ignore"):
         for detect in FORM_ONLY if evidence.oversized else DETECTORS:
-            # The score is settled, and no fault in explaining it may withhold it.
-            with suppress(Exception):
+            with evidence.recording_faults(detect.__name__):
                 if finding := detect(evidence):
                     return _with_context(finding, evidence)
-        return patterns.shared_by_failures(evidence) or _first_difference(evidence)
+        return _first_difference(evidence)
 
 
 def _with_context(finding: Finding, evidence: Evidence) -> Finding:
-    headline, trial = finding
-    if headline.kind == "mistake" or headline.mistake == "lookup_table":
+    headline, answer = finding
+    if headline.kind in ("mistake", "pattern") or headline.mistake == "lookup_table":
         return finding
     sentences = [headline.advice]
-    if evidence.crashed and not trial.outcome.raised:
+    if evidence.crashed and not answer.outcome.raised:
         sentences.append(
             f"Your function also raises an error{evidence.how_often(evidence.crashed)}."
         )
     # A relation already tells why, so only a perfect split adds to it.
     if pattern := patterns.shared_by_failures(evidence, perfect=headline.kind == "relation"):
         sentences.append(pattern.headline.text)
-    return Finding(replace(headline, advice=" ".join(filter(None, sentences))), trial)
+    return Finding(replace(headline, advice=" ".join(filter(None, sentences))), answer)
 
 
 def _first_difference(evidence: Evidence) -> Finding:
-    trial = evidence.failing[0]
+    answer = evidence.failing[0]
     general = "A result differs from the expected one on hidden cases."
     advice = "Work a small case by hand, and compare each step with your code's."
-    right = [name for name in evidence.contract.results if name not in evidence.wrong]
-    if right and evidence.wrong and not evidence.crashed:
+    rules = evidence.contract.results
+    right = [name for name in rules if rules[name].judges_value and name not in evidence.wrong]
+    if right and evidence.wrong and len(evidence.answered) == len(evidence.answerable):
         advice = f"Your `{right[0]}` is right in every case. {advice}"
-    text = trial.verdict.first_difference or "Your function raised an error."
-    return Finding(Headline("difference", text, advice, general=general), trial)
+    text = answer.verdict.first_difference or "Your function raised an error."
+    cause = "A wrong result that matches no known mistake."
+    return Finding(Headline("difference", text, advice, general=general, cause=cause), answer)

@@ -1,7 +1,11 @@
 """Everything known about one student's failure on one function."""
 
-from dataclasses import dataclass
+import traceback
+from collections.abc import Iterator, Sized
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,15 +13,15 @@ import numpy as np
 from ...course.suite import Case, Contract, Suite
 from ...course.verdicts import Verdict, conformed
 from ...execution.protocol import Outcome
-from ...values import as_numbers
+from ...values import as_numbers, as_shown
 from ...values.numbers import is_finite
 from ..results import Headline
 
 LONGEST_LIST = 10_000
 
 
-class Trial(NamedTuple):
-    """`place` is the case's index in the suite."""
+class Answer(NamedTuple):
+    """What the student's code did on one case, and the verdict. `place` is the case's index."""
 
     place: int
     case: Case
@@ -36,74 +40,98 @@ class Trial(NamedTuple):
                 return None
         return results or None
 
+    def shown(self) -> tuple[dict[str, Any], dict[str, Any]]:
+        """The student's results and the expected ones, as every part of a report shows them."""
+        results, expected = self.verdict.results, self.case.expected
+        pairs = {name: (results.get(name), value) for name, value in expected.items()}
+        rules = self.case.contract.results
+        both = {name: as_shown(rules[name], *pair, pairs) for name, pair in pairs.items()}
+        return {name: both[name][0] for name in results}, {name: both[name][1] for name in both}
+
+
+Trial = Answer
+
 
 class Finding(NamedTuple):
     """A headline, and the smallest failing case that displays what it says."""
 
     headline: Headline
-    trial: Trial
+    answer: Answer
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """`trials` are the function's finished calls, the easiest to work by hand first."""
+    """`answers` are the function's finished calls, the easiest to work by hand first."""
 
     suite: Suite
-    trials: tuple[Trial, ...]
+    answers: tuple[Answer, ...]
+    faults: list[str] = field(default_factory=list)
+
+    @contextmanager
+    def recording_faults(self, step: str) -> Iterator[None]:
+        """The score is settled, so an error in explaining it is only noted, for staff."""
+        try:
+            yield
+        except Exception as error:
+            frame = traceback.extract_tb(error.__traceback__)[-1]
+            self.faults.append(
+                f"The feedback step `{step}` raised {type(error).__name__}: {str(error)[:200]} "
+                f"({Path(frame.filename).name}:{frame.lineno}). The score is not affected."
+            )
 
     @property
     def contract(self) -> Contract:
-        return self.trials[0].case.contract
+        return self.answers[0].case.contract
 
     @cached_property
-    def failing(self) -> list[Trial]:
-        return [trial for trial in self.trials if not trial.verdict.passed]
+    def failing(self) -> list[Answer]:
+        return [answer for answer in self.answers if not answer.verdict.passed]
 
     @cached_property
-    def answerable(self) -> list[Trial]:
-        """The trials whose right outcome is a value, and not an exception."""
-        return [trial for trial in self.trials if not trial.case.raises]
+    def answerable(self) -> list[Answer]:
+        """The answers whose right outcome is a value, and not an exception."""
+        return [answer for answer in self.answers if not answer.case.raises]
 
     @cached_property
-    def answered(self) -> list[Trial]:
-        """The trials that gave a value for each result."""
-        return [trial for trial in self.trials if trial.verdict.results]
+    def answered(self) -> list[Answer]:
+        """The answers that gave a value for each result."""
+        return [answer for answer in self.answers if answer.verdict.results]
 
     @cached_property
-    def crashed(self) -> list[Trial]:
-        return [trial for trial in self.answerable if trial.outcome.raised]
+    def crashed(self) -> list[Answer]:
+        return [answer for answer in self.answerable if answer.outcome.raised]
 
     @cached_property
-    def wrong(self) -> dict[str, list[Trial]]:
-        """For each result that is ever wrong, in the order returned, the trials in which it is."""
+    def wrong(self) -> dict[str, list[Answer]]:
+        """For each result that is ever wrong, in the order returned, the answers in which it is."""
         found = {
-            name: [trial for trial in self.failing if name in trial.verdict.differences]
+            name: [answer for answer in self.failing if name in answer.verdict.differences]
             for name in self.contract.results
         }
-        return {name: trials for name, trials in found.items() if trials}
+        return {name: answers for name, answers in found.items() if answers}
 
     @property
     def oversized(self) -> bool:
         """Whether some reply is far too long a list to be worth comparing again and again."""
         return any(map(_is_oversized, self.failing))
 
-    def how_often(self, trials: list[Trial]) -> str:
-        """Words to end a sentence that is true of these trials only."""
-        if len(trials) == len(self.answerable):
+    def how_often(self, answers: Sized) -> str:
+        """Words to end a sentence that is true of these answers only."""
+        if len(answers) == len(self.answerable):
             return ""
-        return f" on {len(trials)} of the {len(self.trials)} cases"
+        return f" on {len(answers)} of the {len(self.answers)} cases"
 
 
-def is_spoilt(value: Any) -> bool:
+def has_non_finite(value: Any) -> bool:
     """Whether there is a NaN or an infinity in it."""
     numbers = as_numbers(value)
     return numbers is not None and numbers.dtype.kind in "fc" and not is_finite(numbers)
 
 
-def _is_oversized(trial: Trial) -> bool:
-    case = trial.case
+def _is_oversized(answer: Answer) -> bool:
+    case = answer.case
     room = case.once("room", lambda: LONGEST_LIST + 10 * sum(map(_size, case.expected.values())))
-    pending = [trial.outcome.value]
+    pending = [answer.outcome.value]
     while pending and room >= 0:
         value = pending.pop()
         if type(value) in (list, tuple):

@@ -4,8 +4,9 @@ import builtins
 import re
 
 from ...execution.protocol import Raised
+from ...execution.runtime.trials import TRIAL_FILE
 from ..results import Headline
-from .evidence import Evidence, Finding, Trial
+from .evidence import Answer, Evidence, Finding
 from .explanations import EXPLANATIONS, REMOVED_FROM_NUMPY, Explanation
 
 _REMOVED = re.compile(
@@ -20,41 +21,41 @@ _BAD_CALL = re.compile(
 
 def interface_error(evidence: Evidence) -> Finding | None:
     """An exception that has nothing to do with the mathematics."""
-    for trial in evidence.crashed:
-        raised = _raised(trial)
-        # With no frame, the call failed before any line of the student's ran.
-        if not raised.frames and "TypeError" in raised.types and _BAD_CALL.search(raised.message):
+    for answer in evidence.crashed:
+        raised = _raised(answer)
+        no_line_ran = all(frame.file == TRIAL_FILE for frame in raised.frames)
+        if no_line_ran and "TypeError" in raised.types and _BAD_CALL.search(raised.message):
             headline = Headline(
                 "interface",
                 f"Your function cannot be called as `{evidence.contract.signature}`.",
                 "Give it exactly these parameters, in this order. Any others need default values.",
                 "wrong_arguments",
             )
-            return Finding(headline, trial)
+            return Finding(headline, answer)
         if removed := _removed_alias(raised):
-            return Finding(removed, trial)
+            return Finding(removed, answer)
     return None
 
 
-def prevailing_error(evidence: Evidence) -> Finding | None:
+def mostly_errors(evidence: Evidence) -> Finding | None:
     """Where most failures are exceptions, the few values returned tell little."""
     if 2 * len(evidence.crashed) > len(evidence.failing):
         return _explained(evidence, evidence.crashed[0])
-    if all(trial.case.raises for trial in evidence.failing):
+    if all(answer.case.raises for answer in evidence.failing):
         return _not_raised(evidence.failing[0])
     return None
 
 
 def first_error(evidence: Evidence) -> Finding | None:
-    trial = evidence.failing[0]
-    if trial.case.raises:
-        return _not_raised(trial)
-    return _explained(evidence, trial) if trial.outcome.raised else None
+    answer = evidence.failing[0]
+    if answer.case.raises:
+        return _not_raised(answer)
+    return _explained(evidence, answer) if answer.outcome.raised else None
 
 
-def _raised(trial: Trial) -> Raised:
-    assert trial.outcome.raised is not None
-    return trial.outcome.raised
+def _raised(answer: Answer) -> Raised:
+    assert answer.outcome.raised is not None
+    return answer.outcome.raised
 
 
 def _removed_alias(raised: Raised) -> Headline | None:
@@ -70,37 +71,50 @@ def _removed_alias(raised: Raised) -> Headline | None:
     )
 
 
-def _not_raised(trial: Trial) -> Finding:
-    does = "raises another kind of error" if trial.outcome.raised else "returns a value"
+def _not_raised(answer: Answer) -> Finding:
+    does = "raises another kind of error" if answer.outcome.raised else "returns a value"
     headline = Headline(
         "interface",
-        f"Your function {does} where it should raise `{trial.case.raises}`.",
+        f"Your function {does} where it should raise `{answer.case.raises}`.",
         "See which inputs the task says to refuse, and test for them before anything else.",
         "missing_exception",
     )
-    return Finding(headline, trial)
+    return Finding(headline, answer)
 
 
-def _explained(evidence: Evidence, trial: Trial) -> Finding:
-    raised = _raised(trial)
-    explanation, found = _explanation(raised)
-    alike = [other for other in evidence.crashed if _raised(other).types == raised.types]
+def _explained(evidence: Evidence, answer: Answer) -> Finding:
+    raised = _raised(answer)
+    explanation, quoted = _explanation(raised)
+    alike = [
+        other
+        for other in map(_raised, evidence.crashed)
+        if other.types == raised.types and _explanation(other) == (explanation, quoted)
+    ]
     # A class of the student's own could carry a hidden input out in its name.
     known = (name for name in raised.types if hasattr(builtins, name) or name == "LinAlgError")
-    what = f"Your function raised `{next(known, 'Exception')}`{evidence.how_often(alike)}"
+    what = f"Your function raised `{next(known, 'Exception')}`"
+    often = what + evidence.how_often(alike)
     if explanation is None:
         advice = "Call it yourself on a small case, and look at the values on the line that fails."
-        return Finding(Headline("run", f"{what}.", advice), trial)
-    quoted = f"`{found[1]}`" if found and found.lastindex and found[1] else None
-    general = f"{what}: {explanation.means.format(explanation.unquoted)}."
-    text = f"{what}: {explanation.means.format(quoted)}." if quoted else general
-    return Finding(Headline("run", text, explanation.advice, explanation.name, general), trial)
+        return Finding(Headline("run", f"{often}.", advice, cause=f"{what}."), answer)
+    means = explanation.means.format(quoted or explanation.unquoted)
+    general = f"{often}: {explanation.means.format(explanation.unquoted)}."
+    headline = Headline(
+        "run",
+        f"{often}: {means}.",
+        explanation.advice,
+        explanation.name,
+        general,
+        f"{what}: {means}.",
+    )
+    return Finding(headline, answer)
 
 
-def _explanation(raised: Raised) -> tuple[Explanation | None, re.Match[str] | None]:
+def _explanation(raised: Raised) -> tuple[Explanation | None, str]:
+    """The first explanation that fits, and the name that it quotes from the message, if any."""
     for explanation in EXPLANATIONS:
         if explanation.type in raised.types and (
             found := re.search(explanation.pattern, raised.message[:300])
         ):
-            return explanation, found
-    return None, None
+            return explanation, f"`{found[1]}`" if found.lastindex and found[1] else ""
+    return None, ""

@@ -9,8 +9,7 @@ import numpy as np
 from ...course.suite import Case
 from ...values.difference import write_number
 from ...values.numbers import is_finite
-from .pairs import Pair
-from .transforms import Relation
+from .transforms import Pair, Relation
 
 _AXES = {1: ("entries",), 2: ("rows", "columns")}
 _FORMS: dict[str, Callable[[float], float]] = {
@@ -28,7 +27,6 @@ _FORMS: dict[str, Callable[[float], float]] = {
     "multiplied by the square root of ({n} − 1)/{n}": lambda n: math.sqrt((n - 1) / n),
 }
 _CONSTANT_ADVICE = "Look for a constant factor that is missing, or that does not belong."
-_SIZE_ADVICE = "Check what you multiply and divide by. A sum and a mean differ in this way."
 _AMOUNT_ADVICE = "Look for a term that is missing, or that does not belong."
 _NEAR = 1e-3
 
@@ -55,11 +53,22 @@ def _factors(pair: Pair) -> Iterator[Relation]:
         lambda other: other.is_right(other.mine / factor),
         "is a constant multiple of the expected one",
     )
-    for words, size in _sizes(pair.trial.case).items():
+    for words, size in _sizes(pair.answer.case).items():
         for form, formula in _FORMS.items():
             if math.isclose(_applied(formula, size), factor, rel_tol=_NEAR):
                 says = f"is the expected one {_filled(form, words)}"
-                yield Relation("scaled", says, _SIZE_ADVICE, partial(_is_scaled, words, formula))
+                advice = _size_advice(form, words)
+                yield Relation("scaled", says, advice, partial(_is_scaled, words, formula))
+
+
+def _size_advice(form: str, size: str) -> str:
+    n = size if size.startswith("`") else "N"
+    if "/" in form:
+        mine, right = (f"{n} − 1", n) if "{n}/(" in form else (n, f"{n} − 1")
+        return f"Dividing by {mine} where the task divides by {right} has this effect."
+    advice = "Check what you multiply and divide by."
+    is_count = size.startswith("the number of") and form.endswith(" by {n}")
+    return f"{advice} A sum and a mean differ in this way." if is_count else advice
 
 
 def _amounts(pair: Pair) -> Iterator[Relation]:
@@ -74,19 +83,19 @@ def _amounts(pair: Pair) -> Iterator[Relation]:
         lambda other: other.is_right(other.mine - amount),
         f"is {too} by a constant",
     )
-    for words, size in _sizes(pair.trial.case).items():
+    for words, size in _sizes(pair.answer.case).items():
         if math.isclose(size, abs(amount), rel_tol=_NEAR):
             test = partial(_is_shifted, words, math.copysign(1, amount))
             yield Relation("shifted", f"is {too} by {words}", _AMOUNT_ADVICE, test)
 
 
 def _is_scaled(words: str, formula: Callable[[float], float], pair: Pair) -> bool:
-    factor = _applied(formula, _sizes(pair.trial.case).get(words, math.nan))
+    factor = _applied(formula, _sizes(pair.answer.case).get(words, math.nan))
     return pair.is_like(pair.right * factor)
 
 
 def _is_shifted(words: str, sign: float, pair: Pair) -> bool:
-    return pair.is_right(pair.mine - sign * _sizes(pair.trial.case).get(words, math.nan))
+    return pair.is_right(pair.mine - sign * _sizes(pair.answer.case).get(words, math.nan))
 
 
 def _applied(formula: Callable[[float], float], size: float) -> float:
@@ -119,10 +128,10 @@ def _measured(case: Case) -> Iterator[tuple[str, float]]:
             yield f"`{name}`", float(value)
         elif isinstance(value, list | tuple):
             yield f"the number of items in `{name}`", len(value)
-        elif isinstance(value, np.ndarray):
+        elif hasattr(value, "ndim") and hasattr(value, "shape"):
             for axis, length in zip(_AXES.get(value.ndim, ()), value.shape, strict=False):
                 yield f"the number of {axis} of `{name}`", length
             if value.ndim > 1:
-                yield f"the number of entries of `{name}`", value.size
-            elif value.dtype.kind == "f":
+                yield f"the number of entries of `{name}`", math.prod(value.shape)
+            elif isinstance(value, np.ndarray) and value.dtype.kind == "f":
                 yield f"the Euclidean length of `{name}`", float(np.linalg.norm(value))

@@ -7,10 +7,11 @@ import numpy as np
 
 from ...course.suite import Case
 from ...course.verdicts import judge_results
-from ...values import Rule, as_numbers, compare
+from ...values import as_numbers, compare
 from ...values.difference import describe_kind
+from ...values.kind import Record
 from ..results import Headline
-from .evidence import Evidence, Finding, Trial
+from .evidence import Answer, Evidence, Finding
 
 MOST_RESULTS_TO_REORDER = 4
 
@@ -25,6 +26,11 @@ _MALFORMED = {
         "is not the kind of value that the task asks for",
         "Return the values themselves: numbers, or arrays of numbers with rows of equal length.",
     ),
+    "labels": (
+        "wrong_labels",
+        "does not have the rows and columns that the task asks for",
+        "Compare its `.index` and `.columns` with the task: their labels, and any order it names.",
+    ),
     "shape": (
         "wrong_shape",
         "has the wrong shape",
@@ -36,9 +42,9 @@ _MALFORMED = {
 
 def missing_return(evidence: Evidence) -> Finding | None:
     silent = [
-        trial
-        for trial in evidence.failing
-        if trial.outcome.value is None and not trial.outcome.raised and not trial.case.raises
+        answer
+        for answer in evidence.failing
+        if answer.outcome.value is None and not answer.outcome.raised and not answer.case.raises
     ]
     if not silent:
         return None
@@ -50,26 +56,27 @@ def missing_return(evidence: Evidence) -> Finding | None:
     else:
         advice = "A function that reaches its end without a `return` gives None."
     text = f"Your function returns nothing{often}."
-    return Finding(Headline("interface", text, advice, "missing_return"), silent[0])
+    cause = "Your function returns nothing."
+    return Finding(Headline("interface", text, advice, "missing_return", cause=cause), silent[0])
 
 
 def wrong_results(evidence: Evidence) -> Finding | None:
     """Too many results, too few, or all of them inside something else."""
     names = list(evidence.contract.results)
-    returned = [trial for trial in evidence.answerable if not trial.outcome.raised]
+    returned = [answer for answer in evidence.answerable if not answer.outcome.raised]
     if len(names) == 1:
-        unusable = returned if all(_has_extras(trial, names[0]) for trial in returned) else []
+        unusable = returned if all(_has_extras(answer, names[0]) for answer in returned) else []
     else:
-        unusable = [trial for trial in returned if not trial.verdict.results]
+        unusable = [answer for answer in returned if not answer.verdict.results]
     if not unusable:
         return None
-    trial, wanted = unusable[0], _listed(names)
-    value = trial.outcome.value
+    answer, wanted = unusable[0], _listed(names)
+    value = answer.outcome.value
     only = next((name for name in names if all(_is_only(t, name) for t in returned)), None)
     if only:
         text = f"Your function returns only `{only}`, but should return {wanted}."
         advice = "That part is right. Return the results together, in the order that is asked for."
-        return Finding(Headline("interface", text, advice, "missing_result"), trial)
+        return Finding(Headline("interface", text, advice, "missing_result"), answer)
     extra = isinstance(value, tuple | list) and len(value) > len(names)
     extra = extra and (isinstance(value, tuple) or as_numbers(value) is None)
     general = f"Your function should return {wanted}{', and nothing more' if extra else ''}."
@@ -82,17 +89,20 @@ def wrong_results(evidence: Evidence) -> Finding | None:
         "cannot be checked.",
         "extra_results" if extra else "wrong_results",
         general,
+        cause=general,
     )
-    return Finding(headline, trial)
+    return Finding(headline, answer)
 
 
 def swapped_results(evidence: Evidence) -> Finding | None:
     names = list(evidence.contract.results)
     if len(evidence.wrong) < 2 or len(names) > MOST_RESULTS_TO_REORDER:
         return None
-    trials = [trial for trial in evidence.failing if trial.verdict.results]
+    answers = [answer for answer in evidence.failing if answer.verdict.results]
     for order in list(permutations(names))[1:]:
-        right = len(trials) > 1 and all(_is_right_in(order, trial) for trial in evidence.answered)
+        right = len(answers) > 1 and all(
+            _is_right_in(order, answer) for answer in evidence.answered
+        )
         if right or _has_shapes_of(order, evidence.answered):
             text = f"Your results are in the wrong order: the task asks for {_listed(names)}."
             advice = (
@@ -100,28 +110,37 @@ def swapped_results(evidence: Evidence) -> Finding | None:
                 if right
                 else "Their shapes show it. Once they are in order, check their values too."
             )
-            return Finding(Headline("interface", text, advice, "swapped_results"), trials[0])
+            return Finding(Headline("interface", text, advice, "swapped_results"), answers[0])
     return None
 
 
 def malformed_result(evidence: Evidence) -> Finding | None:
     for name, wrong in evidence.wrong.items():
-        trials = [trial for trial in wrong if not _fits(trial.case, name, _result(trial, name))]
-        if trials:
-            difference = trials[0].verdict.differences[name]
+        answers = [
+            answer for answer in wrong if not _fits(answer.case, name, _result(answer, name))
+        ]
+        if answers:
+            difference = answers[0].verdict.differences[name]
             mistake, general, advice = _MALFORMED.get(difference.kind, _MALFORMED["shape"])
-            text = f"Your {difference.sentence(name)}"
-            general = f"Your `{name}` {general}{evidence.how_often(trials)}."
-            return Finding(Headline("interface", text, advice, mistake, general), trials[0])
+            expected = answers[0].case.expected[name]
+            if difference.kind in ("type", "shape") and not _is_array(expected):
+                advice = "Compare what you return with what the task asks for."
+            text, cause = f"Your {difference.sentence(name)}", f"Your `{name}` {general}."
+            general = f"Your `{name}` {general}{evidence.how_often(answers)}."
+            return Finding(Headline("interface", text, advice, mistake, general, cause), answers[0])
     return None
+
+
+def _is_array(value: Any) -> bool:
+    return not isinstance(value, Record) and as_numbers(value) is not None
 
 
 def _listed(names: list[str]) -> str:
     return f"`{names[0]}`" if len(names) == 1 else f"`({', '.join(names)})`"
 
 
-def _result(trial: Trial, name: str) -> Any:
-    return trial.verdict.results[name]
+def _result(answer: Answer, name: str) -> Any:
+    return answer.verdict.results[name]
 
 
 def _fits(case: Case, name: str, value: Any) -> bool:
@@ -129,43 +148,44 @@ def _fits(case: Case, name: str, value: Any) -> bool:
     expected, rule = case.expected[name], case.contract.results[name]
     if isinstance(value, float | int) and isinstance(expected, float | int | np.number):
         return True
-    if isinstance(value, np.ndarray) and value.shape == getattr(expected, "shape", None):
+    if type(value) is type(expected) is np.ndarray and value.shape == expected.shape:
         return True
-    form = Rule("any" if rule.compare == "any" else "shape", strict_shape=rule.strict_shape)
-    difference = compare(form, value, expected)
+    difference = compare(rule.of_form(), value, expected)
     return difference is None or difference.is_in_values
 
 
-def _has_extras(trial: Trial, name: str) -> bool:
-    value = trial.outcome.value
-    if not isinstance(value, tuple) or len(value) < 2 or _fits(trial.case, name, value):
+def _has_extras(answer: Answer, name: str) -> bool:
+    value = answer.outcome.value
+    if not isinstance(value, tuple) or len(value) < 2 or _fits(answer.case, name, value):
         return False
-    return any(_fits(trial.case, name, item) for item in value[:MOST_RESULTS_TO_REORDER])
+    return any(_fits(answer.case, name, item) for item in value[:MOST_RESULTS_TO_REORDER])
 
 
-def _is_only(trial: Trial, name: str) -> bool:
+def _is_only(answer: Answer, name: str) -> bool:
     """Whether the whole returned value is the one result called `name`, and right."""
-    case = trial.case
+    case = answer.case
     others = {other: (value, value) for other, value in case.expected.items()}
-    return case.targets[name].accepts(trial.outcome.value, others)
+    return case.targets[name].accepts(answer.outcome.value, others)
 
 
-def _reordered(order: tuple[str, ...], trial: Trial) -> dict[str, Any]:
-    return dict(zip(order, trial.verdict.results.values(), strict=True))
+def _reordered(order: tuple[str, ...], answer: Answer) -> dict[str, Any]:
+    return dict(zip(order, answer.verdict.results.values(), strict=True))
 
 
-def _is_right_in(order: tuple[str, ...], trial: Trial) -> bool:
-    results = _reordered(order, trial)
-    fit = all(_fits(trial.case, name, value) for name, value in results.items())
-    return fit and judge_results(trial.case, results).passed
+def _is_right_in(order: tuple[str, ...], answer: Answer) -> bool:
+    results = _reordered(order, answer)
+    fit = all(_fits(answer.case, name, value) for name, value in results.items())
+    return fit and judge_results(answer.case, results).passed
 
 
-def _has_shapes_of(order: tuple[str, ...], trials: list[Trial]) -> bool:
+def _has_shapes_of(order: tuple[str, ...], answers: list[Answer]) -> bool:
     """Every case fits that order, and most do not fit the order asked for."""
 
-    def fit(trial: Trial, results: dict[str, Any]) -> bool:
-        return all(_fits(trial.case, name, value) for name, value in results.items())
+    def fit(answer: Answer, results: dict[str, Any]) -> bool:
+        return all(_fits(answer.case, name, value) for name, value in results.items())
 
-    if not all(fit(trial, _reordered(order, trial)) for trial in trials):
+    if not all(fit(answer, _reordered(order, answer)) for answer in answers):
         return False
-    return 2 * sum(not fit(trial, dict(trial.verdict.results)) for trial in trials) > len(trials)
+    return 2 * sum(not fit(answer, dict(answer.verdict.results)) for answer in answers) > len(
+        answers
+    )

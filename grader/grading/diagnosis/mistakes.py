@@ -1,22 +1,30 @@
 """Naming a mistake by matching a student's outputs with those of known wrong solutions."""
 
 from collections.abc import Collection, Iterator
-from typing import NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from ...course.suite import Rival
+import numpy as np
+
+from ...course.suite import Case, Rival
+from ...course.verdicts import Verdict, has_right_form, judge
+from ...execution.protocol import Outcome, Raised
+from ...values import Rule, Target
 from ..results import Headline
 from ..words import split_hint
-from .evidence import Evidence, Finding, Trial
-from .likeness import Likeness, likeness
+from .evidence import Answer, Evidence, Finding, has_non_finite
 
 # Where a second fault is at work, a mistake must still explain this many failing cases exactly.
 FEWEST_EXPLAINED = 6
 LEAST_SHARE_EXPLAINED = 0.75
 
+# same: the same wrong values, or the same error. alike: both break down, as many causes could
+# make them. other: the student is wrong in another way. spared: only the rival is wrong.
+Likeness = Literal["right", "same", "alike", "other", "spared"]
+
 
 class _Match(NamedTuple):
     rival: Rival
-    trial: Trial
+    answer: Answer
     same: int
     unexplained: int
 
@@ -27,7 +35,7 @@ def declared_mistake(evidence: Evidence) -> Finding | None:
         return _finding(matches[0]) if matches else None
     text = "Your results fit more than one common mistake, and these cases cannot tell which."
     advice = " ".join(f"({n}) {match.rival.hint}" for n, match in enumerate(matches, 1))
-    return Finding(Headline("mistake", text, advice), matches[0].trial)
+    return Finding(Headline("mistake", text, advice), matches[0].answer)
 
 
 def miscounted_steps(evidence: Evidence) -> Finding | None:
@@ -65,7 +73,7 @@ def _finding(match: _Match, scope: str = "", more: str = "") -> Finding:
     rival = match.rival
     first, rest = split_hint(rival.hint)
     text, advice = f"{first} {scope}".strip(), f"{rest} {more}".strip()
-    return Finding(Headline(rival.kind, text, advice, rival.name), match.trial)
+    return Finding(Headline(rival.kind, text, advice, rival.name, cause=first), match.answer)
 
 
 def _best_matches(
@@ -90,17 +98,97 @@ def _matches(evidence: Evidence, kind: str, names: Collection[str], slack: int) 
 
 
 def _match(evidence: Evidence, rival: Rival, names: Collection[str], slack: int) -> _Match | None:
-    found: dict[Likeness, list[Trial]] = {"right": [], "same": [], "alike": [], "other": []}
-    for trial in evidence.trials:
-        how = likeness(trial, rival, names)
+    found: dict[Likeness, list[Answer]] = {"right": [], "same": [], "alike": [], "other": []}
+    for answer in evidence.answers:
+        how = likeness(answer, rival, names)
         if how == "spared" or (how == "other" and len(found[how]) == slack):
             return None
-        found[how].append(trial)
+        found[how].append(answer)
     # Wrong values display a mistake better than the error that it causes in an edge case.
-    same = sorted(found["same"], key=lambda trial: trial.outcome.raised is not None)
+    same = sorted(found["same"], key=lambda answer: answer.outcome.raised is not None)
     # Breakdowns alone show a common cause only where both get through the same other cases.
     same_cases = len(found["right"]) >= 2 and (same or len(found["alike"]) >= 2)
-    if not same_cases and all(trial.outcome.value is None for trial in same):
+    if not same_cases and all(answer.outcome.value is None for answer in same):
         return None
     shown = min([*same[:1], *found["alike"][:1]], key=lambda t: bool(t.outcome.raised))
     return _Match(rival, shown, len(same), len(found["other"]))
+
+
+class _MistakesAnswer:
+    """What a rival did on one case."""
+
+    def __init__(self, case: Case, outcome: Outcome) -> None:
+        self._case, self.outcome = case, outcome
+        self.verdict = judge(case, outcome)
+        self.faults = frozenset(self.verdict.differences)
+        self.non_finite = any(map(has_non_finite, self.verdict.results.values()))
+        self._targets: dict[str, Target] = {}
+
+    def target(self, name: str) -> Target:
+        if name not in self._targets:
+            rule = _rule_between(self._case, name, self.verdict)
+            self._targets[name] = Target(rule, self.verdict.results[name])
+        return self._targets[name]
+
+
+def likeness(answer: Answer, rival: Rival, names: Collection[str]) -> Likeness:
+    """How the answer compares with the mistake's on one case, in the results called `names`."""
+    case, mine = answer.case, answer.verdict
+    theirs = case.once(rival, lambda: _MistakesAnswer(case, rival.outcomes[answer.place]))
+    if mine.passed:
+        elsewhere = theirs.faults and theirs.faults.isdisjoint(names)
+        return "right" if theirs.verdict.passed or elsewhere else "spared"
+    if answer.outcome.raised or theirs.outcome.raised:
+        return _of_errors(answer.outcome.raised, theirs.outcome.raised)
+    if mine.results and theirs.verdict.results:
+        return _of_results(answer, theirs, names)
+    return "same" if Target(Rule(), theirs.outcome.value).accepts(answer.outcome.value) else "other"
+
+
+def _of_errors(mine: Raised | None, theirs: Raised | None) -> Likeness:
+    if mine is None or theirs is None or mine.types[:1] != theirs.types[:1]:
+        return "other"
+    return "same" if mine.message == theirs.message else "alike"
+
+
+def _of_results(answer: Answer, theirs: _MistakesAnswer, names: Collection[str]) -> Likeness:
+    mine, results = answer.verdict, answer.verdict.results
+    # A check may fail results that no comparison does.
+    if mine.remark or theirs.verdict.remark:
+        suspects = names
+    else:
+        suspects = [name for name in names if name in theirs.faults or name in mine.differences]
+    if not suspects:
+        return "right"
+    if theirs.non_finite:
+        return "alike" if any(map(has_non_finite, results.values())) else "other"
+    if theirs.verdict.passed:
+        return "other"
+    pairs = None
+    for name in suspects:
+        target = theirs.target(name)
+        if target.rule.ties or target.rule.centres:
+            pairs = {other: (results[other], theirs.verdict.results[other]) for other in results}
+        if not target.accepts(results[name], pairs):
+            return "other"
+    return "same"
+
+
+def _rule_between(case: Case, name: str, verdict: Verdict) -> Rule:
+    """The exercise's own rule, where it makes sense with the rival's value as the expected one."""
+    rule = case.contract.results[name]
+    plainly = Rule("close", rule.rtol, rule.atol)
+    if not rule.judges_value:
+        return plainly
+    if rule.compare in ("exact", "close"):
+        return rule
+    if not all(has_right_form(case, verdict, n) for n in (name, rule.ties, rule.centres) if n):
+        return plainly
+    if rule.centres and _outside(verdict.results[name], case.expected[rule.centres]):
+        return plainly
+    return rule
+
+
+def _outside(labels: Any, centres: Any) -> bool:
+    """Labels that do not index the centres cannot be renumbered along with them."""
+    return not 0 <= np.min(labels) <= np.max(labels) < len(centres)

@@ -11,7 +11,7 @@ from ...course.snippets import holds, scope_of
 from ...course.suite import Case
 from ...errors import CourseError
 from ..results import Headline
-from .evidence import Evidence, Finding, Trial
+from .evidence import Answer, Evidence, Finding
 
 # How likely a pattern may be among failures that fall at random. Undeclared ones are many.
 MOST_CHANCE = 0.01
@@ -31,13 +31,13 @@ class _Pattern(NamedTuple):
 
 def shared_by_failures(evidence: Evidence, perfect: bool = False) -> Finding | None:
     """With `perfect`, only a condition that parts all the failing cases from all the others."""
-    trials = evidence.answerable
-    failing = {trial.place for trial in trials if not trial.verdict.passed}
-    if len(failing) < len(evidence.failing) or len(failing) == len(trials):
+    answers = evidence.answerable
+    failing = {answer.place for answer in answers if not answer.verdict.passed}
+    if len(failing) < len(evidence.failing) or len(failing) == len(answers):
         return None
-    passing = {trial.place for trial in trials} - failing
+    passing = {answer.place for answer in answers} - failing
     patterns = [] if perfect else list(_by_group(evidence, failing, passing))
-    for words, true in _where_true(trials).items():
+    for words, true in _where_true(answers).items():
         declared = words in evidence.contract.conditions
         if true in (failing, passing) or (declared and not perfect):
             patterns += _splits(words, true, failing, passing, declared)
@@ -47,9 +47,9 @@ def shared_by_failures(evidence: Evidence, perfect: bool = False) -> Finding | N
     return Finding(Headline("pattern", text, _ADVICE), evidence.failing[0])
 
 
-def _where_true(trials: list[Trial]) -> dict[str, set[int]]:
+def _where_true(answers: list[Answer]) -> dict[str, set[int]]:
     """The cases in which each fact holds, for the facts that can be told of every case."""
-    facts = {trial.place: _facts(trial.case) for trial in trials}
+    facts = {answer.place: _facts(answer.case) for answer in answers}
     first, *others = facts.values()
     everywhere = set(first).intersection(*others)
     return {
@@ -82,7 +82,7 @@ def _splits(
 
 def _by_group(evidence: Evidence, failing: set[int], passing: set[int]) -> Iterator[_Pattern]:
     group = evidence.failing[0].case.group
-    members = {trial.place for trial in evidence.answerable if trial.case.group == group}
+    members = {answer.place for answer in evidence.answerable if answer.case.group == group}
     chance = _chance(len(failing), len(members), len(failing) + len(passing))
     if failing <= members and chance <= MOST_CHANCE:
         yield _Pattern(chance, f"Your function fails only in the group “{group}”.", 2)

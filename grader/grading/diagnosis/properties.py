@@ -1,5 +1,6 @@
 """Things true of every right answer that the student's answer breaks."""
 
+import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import cache, partial
@@ -15,7 +16,7 @@ from ...values import as_numbers
 from ...values.difference import write_number
 from ..results import Headline
 from ..words import split_hint
-from .evidence import Evidence, Finding, Trial, is_spoilt
+from .evidence import Answer, Evidence, Finding, has_non_finite
 
 RTOL, ATOL = 1e-3, 1e-6
 SMALLEST_TRIED = 3
@@ -29,25 +30,27 @@ def broken_property(evidence: Evidence) -> Finding | None:
         # A name stands for the whole failure, so it has to account for half of it at least.
         needed = max(2, (len(failing) + 1) // 2) if claim.mistake else 1
         ranks = range(len(failing)) if claim.mistake else _sample(failing)
-        breaches: list[tuple[tuple[Any, Any], Trial]] = []
+        breaches: list[tuple[tuple[Any, Any], Answer]] = []
         for tried, rank in enumerate(ranks):
             if len(breaches) + len(ranks) - tried < needed:
                 break
             if numbers := _breaking(claim, failing[rank], partial(scope, rank)):
                 breaches.append((numbers, failing[rank]))
             if len(breaches) == needed:
-                numbers, trial = breaches[0]
-                return Finding(_headline(claim, *numbers), trial)
+                numbers, answer = breaches[0]
+                return Finding(_headline(claim, *numbers), answer)
     return None
 
 
 def failed_check(evidence: Evidence) -> Finding | None:
     """The words of the exercise's own check."""
-    trial = evidence.failing[0]
-    if not (trial.verdict.results and trial.verdict.remark):
+    answer = evidence.failing[0]
+    if not (answer.verdict.results and answer.verdict.remark):
         return None
     general = "A result does not pass this exercise's check on hidden cases."
-    return Finding(Headline("property", trial.verdict.remark, general=general), trial)
+    text = answer.verdict.remark
+    cause = re.sub(r"(?<![\w`])-?\d+(\.\d+)?(e[+-]?\d+)?", _WITHHELD, text)
+    return Finding(Headline("property", text, general=general, cause=cause), answer)
 
 
 def breach(claim: Property, scope: Mapping[str, Any]) -> tuple[Any, Any] | None:
@@ -70,39 +73,39 @@ def breach(claim: Property, scope: Mapping[str, Any]) -> tuple[Any, Any] | None:
 
 
 def _breaking(
-    claim: Property, trial: Trial, scope: Callable[[], dict[str, Any] | None]
+    claim: Property, answer: Answer, scope: Callable[[], dict[str, Any] | None]
 ) -> tuple[Any, Any] | None:
     with suppress(CourseError):
-        names = _concerns(claim, trial) and scope()
+        names = _concerns(claim, answer) and scope()
         numbers = breach(claim, names) if names else None
-        if numbers and not trial.case.once(
-            claim, lambda: breach(claim, reference_scope(trial.case))
+        if numbers and not answer.case.once(
+            claim, lambda: breach(claim, reference_scope(answer.case))
         ):
             return numbers
     return None
 
 
-def _sample(failing: list[Trial]) -> list[int]:
+def _sample(failing: list[Answer]) -> list[int]:
     """The smallest few and the smallest of each group, since a group's cases fail alike."""
-    firsts = {trial.case.group: trial.place for trial in reversed(failing)}
+    firsts = {answer.case.group: answer.place for answer in reversed(failing)}
     return [
         rank
-        for rank, trial in enumerate(failing)
-        if rank < SMALLEST_TRIED or firsts[trial.case.group] == trial.place
+        for rank, answer in enumerate(failing)
+        if rank < SMALLEST_TRIED or firsts[answer.case.group] == answer.place
     ]
 
 
-def _concerns(claim: Property, trial: Trial) -> bool:
+def _concerns(claim: Property, answer: Answer) -> bool:
     """A result that was accepted is never blamed, however narrowly it passed."""
     used = names_in(claim.measure.source) | names_in(claim.equals.source)
-    return bool(trial.verdict.remark) or not used.isdisjoint(trial.verdict.differences)
+    return bool(answer.verdict.remark) or not used.isdisjoint(answer.verdict.differences)
 
 
-def _scope(trial: Trial) -> dict[str, Any] | None:
-    results = trial.well_formed()
-    if results is None or any(map(is_spoilt, results.values())):
+def _scope(answer: Answer) -> dict[str, Any] | None:
+    results = answer.well_formed()
+    if results is None or any(map(has_non_finite, results.values())):
         return None
-    return scope_of(trial.case, results)
+    return scope_of(answer.case, results)
 
 
 def _headline(claim: Property, value: Any, target: Any) -> Headline:
@@ -118,7 +121,7 @@ def _headline(claim: Property, value: Any, target: Any) -> Headline:
         _WITHHELD, _WITHHELD if names_in(claim.equals.source) else write_number(target, 4)
     )
     text = filled(_write(value, target), written)
-    return Headline("property", text, advice, claim.mistake, general)
+    return Headline("property", text, advice, claim.mistake, general, cause=general)
 
 
 def _write(number: Any, beside: Any) -> str:

@@ -6,10 +6,18 @@ import numpy as np
 
 from ...values.numbers import as_numbers, largest
 from ..results import Headline
-from .evidence import Evidence, Finding, Trial, is_spoilt
+from .evidence import Answer, Evidence, Finding, has_non_finite
 from .factors import guessed_relations
-from .pairs import Pair, pair_of
-from .transforms import EXACT, IMPRECISE, MULTIPLE, NOT_NORMALISED, REORDERED, Relation
+from .transforms import (
+    EXACT,
+    IMPRECISE,
+    MULTIPLE,
+    NOT_NORMALISED,
+    REORDERED,
+    Pair,
+    Relation,
+    pair_of,
+)
 
 # A relation must hold in two cases at least, and of three different expected numbers. Small
 # whole numbers coincide easily, so any other counts double.
@@ -24,19 +32,19 @@ class _Result:
         self.evidence, self.name, self.wrong = evidence, name, evidence.wrong[name]
         self._pairs: dict[int, Pair | None] = {}
 
-    def pair(self, trial: Trial) -> Pair | None:
-        if trial.place not in self._pairs:
-            self._pairs[trial.place] = pair_of(trial, self.name)
-        return self._pairs[trial.place]
+    def pair(self, answer: Answer) -> Pair | None:
+        if answer.place not in self._pairs:
+            self._pairs[answer.place] = pair_of(answer, self.name)
+        return self._pairs[answer.place]
 
-    def obeys(self, relation: Relation, trials: Iterable[Trial]) -> bool:
-        return all((pair := self.pair(trial)) and relation.holds(pair) for trial in trials)
+    def obeys(self, relation: Relation, answers: Iterable[Answer]) -> bool:
+        return all((pair := self.pair(answer)) and relation.holds(pair) for answer in answers)
 
-    def telling(self, trials: list[Trial]) -> Pair | None:
+    def smallest_convincing(self, answers: list[Answer]) -> Pair | None:
         """The smallest pair to show, if there are enough that a relation is no coincidence."""
         numbers: set[float] = set()
         pairs = []
-        for pair in filter(None, map(self.pair, trials)):
+        for pair in filter(None, map(self.pair, answers)):
             if pair.right.any() and pair.mine.any() and not np.array_equal(pair.mine, pair.right):
                 pairs.append(pair)
                 numbers.update(pair.right.flat[:100].tolist())
@@ -52,7 +60,9 @@ def _weight(number: float) -> int:
 def exact_relation(evidence: Evidence) -> Finding | None:
     for name in evidence.wrong:
         result = _Result(evidence, name)
-        if finding := _first_that_holds(result, _exact_candidates) or _runaway_length(result):
+        if finding := _first_that_holds(result, _exact_candidates) or _unnormalised_and_overflowing(
+            result
+        ):
             return finding
     return _in_first_result(evidence, IMPRECISE)
 
@@ -61,20 +71,26 @@ def varying_factor(evidence: Evidence) -> Finding | None:
     return _in_first_result(evidence, MULTIPLE)
 
 
-def spoilt_numbers(evidence: Evidence) -> Finding | None:
+def non_finite_result(evidence: Evidence) -> Finding | None:
     """NaN or infinity, in the smallest failing case or in most of them."""
-    failing = [trial for trial in evidence.failing if trial.verdict.results]
+    failing = [answer for answer in evidence.failing if answer.verdict.results]
     for name, wrong in evidence.wrong.items():
-        spoilt = [trial for trial in wrong if is_spoilt(trial.verdict.results[name])]
-        if spoilt and 2 * len(spoilt) > len(failing):
+        non_finite = [
+            answer
+            for answer in wrong
+            if has_non_finite(answer.verdict.results[name])
+            and not has_non_finite(answer.case.expected[name])
+        ]
+        if non_finite and 2 * len(non_finite) > len(failing):
             headline = Headline(
                 "relation",
-                f"Your `{name}` holds NaN or infinity{evidence.how_often(spoilt)}.",
+                f"Your `{name}` holds NaN or infinity{evidence.how_often(non_finite)}.",
                 "These come from dividing by zero, the mean of nothing, the root of a negative "
                 "number, or values that outgrow floating point. Find the first one to appear.",
                 "not_finite",
+                cause=f"Your `{name}` holds NaN or infinity.",
             )
-            return Finding(headline, spoilt[0])
+            return Finding(headline, non_finite[0])
     return None
 
 
@@ -95,7 +111,7 @@ def _first_that_holds(
     result: _Result, candidates: Callable[[Pair], Iterable[Relation]]
 ) -> Finding | None:
     """A relation that also fits the cases where the result is right is the better account."""
-    shown = result.telling(result.wrong)
+    shown = result.smallest_convincing(result.wrong)
     if shown is None:
         return None
     right = [t for t in result.evidence.answered if result.name not in t.verdict.differences]
@@ -108,15 +124,15 @@ def _first_that_holds(
     return _finding(result, partly, shown, always=False) if partly else None
 
 
-def _runaway_length(result: _Result) -> Finding | None:
+def _unnormalised_and_overflowing(result: _Result) -> Finding | None:
     """A vector that is never rescaled also leaves the range of floating point in some cases."""
     wrong = result.wrong
-    in_range = [trial for trial in wrong if _is_in_range(trial.verdict.results[result.name])]
+    in_range = [answer for answer in wrong if _is_in_range(answer.verdict.results[result.name])]
     if not len(wrong) / 2 < len(in_range) < len(wrong):
         return None
     if not all(pair and pair.fits for pair in map(result.pair, wrong)):
         return None
-    shown, relation = result.telling(in_range), NOT_NORMALISED[0]
+    shown, relation = result.smallest_convincing(in_range), NOT_NORMALISED[0]
     if shown is None or not result.obeys(relation, in_range):
         return None
     advice = f"In some cases it even leaves the range of floating point. {relation.advice}"
@@ -134,8 +150,9 @@ def _finding(result: _Result, relation: Relation, shown: Pair, always: bool) -> 
     says = relation.says + relation.number(shown)
     advice = " ".join([relation.advice, *_on_other_results(result.evidence, name)])
     general = relation.general and f"{lead} {relation.general}."
-    headline = Headline("relation", f"{lead} {says}.", advice, relation.name, general)
-    return Finding(headline, shown.trial)
+    cause = general if relation.number(shown) else ""
+    headline = Headline("relation", f"{lead} {says}.", advice, relation.name, general, cause)
+    return Finding(headline, shown.answer)
 
 
 def _on_other_results(evidence: Evidence, name: str) -> Iterator[str]:

@@ -8,24 +8,26 @@ import numpy as np
 from ...values import Rule, Target, as_numbers
 from ...values.numbers import is_finite
 from ..results import Headline
-from .evidence import Evidence, Finding, Trial
+from .evidence import Answer, Evidence, Finding
 
 FEWEST_CASES = 3
 
 
 def lookup_table(evidence: Evidence) -> Finding | None:
     """Right on examples, with one fallback for all else. That may be right now and then by luck."""
-    hidden = [trial for trial in evidence.answerable if not trial.case.public]
-    failing = [trial for trial in hidden if not trial.verdict.passed]
+    hidden = [answer for answer in evidence.answerable if not answer.case.public]
+    failing = [answer for answer in hidden if not answer.verdict.passed]
     if len(failing) < max(FEWEST_CASES, 0.8 * len(hidden)):
         return None
-    known = [trial for trial in evidence.answerable if trial.case.public and trial.verdict.passed]
+    known = [
+        answer for answer in evidence.answerable if answer.case.public and answer.verdict.passed
+    ]
     if not known:
         return None
     fallback = _reply(failing[0])
-    if fallback is None or all(_reply(trial) == fallback for trial in known):
+    if fallback is None or all(_reply(answer) == fallback for answer in known):
         return None
-    examples = {trial.case.call.arguments for trial in known}
+    examples = {answer.case.call.arguments for answer in known}
     if any(_reply(t) != fallback and t.case.call.arguments not in examples for t in hidden):
         return None
     outcome = failing[0].outcome
@@ -44,28 +46,30 @@ def lookup_table(evidence: Evidence) -> Finding | None:
 
 def ignored_inputs(evidence: Evidence) -> Finding | None:
     """A result that is always the same, or is always one of the inputs."""
-    trials = evidence.answered
+    answers = evidence.answered
     for name, wrong in evidence.wrong.items():
-        if len(wrong) >= FEWEST_CASES and (headline := _unworked(name, trials)):
+        if len(wrong) >= FEWEST_CASES and (headline := _ignores_inputs(name, answers)):
             return Finding(headline, wrong[0])
     return None
 
 
-def _unworked(name: str, trials: list[Trial]) -> Headline | None:
-    first = trials[0].verdict.results[name]
-    gist = _gist(first)
-    if gist is not None and all(_gist(trial.verdict.results[name]) == gist for trial in trials):
-        if len({_gist(trial.case.expected[name]) for trial in trials}) < FEWEST_CASES - 1:
+def _ignores_inputs(name: str, answers: list[Answer]) -> Headline | None:
+    first = answers[0].verdict.results[name]
+    fingerprint = _fingerprint(first)
+    if fingerprint is not None and all(
+        _fingerprint(answer.verdict.results[name]) == fingerprint for answer in answers
+    ):
+        if len({_fingerprint(answer.case.expected[name]) for answer in answers}) < FEWEST_CASES - 1:
             return None
         return Headline(
             "relation",
-            f"Your `{name}` is {'zero' if gist == 0 else 'the same'} whatever the input.",
+            f"Your `{name}` is {'zero' if fingerprint == 0 else 'the same'} whatever the input.",
             "Follow it back from the return. Is a starting value or a placeholder never replaced, "
             "or is the result stored under another name?",
             "constant_answer",
         )
-    for parameter in trials[0].case.inputs:
-        if all(_is_input(trial, name, parameter) for trial in trials):
+    for parameter in answers[0].case.inputs:
+        if all(_is_input(answer, name, parameter) for answer in answers):
             return Headline(
                 "relation",
                 f"Your `{name}` is just the input `{parameter}`, unchanged.",
@@ -75,25 +79,27 @@ def _unworked(name: str, trials: list[Trial]) -> Headline | None:
     return None
 
 
-def _is_input(trial: Trial, name: str, parameter: str) -> bool:
-    inputs = trial.case.inputs
-    given = trial.case.once(
+def _is_input(answer: Answer, name: str, parameter: str) -> bool:
+    inputs = answer.case.inputs
+    given = answer.case.once(
         ("input", parameter), lambda: Target(Rule(rtol=1e-12, atol=0), inputs.get(parameter))
     )
-    return given.value is not None and given.accepts(trial.verdict.results[name])
+    return given.value is not None and given.accepts(answer.verdict.results[name])
 
 
-def _reply(trial: Trial) -> Hashable:
+def _reply(answer: Answer) -> Hashable:
     """Equal for calls that ended the same way. None for an end that no table would have."""
-    if raised := trial.outcome.raised:
+    if raised := answer.outcome.raised:
         return "KeyError" if "KeyError" in raised.types else None
-    if trial.outcome.value is None:
+    if answer.outcome.value is None:
         return "nothing"
-    gists = tuple(map(_gist, trial.verdict.results.values())) or (_gist(trial.outcome.value),)
-    return None if None in gists else gists
+    fingerprints = tuple(map(_fingerprint, answer.verdict.results.values())) or (
+        _fingerprint(answer.outcome.value),
+    )
+    return None if None in fingerprints else fingerprints
 
 
-def _gist(value: Any) -> Hashable:
+def _fingerprint(value: Any) -> Hashable:
     """Equal for equal values, and for arrays of any shape filled with one number."""
     if isinstance(value, str):
         return value

@@ -1,19 +1,93 @@
 """Simple ways in which a wrong result can derive from the right one."""
 
 from collections.abc import Callable
-from functools import partial
-from typing import NamedTuple
+from dataclasses import replace
+from functools import cached_property, partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...values import Rule, Target
+from ...course.verdicts import has_right_form
+from ...values import Rule, Target, as_numbers, fit_shape, nearest_equivalent
 from ...values.difference import write_number
-from ...values.numbers import Array, largest
-from .pairs import Pair, is_whole
+from ...values.kind import Record
+from ...values.numbers import Array, as_inexact, is_finite, largest, tolerance
+from .evidence import Answer
 
 MOST_DECIMALS = 4
 MOST_ROWS_TO_MATCH = 500
 NEARLY = 0.01
+
+
+class Pair:
+    """A student's result and the expected one as arrays, on which to try out a relation.
+
+    `mine` has the shape of `right` where it can take it, which `fits` tells.
+    """
+
+    def __init__(self, answer: Answer, name: str, mine: Array, target: Target) -> None:
+        self.answer, self._name, self._target = answer, name, target
+        self.rule: Rule = target.rule
+        self.right: Array = target.value
+        fitted = fit_shape(mine, self.right.shape)
+        self.fits = fitted is not None
+        self.mine = as_inexact(mine if fitted is None else fitted)
+        results, expected = answer.verdict.results, answer.case.expected
+        self._siblings = {other: (results[other], expected[other]) for other in results}
+
+    @property
+    def room(self) -> float:
+        return tolerance(self.rule, self.right)
+
+    def is_right(self, corrected: Array) -> bool:
+        """Whether this, made from the student's result, is a right answer."""
+        return corrected.shape == self.right.shape and self._target.accepts(
+            corrected, self._siblings
+        )
+
+    def is_like(self, changed: Array) -> bool:
+        """Whether the student's result is this, made from the expected one."""
+        if not self.fits or self.rule.compare == "clustering" or not is_finite(changed):
+            return False
+        rule = replace(self.rule, ties=None) if self.rule.ties else self.rule
+        return Target(rule, np.asarray(changed)).accepts(self.mine)
+
+    @cached_property
+    def is_whole(self) -> bool:
+        return is_whole(self.mine)
+
+    @cached_property
+    def nearest_right(self) -> Array:
+        return nearest_equivalent(self.rule, self.mine, self.right)
+
+
+def is_whole(numbers: Array) -> bool:
+    return not np.count_nonzero(numbers != np.rint(numbers))
+
+
+def pair_of(answer: Answer, name: str) -> Pair | None:
+    """None unless both are real numbers."""
+    case = answer.case
+    if not isinstance(case.expected[name], Record):
+        target = case.once(("numbers", name), lambda: _numeric(case.targets[name]))
+    elif has_right_form(case, answer.verdict, name):
+        # Cells are paired by their labels, so the expected table goes in the student's order.
+        target = _numeric(Target(case.contract.results[name], answer.shown()[1][name]))
+    else:
+        return None
+    mine = as_numbers(answer.verdict.results[name])
+    if target is None or mine is None or not mine.size or mine.dtype.kind == "c":
+        return None
+    return Pair(answer, name, mine, target)
+
+
+def _numeric(target: Target) -> Target | None:
+    right: Any = as_numbers(target.value)
+    if right is None or not right.size or right.dtype.kind == "c" or not target.rule.judges_value:
+        return None
+    # Undoing a relation rounds a little, which an exact comparison would not forgive.
+    rule = Rule(rtol=1e-14, atol=0) if target.rule.compare == "exact" else target.rule
+    return Target(rule, as_inexact(right))
 
 
 class Relation(NamedTuple):

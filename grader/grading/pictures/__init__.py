@@ -1,65 +1,117 @@
 """Figures that set a student's result beside the right one, drawn from numbers alone."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...course.snippets import evaluate, names_in, scope_of
 from ...course.suite import Case, Picture
-from ...course.verdicts import reference_scope
+from ...course.verdicts import conformed, reference_scope
 from ...errors import CourseError
-from ...values import Rule, as_numbers, nearest_equivalent
 from ...values.markup import Html, tag
-from ...values.numbers import Array, as_inexact
-from ..diagnosis.evidence import Evidence, Trial
+from ...values.numbers import Array, largest_finite
+from ..diagnosis.evidence import Answer, Evidence
 from ..results import Figure
-from .kinds import KINDS
+from . import grids, plane, shapes
 from .shapes import Undrawable
 
-MOST_ATTEMPTS = 3
+MOST_ATTEMPTS = 8
 
 
-def draw_figures(evidence: Evidence, shown: Trial) -> tuple[Figure, ...]:
-    figures = (_figure(picture, evidence, shown) for picture in evidence.contract.pictures)
-    with np.errstate(all="ignore"):
-        return tuple(filter(None, figures))
+class Kind(NamedTuple):
+    """`visible` is the least change that the eye can find, as a share of what is drawn."""
+
+    draw: Callable[[Mapping[str, Array]], str]
+    read: Callable[[Any], Array]
+    visible: float
+
+
+KINDS = {
+    "plane": Kind(plane.draw_plane, shapes.points, 0.02),
+    "clusters": Kind(plane.draw_clusters, shapes.points, 0.02),
+    "difference": Kind(grids.draw_difference, shapes.matrix, grids.NOISE),
+    "heatmap": Kind(grids.draw_heatmaps, shapes.matrix, 0.02),
+    "images": Kind(grids.draw_images, shapes.image, 0.02),
+}
+
+
+def draw_figures(evidence: Evidence, shown: Answer) -> tuple[Figure, ...]:
+    """Each of the exercise's pictures in which the fault can be seen."""
+    figures: list[Figure] = []
+    for picture in evidence.contract.pictures:
+        with evidence.recording_faults(f"{picture.kind} picture"), np.errstate(all="ignore"):
+            answers = islice(_candidates(picture, evidence, shown), MOST_ATTEMPTS)
+            figures += islice(filter(None, (_figure(picture, a, shown) for a in answers)), 1)
+    return tuple(figures)
 
 
 def read_picture(picture: Picture, scope: Mapping[str, Any]) -> dict[str, Array]:
     """The numbers to draw. Raises CourseError where an expression or its value will not do."""
     values = {}
     for name, snippet in picture.shows.items():
+        read = shapes.labels if _is_labels(picture, name) else KINDS[picture.kind].read
         try:
-            values[name] = KINDS[picture.kind].read(name, evaluate(snippet, scope))
+            values[name] = read(evaluate(snippet, scope))
         except Undrawable as fault:
             raise CourseError(f"{snippet.origin}: expected `{name}` to be {fault}") from None
     return values
 
 
-def _figure(picture: Picture, evidence: Evidence, shown: Trial) -> Figure | None:
-    for trial in islice(_candidates(picture, evidence, shown), MOST_ATTEMPTS):
-        # The score is settled, and no fault in a picture may withhold it.
-        with suppress(Exception):
-            if (results := trial.well_formed()) is not None:
-                scope = scope_of(trial.case, results, _nearest_right(trial.case, results))
-                drawing = KINDS[picture.kind].draw(read_picture(picture, scope))
-                alt = picture.caption.replace("`", "")
-                markup = tag("div", Html(drawing), class_="picture", role="img", aria_label=alt)
-                return Figure(markup, _caption(picture, trial, shown), trial.case.public)
+def _is_labels(picture: Picture, name: str) -> bool:
+    return picture.kind == "clusters" and name.endswith("_labels")
+
+
+def _figure(picture: Picture, answer: Answer, shown: Answer) -> Figure | None:
+    if answer.well_formed() is None:
+        return None
+    case, draw = answer.case, KINDS[picture.kind].draw
+    mine, right = (conformed(case, results) for results in answer.shown())
+    # The picture suits the reference, so what cannot be drawn is the student's result.
+    with suppress(CourseError, Undrawable):
+        values, ideal = (read_picture(picture, scope_of(case, own, right)) for own in (mine, right))
+        if _looks_different(picture, values, ideal) and (drawing := draw(values)) != draw(ideal):
+            alt = picture.caption.replace("`", "")
+            markup = tag("div", Html(drawing), class_="picture", role="img", aria_label=alt)
+            return Figure(markup, _caption(picture, answer, shown), case.public)
     return None
 
 
-def _candidates(picture: Picture, evidence: Evidence, shown: Trial) -> Iterator[Trial]:
+def _looks_different(
+    picture: Picture, values: Mapping[str, Array], ideal: Mapping[str, Array]
+) -> bool:
+    """Whether the eye could tell the student's picture from that of a right answer."""
+    drawn = [right for name, right in ideal.items() if not _is_labels(picture, name)]
+    if KINDS[picture.kind].read is shapes.points:
+        extent = largest_finite(np.ptp(np.vstack(drawn), axis=0))
+    else:
+        extent = max(largest_finite(right.astype(float)) for right in drawn)
+    for name, right in ideal.items():
+        mine, least = values[name], KINDS[picture.kind].visible * extent
+        if _is_labels(picture, name):
+            least = 0
+        elif picture.kind == "plane" and name.endswith("line"):
+            mine, right, least = _slants(mine), _slants(right), 2 * KINDS["plane"].visible
+        if mine.shape != right.shape or not np.allclose(mine, right, 0, least, equal_nan=True):
+            return True
+    return False
+
+
+def _slants(directions: Array) -> Array:
+    """The same for all the vectors along one line."""
+    return np.asarray(np.exp(2j * np.arctan2(*directions.T)) * directions.any(axis=1))
+
+
+def _candidates(picture: Picture, evidence: Evidence, shown: Answer) -> Iterator[Answer]:
     """Failing cases that the picture suits, and in which something that it draws is wrong."""
     drawn = {name for snippet in picture.shows.values() for name in names_in(snippet.source)}
-    for trial in (shown, *(other for other in evidence.failing if other is not shown)):
-        verdict = trial.verdict
+    for answer in (shown, *(other for other in evidence.failing if other is not shown)):
+        verdict = answer.verdict
         at_fault = verdict.remark or not drawn.isdisjoint(verdict.differences)
-        if verdict.results and at_fault and _suits(picture, trial.case):
-            yield trial
+        if verdict.results and at_fault and _suits(picture, answer.case):
+            yield answer
 
 
 def _suits(picture: Picture, case: Case) -> bool:
@@ -71,30 +123,8 @@ def _suits(picture: Picture, case: Case) -> bool:
     return case.once(("suits", picture.kind, *picture.shows.values()), draws_the_reference)
 
 
-def _caption(picture: Picture, trial: Trial, shown: Trial) -> str:
-    if trial is shown:
+def _caption(picture: Picture, answer: Answer, shown: Answer) -> str:
+    if answer is shown:
         return picture.caption
-    source = "a public example" if trial.case.public else f"from “{trial.case.group}”"
+    source = "a public example" if answer.case.public else f"from “{answer.case.group}”"
     return f"{picture.caption} This is another failing case, {source}."
-
-
-def _nearest_right(case: Case, results: Mapping[str, Any]) -> dict[str, Any]:
-    """The right answer with the student's signs, order and numbering."""
-    rules, right = case.contract.results, dict(case.expected)
-    for name, rule in rules.items():
-        mine, expected = results[name], case.expected[name]
-        if rule.compare in ("up_to_sign", "permutation", "signed_permutation") and (
-            isinstance(mine, np.ndarray) and isinstance(expected, np.ndarray)
-        ):
-            ties = as_numbers(case.expected[rule.ties]) if rule.ties else None
-            right[name] = nearest_equivalent(rule, as_inexact(mine), as_inexact(expected), ties)
-    for name, rule in rules.items():
-        if rule.centres:
-            right[name] = _renumbered(case, name, rule, right[rule.centres])
-    return right
-
-
-def _renumbered(case: Case, name: str, rule: Rule, moved_centres: Any) -> Array:
-    centres = np.asarray(case.expected[str(rule.centres)], dtype=float)
-    gaps = np.abs(centres[:, None] - moved_centres).reshape(len(centres), len(centres), -1)
-    return np.asarray(gaps.sum(axis=2).argmin(axis=1)[np.asarray(case.expected[name], dtype=int)])

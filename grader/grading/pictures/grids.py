@@ -4,11 +4,13 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from ...values.numbers import Array, largest_finite
+from ...values.numbers import Array, largest_finite, without_noise
 from .shapes import Undrawable
 from .svg import bitmap, legend, panels, short_number, svg
 
 SIDE = 160
+# Entries below this share of the largest are rounding errors of a product.
+NOISE = 1e-7
 MOST_WITH_NUMBERS = 5
 MOST_WITH_SIGNS = 16
 # Positive, negative, not finite. Strength is opacity, which suits a light or a dark page.
@@ -24,12 +26,20 @@ def draw_difference(matrices: Mapping[str, Array]) -> str:
     yours, expected = matrices["yours"], matrices["expected"]
     if yours.shape != expected.shape:
         raise Undrawable("two matrices of one shape")
-    return draw_heatmaps({"yours": yours, "expected": expected, "difference": yours - expected})
+    both = {"yours": yours, "expected": expected}
+    peak = max(largest_finite(yours), largest_finite(expected))
+    gaps = without_noise(yours - expected, NOISE * peak)
+    # On the others' scale, a small difference would be drawn as none.
+    own = _heatmap(gaps, largest_finite(gaps) or 1.0)
+    if max(gaps.shape) <= MOST_WITH_NUMBERS:
+        return draw_heatmaps(both, ("difference", own))
+    return draw_heatmaps(both, (f"difference, to ±{short_number(largest_finite(gaps))}", own))
 
 
-def draw_heatmaps(matrices: Mapping[str, Array]) -> str:
+def draw_heatmaps(matrices: Mapping[str, Array], *more: tuple[str, str]) -> str:
+    """The matrices on one colour scale, and then any `more` panels, which are drawn already."""
     peak = max(map(largest_finite, matrices.values())) or 1.0
-    maps = panels((name, _heatmap(matrix, peak)) for name, matrix in matrices.items())
+    maps = panels([*((name, _heatmap(matrix, peak)) for name, matrix in matrices.items()), *more])
     if all(max(matrix.shape) <= MOST_WITH_NUMBERS for matrix in matrices.values()):
         return maps
     return maps + legend(
@@ -67,6 +77,6 @@ def _marks(matrix: Array, peak: float) -> Iterator[tuple[int, int, str]]:
     for i, row in enumerate(matrix.tolist() if size <= MOST_WITH_SIGNS else []):
         for j, entry in enumerate(row):
             if size <= MOST_WITH_NUMBERS:
-                yield i, j, short_number(0 if abs(entry) < 1e-3 * peak else entry)
+                yield i, j, short_number(0 if abs(entry) < NOISE * peak else entry)
             elif not abs(entry) < 0.15 * peak:
                 yield i, j, "+" if entry > 0 else "−" if entry < 0 else "?"

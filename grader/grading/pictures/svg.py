@@ -45,10 +45,15 @@ def short_number(value: float) -> str:
     """At most about five characters."""
     if value != value:
         return "NaN"
+    # Without its last bits, 1.425 rounds the same way however it was computed.
+    value = float(f"{value:.9g}") + 0
     if abs(value) >= 1e4 or 0 < abs(value) < 0.005:
         text = f"{value:.0e}".replace("e+0", "e").replace("e+", "e").replace("e-0", "e-")
     else:
-        text = f"{value:.0f}" if abs(value) >= 100 else f"{round(value, 2) + 0:.3g}"
+        places = (
+            0 if abs(value) >= 100 else 1 if abs(value) >= 10 else 2 if abs(value) >= 0.1 else 3
+        )
+        text = f"{round(value, places):g}"
     return text.replace("-", "−")
 
 

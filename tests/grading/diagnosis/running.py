@@ -14,7 +14,10 @@ def suite_of(course, name, seed=0):
 
 
 def assessed(suite, function):
-    return assess(suite, run_live(suite.task, {suite.task.functions[0].name: function}), 10)
+    result = assess(suite, run_live(suite.task, {suite.task.functions[0].name: function}), 10)
+    # Grading passes over a fault in diagnosis, which would let a broken detector pass these tests.
+    assert result.staff_message is None
+    return result
 
 
 def told(result):

@@ -112,4 +112,4 @@ def test_every_failure_gets_a_headline(name, changes, whole):
         outcomes.append(Outcome(values[0] if len(values) == 1 or index % 7 < whole else values))
     result = assess(suite(name), Run((Located(name, "found"),), tuple(outcomes)), 10)
     assert result.status == "passed" or result.headline.text
-    assert feedback_html(result)
+    assert feedback_html(result) and result.staff_message is None

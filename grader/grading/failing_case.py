@@ -1,0 +1,76 @@
+"""The case that a report shows: its inputs, and the student's results beside the expected ones."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from ..course.suite import Case
+from ..values import Difference, Rule, as_shown, compare
+from ..values.description import GAP, shorten, write_value
+from ..values.difference import DIGITS
+from ..values.rule import FREEDOMS
+from .diagnosis.evidence import Answer
+from .results import FailingCase
+
+
+def unanswered_case(case: Case) -> FailingCase:
+    """For a call that gave no results."""
+
+    def written() -> FailingCase:
+        rules, pairs = case.contract.results, {n: (None, v) for n, v in case.expected.items()}
+        right = {name: as_shown(rules[name], *pair, pairs)[1] for name, pair in pairs.items()}
+        expected = {"raises": case.raises} if case.raises else _written(right)
+        return FailingCase(case.group, case.public, case.code, _written(case.inputs), expected, {})
+
+    return case.once("written", written)
+
+
+def failing_case(answer: Answer, smallest: bool) -> FailingCase:
+    _, case, outcome, verdict = answer
+    shown = replace(
+        unanswered_case(case),
+        difference=verdict.first_difference,
+        raised=outcome.raised,
+        printed=shorten(outcome.printed),
+        wrong=tuple(verdict.differences),
+        smallest=smallest,
+    )
+    if not verdict.results:
+        return (
+            shown
+            if outcome.raised
+            else replace(shown, actual=_written({"returned": outcome.value}))
+        )
+    mine, right = answer.shown()
+    actual, expected = {}, {}
+    for name in mine:
+        actual[name], expected[name] = _boxes(
+            mine[name], right[name], verdict.differences.get(name)
+        )
+        expected[name] += _remark(case.contract.results[name], right[name], case.expected[name])
+    return replace(shown, actual=actual, expected=expected)
+
+
+def _remark(rule: Rule, shown: Any, original: Any) -> str:
+    """A line for an expected value that is not the only right one."""
+    if not rule.judges_value:
+        return "\none right answer"
+    free = "numbering" if rule.compare == "clustering" else FREEDOMS.get(rule.compare)
+    moved = free and compare(Rule(), shown, original)
+    return f"\n{free} matched to yours" if moved else ""
+
+
+def _boxes(mine: Any, right: Any, difference: Difference | None) -> list[str]:
+    """Both values, with the digits and the entry that the sentence on their difference quotes."""
+    texts = [
+        write_value(value, difference.digits if difference else DIGITS) for value in (mine, right)
+    ]
+    if difference and difference.where:
+        for side, entry in enumerate(difference.entries):
+            if GAP in texts[side]:
+                texts[side] += f"\n{difference.where} is {entry}"
+    return texts
+
+
+def _written(values: Mapping[str, Any]) -> dict[str, str]:
+    return {name: write_value(value) for name, value in values.items()}
