@@ -75,7 +75,11 @@ def _record(
 def _seeds_survived(
     runner: Runner, exercise: Exercise, mutant: Mutant, suites: Sequence[Suite], seconds: float
 ) -> int:
-    tasks = [replace(suite.task, seconds=seconds) for suite in suites]
+    # One stop kills a mutant, so its calls are made one group, after which nothing is resumed.
+    tasks = [
+        replace(task, seconds=seconds, calls=tuple(replace(call, group="") for call in task.calls))
+        for task in (suite.task for suite in suites)
+    ]
     runs = run_as_upload(runner, exercise, mutant.source, tasks[:1])
     if runs[0].stop:
         return 0
@@ -84,7 +88,7 @@ def _seeds_survived(
 
 
 def _passes(suite: Suite, run: Run) -> bool:
-    finished = len(run.outcomes) == len(suite.cases) and not run.forbidden
+    finished = not run.stop and not run.forbidden
     return finished and all(verdict.passed for verdict in map(judge, suite.cases, run.outcomes))
 
 

@@ -109,9 +109,10 @@ class Stop:
 class Run:
     """What came of a task.
 
-    `outcomes[i]` belongs to `calls[i]`, and is None where its trial lacks a name. After a
-    stop there are fewer outcomes than calls, and the first call without one is the one that
-    was stopped. `forbidden` names the first forbidden function that was called.
+    `outcomes[i]` belongs to `calls[i]`. It is None, or lacking at the end, where the call gave no
+    answer: its trial lacks a name, its index is in `stopped`, or a stop kept it from being run.
+    `stop` is the first stop, and `forbidden` the first forbidden function that was called.
+    `cpu_seconds` counts against the limit; `other_seconds` were spent loading or asleep.
     """
 
     located: tuple[Located, ...] = ()
@@ -119,6 +120,8 @@ class Run:
     stop: Stop | None = None
     forbidden: str | None = None
     cpu_seconds: float = 0.0
+    other_seconds: float = 0.0
+    stopped: tuple[int, ...] = ()
 
 
 class Runner(Protocol):

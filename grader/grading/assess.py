@@ -1,6 +1,7 @@
 """From one run of a student's code to the result of one exercise."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,7 +12,7 @@ from ..values.description import shorten, write_value
 from .diagnosis import diagnose
 from .diagnosis.evidence import Evidence, Trial
 from .pictures import draw_figures
-from .results import ExerciseResult, FailingCase, Headline, Status
+from .results import ExerciseResult, FailingCase, GroupResult, Headline, Status
 from .scores import score
 
 _STOP_ADVICE = {
@@ -43,12 +44,14 @@ def assess(suite: Suite, run: Run, points: float) -> ExerciseResult:
     outcomes = (*run.outcomes, *[None] * (len(suite.cases) - len(run.outcomes)))
     verdicts = judge_all(suite.cases, outcomes)
     earned, groups = score(suite, verdicts, points)
+    if not all(outcomes):
+        groups = _with_unanswered(groups, suite, outcomes, run.stopped)
     result = replace(unscored, score=earned, groups=groups)
     if all(verdict.passed for verdict in verdicts):
         return replace(result, status="passed", load_error=None)
-    if run.stop and len(run.outcomes) < len(suite.cases):
+    if run.stop:
         status: Status = "timeout" if run.stop.reason in ("cpu", "wall") else "error"
-        stopped = _failing_case(suite.cases[len(run.outcomes)], None, None) if run.located else None
+        stopped = _failing_case(suite.cases[run.stopped[0]], None, None) if run.stopped else None
         headline = Headline("run", run.stop.message, _STOP_ADVICE.get(run.stop.reason, ""))
         return _told(replace(result, case=stopped), status, headline)
     trials = [
@@ -61,6 +64,21 @@ def assess(suite: Suite, run: Run, points: float) -> ExerciseResult:
         return _told(result, "failed", _absence(absent)[1])
     own = tuple(trial for trial in trials if trial.case.contract is first.case.contract)
     return _explained(result, Evidence(suite, own))
+
+
+def _with_unanswered(
+    groups: Sequence[GroupResult],
+    suite: Suite,
+    outcomes: Sequence[Outcome | None],
+    stopped: Sequence[int],
+) -> tuple[GroupResult, ...]:
+    """Count each group's cases that were stopped, and those that were never run."""
+    stops = Counter(suite.cases[index].group for index in stopped)
+    unanswered = Counter(c.group for c, o in zip(suite.cases, outcomes, strict=True) if o is None)
+    return tuple(
+        replace(group, stopped=stops[group.name], not_run=(unanswered - stops)[group.name])
+        for group in groups
+    )
 
 
 def _explained(result: ExerciseResult, evidence: Evidence) -> ExerciseResult:

@@ -3,7 +3,7 @@
 import re
 
 from ..execution.protocol import Frame, Raised
-from .results import Headline
+from .results import GroupResult, Headline
 
 _SENTENCE_END = re.compile(r"(?<=[.?!])(?<!e\.g\.)(?<!i\.e\.) (?![a-z])")
 
@@ -37,6 +37,16 @@ def write_points(points: float | None) -> str:
 
 def write_score(score: float | None, max_score: float) -> str:
     return f"{write_points(score)} / {write_points(max_score)}"
+
+
+def write_passed(group: GroupResult, verb: str = "") -> str:
+    """Such as "3 of 4". A case that was never run counts as neither passed nor failed."""
+    if group.not_run == group.total:
+        return "not run"
+    passed = f"{group.passed} of {group.total - group.not_run} {verb}".rstrip()
+    counts = {"stopped": group.stopped, "not run": group.not_run}
+    rest = ", ".join(f"{count} {what}" for what, count in counts.items() if count)
+    return f"{passed} ({rest})" if rest else passed
 
 
 def write_place(frame: Frame) -> str:

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 
 from ..execution.protocol import Raised
 from ..grading.results import ExerciseResult, FailingCase, Figure, GroupResult, Headline
-from ..grading.words import STATUS_LABELS, adds_to, write_error, write_score
+from ..grading.words import STATUS_LABELS, adds_to, write_error, write_passed, write_score
 from ..values.markup import Html, join, prose, tag, text_html
 
 _GROUP_HEADINGS = ("Cases", "Passed", "Points")
@@ -119,9 +119,10 @@ def _groups(groups: Sequence[GroupResult], points: bool) -> Html | None:
 @lru_cache(maxsize=4096)
 def _group_row(group: GroupResult, points: bool) -> Html:
     status = "passed" if group.passed == group.total else "failed"
+    status = "not_attempted" if group.not_run == group.total else status
     worth = "none" if group.public else write_score(group.score, group.max_score)
     return Html(
         f'<tr><th scope="row"><span class="sign {status}">{STATUS_LABELS[status][0]}</span> '
-        f"{text_html(group.name)}</th><td>{group.passed} of {group.total}</td>"
+        f"{text_html(group.name)}</th><td>{write_passed(group)}</td>"
         f"{f'<td>{worth}</td>' if points else ''}</tr>"
     )

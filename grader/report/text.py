@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from textwrap import indent
 
 from ..grading.results import ExerciseResult, FailingCase, Headline
-from ..grading.words import adds_to, write_error
+from ..grading.words import adds_to, write_error, write_passed
 from ..values.markup import printable
 
 
@@ -23,7 +23,7 @@ def _lines(result: ExerciseResult) -> Iterator[str]:
         yield from _case_lines(result.case, result.headline)
     for group in result.groups:
         if group.passed < group.total:
-            yield f"{group.name}: {group.passed} of {group.total} passed"
+            yield f"{group.name}: {write_passed(group, 'passed')}"
 
 
 def _case_lines(case: FailingCase, headline: Headline | None) -> Iterator[str]:

@@ -9,6 +9,7 @@ import time
 import traceback
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
 from types import CodeType
 from typing import Any
@@ -17,6 +18,7 @@ import numpy as np
 
 from ...values.codec import Codec
 from ..protocol import Frame, Located, Outcome, Raised, Run, Stop, Task
+from ..resuming import resumed
 from . import stops
 from .arguments import unpack
 from .executor import ENDS_TASK, Executor
@@ -49,6 +51,11 @@ def live_executor(
 
 def run_live(task: Task, names: Mapping[str, Any]) -> Run:
     """Run a task on `names`. Only the CPU limit applies, and only in the main thread."""
+    run_once = partial(_run_once, names)
+    return resumed(task, run_once(task), run_once)
+
+
+def _run_once(names: Mapping[str, Any], task: Task) -> Run:
     located = tuple(
         Located(wanted.name, "found" if wanted.name in names else "missing")
         for wanted in task.functions

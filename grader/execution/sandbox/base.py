@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from ...errors import GraderError
 from ..protocol import Run, Task
+from ..resuming import resumed
 from ..submission.records import Submission
 
 # Stops that an earlier task in the same process may have brought about.
@@ -23,6 +24,13 @@ class ProcessRunner(ABC):
         self._lock = threading.Lock()
 
     def run(self, submission: Submission, tasks: Sequence[Task]) -> list[Run]:
+        return [
+            resumed(task, run, lambda part: self._run_once(submission, [part])[0])
+            for task, run in zip(tasks, self._run_once(submission, tasks), strict=True)
+        ]
+
+    def _run_once(self, submission: Submission, tasks: Sequence[Task]) -> list[Run]:
+        """Each task as far as its first stop."""
         runs: dict[int, Run] = {}
         while waiting := [index for index in range(len(tasks)) if index not in runs]:
             batch = [index for index in waiting if _can_share(tasks[waiting[0]], tasks[index])]

@@ -26,7 +26,7 @@ class _Account:
     wall: float = 0.0
 
 
-class _Sheet:
+class _Answers:
     """One task's answers so far."""
 
     def __init__(self, task: Task) -> None:
@@ -59,7 +59,8 @@ class _Sheet:
     def run(self, stop: Stop | None) -> Run:
         # A stop always belongs to a call, even one that comes to light after the last has returned.
         outcomes = self.outcomes[:-1] if stop and self.is_complete() else self.outcomes
-        return Run(tuple(self.located), tuple(outcomes), stop, self.forbidden, self.working.cpu)
+        cpu, other = self.working.cpu, self.working.idle + self.preparing.idle + self.preparing.cpu
+        return Run(tuple(self.located), tuple(outcomes), stop, self.forbidden, cpu, other)
 
 
 class Ledger:
@@ -72,14 +73,14 @@ class Ledger:
         self.reported_cpu = 0.0
         self._is_trusted = True
         self._tasks = tasks
-        self._sheet = self._last_sheet = _Sheet(tasks[0])
-        self._account = self._sheet.preparing
+        self._answers = self._last_answers = _Answers(tasks[0])
+        self._account = self._answers.preparing
         self._charged_until = 0.0
         self._buffer = bytearray()
 
     @property
     def task(self) -> Task:
-        return self._sheet.task
+        return self._answers.task
 
     @property
     def mid_message(self) -> bool:
@@ -107,7 +108,7 @@ class Ledger:
         account.idle += elapsed if idle else 0
         patience = 3 + 2 * account.limit
         if account.cpu > account.limit:
-            self.stop(stops.out_of_cpu(self.task, account is self._sheet.working))
+            self.stop(stops.out_of_cpu(self.task, account is self._answers.working))
         elif account.idle > patience:
             self.stop(stops.out_of_time(patience))
         elif account.wall > _STARVATION * (1 + account.limit):
@@ -119,19 +120,21 @@ class Ledger:
             return
         if not self.started:
             raise GraderError("The process for student code ended before it was ready.")
-        self.runs.append(self._sheet.run(stop))
+        self.runs.append(self._answers.run(stop))
         self.closed = True
 
     def overrule(self, stop: Stop) -> None:
         """Stop the last task that ran, for something found after the child was gone."""
         if self.runs[-1].stop is None:
-            self.runs[-1] = self._last_sheet.run(stop)
+            self.runs[-1] = self._last_answers.run(stop)
 
     def _read_messages(self, cpu: float) -> int:
         at, view = 0, memoryview(self._buffer)
         while not self.closed and len(view) - at >= HEADER.size:
             kind, size = HEADER.unpack_from(view, at)
-            if size > (self._sheet.decoder.room if kind == messages.RETURNED else _MAX_NOTE_BYTES):
+            if size > (
+                self._answers.decoder.room if kind == messages.RETURNED else _MAX_NOTE_BYTES
+            ):
                 raise TooLarge if kind == messages.RETURNED else Malformed
             start = at + HEADER.size
             if start + size > len(view):
@@ -141,24 +144,24 @@ class Ledger:
         return at
 
     def _read_message(self, kind: int, body: memoryview, cpu: float) -> None:
-        sheet = self._sheet
-        sheet.messages_left -= 1
-        if sheet.messages_left < 0:
+        answers = self._answers
+        answers.messages_left -= 1
+        if answers.messages_left < 0:
             raise Malformed
         match kind:
             case messages.RETURNED:
-                sheet.answer(Outcome(sheet.decoder.decode(body), None, sheet.printed))
+                answers.answer(Outcome(answers.decoder.decode(body), None, answers.printed))
             case messages.PREPARING | messages.WORKING | messages.DONE | messages.STARTED:
                 self._switch(kind, min(_read_time(body), cpu))
             case messages.LOCATED:
-                sheet.locate(sheet.decoder.decode(body))
+                answers.locate(answers.decoder.decode(body))
             case messages.PRINTED:
-                sheet.printed = messages.read_text(sheet.decoder.decode(body))
+                answers.printed = messages.read_text(answers.decoder.decode(body))
             case messages.RAISED:
-                raised = messages.read_raised(sheet.decoder.decode(body))
-                sheet.answer(Outcome(None, raised, sheet.printed))
+                raised = messages.read_raised(answers.decoder.decode(body))
+                answers.answer(Outcome(None, raised, answers.printed))
             case messages.SKIPPED:
-                sheet.answer(None)
+                answers.answer(None)
             case messages.HEARTBEAT:
                 self.reported_cpu = _read_time(body)
             case messages.RUNNING if self._is_trusted:
@@ -166,13 +169,13 @@ class Ledger:
             case messages.RETIRED if self.runs:
                 self.closed = True
             case _:
-                self._read_complaint(kind, messages.read_text(sheet.decoder.decode(body)))
+                self._read_complaint(kind, messages.read_text(answers.decoder.decode(body)))
 
     def _read_complaint(self, kind: int, text: str) -> None:
         if kind == messages.FAULT and self._is_trusted:
             raise GraderError(f"The process for student code could not be set up: {text}")
         if kind == messages.FORBIDDEN and text in self.task.forbidden:
-            self._sheet.forbidden = self._sheet.forbidden or text
+            self._answers.forbidden = self._answers.forbidden or text
         elif kind == messages.STOP:
             self.stop(stops.named(text, self.task))
         else:
@@ -189,18 +192,20 @@ class Ledger:
         self._charge(cpu)
         if kind == messages.DONE:
             self._finish_task()
-        self._account = self._sheet.working if kind == messages.WORKING else self._sheet.preparing
+        self._account = (
+            self._answers.working if kind == messages.WORKING else self._answers.preparing
+        )
 
     def _finish_task(self) -> None:
-        sheet = self._last_sheet = self._sheet
-        if not sheet.is_complete():
+        answers = self._last_answers = self._answers
+        if not answers.is_complete():
             raise Malformed
-        late = sheet.working.cpu > sheet.task.seconds
-        self.runs.append(sheet.run(stops.out_of_cpu(sheet.task, True) if late else None))
+        late = answers.working.cpu > answers.task.seconds
+        self.runs.append(answers.run(stops.out_of_cpu(answers.task, True) if late else None))
         if len(self.runs) == len(self._tasks):
             self.closed = True
         else:
-            self._sheet = _Sheet(self._tasks[len(self.runs)])
+            self._answers = _Answers(self._tasks[len(self.runs)])
 
 
 def _read_time(body: memoryview) -> float:
