@@ -84,18 +84,27 @@ class Assignment:
         return [self.course.exercises[id] for id in ids]
 
     @property
-    def files(self) -> list[Path]:
-        """The files of the course that a copy needs in order to set and grade this assignment."""
-        course, exercises = self.course, self.used_exercises
+    def declared_files(self) -> list[Path]:
+        """Its YAML files, and the references, data and images that they name."""
+        course = self.course
         paths = [course.assignments.paths[self.id], *self.document.images.paths]
         for id, question in self.questions.candidates.items():
             paths += [course.questions.paths[id], *question.document.images.paths]
-        for each in exercises:
+        for each in self.used_exercises:
             paths += [course.exercises.paths[each.id], each.reference_path]
             paths += each.document.images.paths
-        # A reference may open more files there than students are given.
-        if any(exercise.spec.data for exercise in exercises):
-            for folder, _, names in os.walk(course.root / "data", followlinks=True):
+            paths += [course.root / "data" / name for name in each.spec.data if _is_inside(name)]
+        return paths
+
+    @property
+    def files(self) -> list[Path]:
+        """All that a copy needs. A reference may open more files than its exercise declares."""
+        root, paths = self.course.root, self.declared_files
+        if self.used_exercises:
+            beside = (root / "reference").glob("[!.]*")
+            paths += [path for path in beside if path.stem not in self.course.exercises]
+        if any(exercise.spec.data for exercise in self.used_exercises):
+            for folder, _, names in os.walk(root / "data", followlinks=True):
                 paths += [Path(folder, name) for name in names]
         return [path for path in dict.fromkeys(paths) if path.is_file()]
 
@@ -109,3 +118,7 @@ class Assignment:
 
     def exercises_for(self, student: str) -> list[tuple[Exercise, float]]:
         return self.exercises.draw(self.student_seeds(student).branch("exercises"))
+
+
+def _is_inside(name: str) -> bool:
+    return not Path(name).is_absolute() and ".." not in Path(name).parts

@@ -9,7 +9,7 @@ from pathlib import Path
 from ..course.course import Assignment, Course
 from ..course.location import FOLDERS
 from ..errors import CourseError
-from .versions import digest_of, name_in_course
+from .versions import digest_of, named_files, read_file
 
 # A path with its size and times, which change whenever its content does.
 _Stamp = tuple[Path, int, int, int]
@@ -43,14 +43,14 @@ class Reading:
     def differs(self, id: str, stored: Mapping[str, str]) -> bool:
         """Whether an assignment that loads has been edited since a version of it was stored.
 
-        A data file that is new, and that it does not declare, was added for another assignment.
+        A new file that it does not declare was added for another assignment.
         """
-        exercises = self.assignments[id].used_exercises
-        declared = {Path("data", name).as_posix() for each in exercises for name in each.spec.data}
+        assignment = self.assignments[id]
+        root, named = assignment.course.root, set(assignment.declared_files)
         return stored != {
             name: digest
             for name, digest in self.files[id].items()
-            if name in stored or name in declared or not name.startswith("data/")
+            if name in stored or root / name in named
         }
 
 
@@ -84,19 +84,17 @@ class CourseFiles:
         for id in ids:
             try:
                 assignment = assignments[id]
-                reading.files[id] = {
-                    name_in_course(assignment, path): self._digest(path)
-                    for path in assignment.files
-                }
+                paths = named_files(assignment).items()
+                reading.files[id] = {name: self._digest(name, path) for name, path in paths}
                 reading.assignments[id] = assignment
             except (CourseError, OSError) as error:
                 reading.faults[id] = str(error)
         return reading
 
-    def _digest(self, path: Path) -> str:
+    def _digest(self, name: str, path: Path) -> str:
         stamp = _stamp(path)
         if stamp not in self._digests:
-            self._digests[stamp] = digest_of(path.read_bytes())
+            self._digests[stamp] = digest_of(read_file(name, path))
         return self._digests[stamp]
 
 

@@ -27,8 +27,9 @@ def digest_of(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-def name_in_course(assignment: Assignment, path: Path) -> str:
-    return path.relative_to(assignment.course.root).as_posix()
+def named_files(assignment: Assignment) -> dict[str, Path]:
+    """The assignment's files, by their paths within the course."""
+    return {path.relative_to(assignment.course.root).as_posix(): path for path in assignment.files}
 
 
 def version_of(files: Mapping[str, str]) -> str:
@@ -37,19 +38,22 @@ def version_of(files: Mapping[str, str]) -> str:
 
 def store(database: Database, assignment: Assignment) -> str:
     """Save the assignment's files as they are now, and return the version's digest."""
-    paths = {name_in_course(assignment, path): path for path in assignment.files}
-    files = {name: _store_file(database, name, path) for name, path in paths.items()}
+    paths = named_files(assignment).items()
+    files = {name: _store_file(database, read_file(name, path)) for name, path in paths}
     with database.writing() as db:
         return db.merge(Version(digest=version_of(files), files=files)).digest
 
 
-def _store_file(database: Database, name: str, path: Path) -> str:
+def read_file(name: str, path: Path) -> bytes:
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise CourseError(f"{name} is over the server's limit of {MAX_FILE_BYTES // 10**6} MB.")
-        data = path.read_bytes()
+        return path.read_bytes()
     except OSError as error:
         raise CourseError(f"{name} cannot be read: {error.strerror}.") from None
+
+
+def _store_file(database: Database, data: bytes) -> str:
     digest = digest_of(data)
     with database.writing() as db:
         if db.get(VersionFile, digest) is None:

@@ -195,13 +195,14 @@ class Class:
 
 
 @contextmanager
-def running_server(folder, database_url, course=SAMPLE_COURSE, public_url=None):
+def running_server(folder, database_url, course=SAMPLE_COURSE, public_url=None, scheduler=None):
+    settings = WorkerSettings(2, scheduler=scheduler)
     folder = DataFolder(folder)
     (folder.path / "lti-key.pem").write_text(key_pem("tool"))
     with listen("127.0.0.1", 0) as listener, closing(folder.database(database_url)) as database:
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         with open_site(
-            Course(course), WorkerSettings(2), folder, database, public_url or url
+            Course(course), settings, folder, database, public_url or url
         ) as site:
             server = WebServer(site)
             thread = threading.Thread(target=server.run, args=([listener],))

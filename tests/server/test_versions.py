@@ -9,9 +9,10 @@ from contextlib import contextmanager
 import pytest
 from sqlalchemy import func, select
 
-from grader.server import regrades, tokens
+from grader.server import regrades, tokens, versions
 from grader.server.storage.tables import Version, VersionFile
 from grader.server.workers import Workers
+from tests.batch.workers.cluster import Cluster
 from tests.server.harness import (
     HALF_RIGHT,
     RIGHT,
@@ -34,6 +35,15 @@ WAITING = "Edits to this assignment's files are waiting"
 
 def grade(student, assignment="lab"):
     return re.search(r"Grade ([\d.]+ / \d+|–)", student.read(f"assignments/{assignment}"))[1]
+
+
+def reading(path):
+    """Code that is right only if it can read this file."""
+    return HALF_RIGHT + f"def halve(x):\n    open({str(path)!r}).read()\n    return x / 2\n"
+
+
+def edit(folder, name, old, new):
+    (folder / name).write_text((folder / name).read_text().replace(old, new))
 
 
 def apply(staff, shown, **fields):
@@ -298,10 +308,31 @@ def test_data_and_images_are_part_of_a_version(server, edit_course, add_file):
     assert "base64,c2Vjb25k" in student.get(LAB).text
 
 
+def test_a_file_over_the_limit_is_named(staff, edit_course, monkeypatch):
+    monkeypatch.setattr(versions, "MAX_FILE_BYTES", 1000)
+    edit_course("reference/halve.py", "x / 2", "x / 2  # " + "long " * 200)
+    assert "reference/halve.py is over the server's limit" in staff.read()
+
+
+def test_a_clusters_workers_get_each_version_and_hide_it(tmp_path):
+    folder = shutil.copytree(SAMPLE_COURSE, tmp_path / "course")
+    with Cluster(tmp_path / "cluster") as cluster:
+        cluster.add_worker()
+        with running_server(tmp_path / "data", None, folder, scheduler=cluster.address) as server:
+            course = server.new_course()
+            student, staff = course.member("Student One"), course.member("Teacher One", "staff")
+            edit(folder, *TO_THIRDS)
+            assert "Lab 10 / 20" in words(student.submit(THIRDS))
+            staff.apply_edits()
+            assert grade(student) == "20 / 20"
+            copies = list(cluster.folder.rglob("reference/halve.py"))
+            assert len(copies) == 2
+            assert "Exam 10 / 20" in words(student.submit(reading(copies[0]), "exam"))
+
+
 def test_student_code_reads_no_stored_version(server, student, staff):
     copy = next(server.folder.glob("course-copies/*/reference/halve.py"))
-    reader = f"def halve(x):\n    open({str(copy)!r}).read()\n    return x / 2\n"
-    report = student.submit(HALF_RIGHT + reader)
+    report = student.submit(reading(copy))
     assert "Lab 10 / 20" in words(report)
     assert "PermissionError" in staff.read(report.url.path)
 
@@ -310,9 +341,6 @@ def test_a_restart_applies_nothing_and_finishes_a_regrade_that_was_cut_short(
     tmp_path, new_database, monkeypatch
 ):
     folder, url = shutil.copytree(SAMPLE_COURSE, tmp_path / "course"), new_database()
-
-    def edit(name, old, new):
-        (folder / name).write_text((folder / name).read_text().replace(old, new))
 
     def sign_in(server, user):
         with server.site.database.writing() as db:
@@ -323,13 +351,13 @@ def test_a_restart_applies_nothing_and_finishes_a_regrade_that_was_cut_short(
         course = server.new_course()
         student, staff = course.member("Student One"), course.member("Teacher One", "staff")
         student.submit(THIRDS)
-        edit(*TO_THIRDS)
+        edit(folder, *TO_THIRDS)
         with monkeypatch.context() as patch:
             patch.setattr(regrades, "finish", lambda *_: None)
             staff.apply_edits()
         assert grade(student) == "10 / 20"
-    edit(*TO_PAST_DUE)
-    edit("reference/double.py", "2 * x", "3 * x")
+    edit(folder, *TO_PAST_DUE)
+    edit(folder, "reference/double.py", "2 * x", "3 * x")
     # A backup holds the database, and not the unpacked copies.
     shutil.rmtree(tmp_path / "data" / "course-copies")
     with running_server(tmp_path / "data", url, folder) as server:
