@@ -6,6 +6,7 @@ Whatever can change a grade ends in `refresh`, which logs the change and fills t
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from http import HTTPStatus
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -17,6 +18,7 @@ from ..grades.spreadsheet import grade_cells
 from ..grading.results import Result
 from ..grading.results_json import result_from_json
 from . import marks, outbox, submissions
+from .errors import Refusal
 from .storage.database import Database
 from .storage.tables import Activity, Change, Link, Member, Standing, Submission
 from .terms import Terms
@@ -67,6 +69,10 @@ def override_of(standing: Standing) -> Adjustment | None:
 
 
 def refresh(db: Session, terms: Terms, member_id: int, cause: Cause) -> None:
+    """Work out and store a member's grade. Refuses if a regrade has outdated `terms`."""
+    if db.get_one(Activity, terms.activity.id).version != terms.activity.version:
+        message = "A regrade of this assignment was applied just now. Check the page and try again."
+        raise Refusal(message, HTTPStatus.CONFLICT)
     standing = standing_of(db, terms.activity.id, member_id)
     history, before = history_of(db, terms, standing), standing.score
     final, waiting = history.final, history.to_mark

@@ -201,9 +201,7 @@ def running_server(folder, database_url, course=SAMPLE_COURSE, public_url=None, 
     (folder.path / "lti-key.pem").write_text(key_pem("tool"))
     with listen("127.0.0.1", 0) as listener, closing(folder.database(database_url)) as database:
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
-        with open_site(
-            Course(course), settings, folder, database, public_url or url
-        ) as site:
+        with open_site(Course(course), settings, folder, database, public_url or url) as site:
             server = WebServer(site)
             thread = threading.Thread(target=server.run, args=([listener],))
             thread.start()

@@ -38,7 +38,9 @@ def test_a_double_click_and_back_apply_a_regrade_once(student, edit_course, staf
     expect(page.get_by_role("row", name="Student One")).to_contain_text("Lower")
     assert grade(student) == "20 / 20"
     button(page, "Apply the regrade").dblclick()
-    expect(page.get_by_text("Applied a regrade, with edits to assignments/lab.yaml")).to_be_visible()
+    expect(
+        page.get_by_text("Applied a regrade, with edits to assignments/lab.yaml")
+    ).to_be_visible()
     page.go_back()
     expect(page.get_by_text("Teacher One applied the last regrade")).to_be_visible()
     expect(page.get_by_text(WAITING)).to_have_count(0)

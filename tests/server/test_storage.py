@@ -1,3 +1,5 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import datetime, timedelta, timezone
 
@@ -10,7 +12,7 @@ from grader.errors import GraderError
 from grader.server import tokens
 from grader.server.data_folder import DataFolder
 from grader.server.storage.database import Database
-from grader.server.storage.tables import Table, Token
+from grader.server.storage.tables import Cohort, Table, Token
 from tests.server.harness import running_server
 
 
@@ -43,6 +45,23 @@ def test_a_token_is_stored_as_a_digest_and_expires_in_any_zone(database):
         token.expires_at = datetime.now(timezone(timedelta(hours=9))) - timedelta(seconds=1)
     with database.reading() as db:
         assert tokens.find(db, secret, "session") is None
+
+
+def test_writers_at_once_lose_no_update(database):
+    with database.writing() as db:
+        db.add(Cohort(id=1, title=""))
+
+    def append(writer):
+        with writer.writing() as db:
+            cohort = db.get_one(Cohort, 1)
+            time.sleep(0.01)
+            cohort.title += "x"
+
+    # A second `Database` is what another process has. Only PostgreSQL can be shared with one.
+    with closing(Database(database.engine.url)) as other, ThreadPoolExecutor(8) as threads:
+        list(threads.map(append, [database, other if other.engine.url.host else database] * 8))
+    with database.reading() as db:
+        assert db.get_one(Cohort, 1).title == "x" * 16
 
 
 def test_a_second_server_is_refused(server, tmp_path):

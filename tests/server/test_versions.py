@@ -9,7 +9,8 @@ from contextlib import contextmanager
 import pytest
 from sqlalchemy import func, select
 
-from grader.server import regrades, tokens, versions
+from grader.server import activities, grades, regrades, tokens, versions
+from grader.server.errors import Refusal
 from grader.server.storage.tables import Version, VersionFile
 from grader.server.workers import Workers
 from tests.batch.workers.cluster import Cluster
@@ -234,6 +235,19 @@ def test_work_that_the_preview_had_not_reached_is_regraded_after_it_is_applied(
         assert grade(student) == "10 / 20"
     eventually(lambda: "applied the last regrade" in staff.read(f"{LAB}/regrade"))
     assert "Teacher One Regraded Student One 10 → 20" in staff.read(f"{LAB}/log")
+
+
+def test_no_grade_is_stored_under_rules_that_a_regrade_has_just_replaced(
+    server, course, student, staff, edit_course
+):
+    with server.site.database.reading() as db:
+        outdated = server.site.catalogue.terms(activities.ensure(db, course.id, "lab"))
+    student.submit(RIGHT)
+    edit_course(*TO_PAST_DUE)
+    staff.apply_edits()
+    with pytest.raises(Refusal, match="just now"), server.site.database.writing() as db:
+        grades.refresh(db, outdated, student.id, grades.Cause("Teacher Two", "Marked"))
+    assert grade(student) == "10 / 20"
 
 
 def test_writers_at_once_leave_every_grade_as_the_new_version_gives_it(course, staff, edit_course):

@@ -21,12 +21,13 @@ from .tables import Table
 
 BATCH_SIZE = 25
 _SERVER_LOCK = 0x6569_6765
+_WRITE_LOCK = _SERVER_LOCK + 1
 
 T = TypeVar("T")
 
 
 class Database:
-    """One server process owns a database, so a lock in that process puts all writes in order."""
+    """Transactions that write run one at a time, so each can check and then change safely."""
 
     def __init__(self, url: str | URL) -> None:
         self.engine = _engine(url)
@@ -47,6 +48,7 @@ class Database:
     def writing(self) -> Iterator[Session]:
         """What the block wrote is on disk once it ends."""
         with self._write_lock, self._sessions.begin() as session:
+            self._exclude_other_processes(session)
             yield session
 
     def write_each(self, items: Sequence[T], write: Callable[[Session, T], None]) -> None:
@@ -72,6 +74,7 @@ class Database:
             if self.engine.name == "sqlite":
                 # Python's driver would commit each change of schema on its own.
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
+            self._exclude_other_processes(connection)
             config = _migration_config(connection)
             known = {each.revision for each in ScriptDirectory.from_config(config).walk_revisions()}
             if MigrationContext.configure(connection).get_current_revision() not in {None, *known}:
@@ -80,6 +83,11 @@ class Database:
 
     def close(self) -> None:
         self.engine.dispose()
+
+    def _exclude_other_processes(self, transaction: Session | Connection) -> None:
+        """A restart of PostgreSQL drops the lock that keeps a second server away."""
+        if self.engine.name == "postgresql":
+            transaction.execute(select(func.pg_advisory_xact_lock(_WRITE_LOCK)))
 
     def _connect(self) -> Connection:
         try:
