@@ -58,7 +58,7 @@ def _failure(item: Item) -> str:
         return label
     if headline.kind == "difference" and not item.mistake:
         return "A wrong result that matches no known mistake."
-    return headline.text
+    return item.failure_kind or label
 
 
 def _concerns(result: Result) -> Iterator[tuple[str, str]]:
