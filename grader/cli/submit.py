@@ -42,10 +42,19 @@ def run(options: argparse.Namespace) -> int:
         receipt = client.submit(options.assignment, files)
         if options.token and "GRADER_TOKEN" not in os.environ:
             login.remember()
-        print(f"Received at {receipt['arrived_at']}.", flush=True)
+        print(_acknowledgement(receipt), flush=True)
         feedback = client.feedback(receipt["id"])
     print(_summary(feedback))
     return 0 if feedback["state"] == "graded" else 1
+
+
+def _acknowledgement(receipt: dict[str, Any]) -> str:
+    from dateutil.parser import isoparse
+
+    arrived = f"{isoparse(receipt['arrived_at']).astimezone():%Y-%m-%d %H:%M:%S %Z}"
+    if receipt.get("is_repeat"):
+        return f"You handed in this same work at {arrived}, so no attempt was used."
+    return f"Received at {arrived}."
 
 
 def _summary(feedback: dict[str, Any]) -> str:
@@ -60,16 +69,17 @@ def _summary(feedback: dict[str, Any]) -> str:
     if result and not result.unreadable:
         for item in result.items:
             status = STATUS_LABELS[item.status][1]
-            lines.append(f"\n{item.title}: {status}, {write_score(item.score, item.max_score)}")
+            score = None if item.status == "needs_marking" else item.score
+            lines.append(f"\n{item.title}: {status}, {write_score(score, item.max_score)}")
             if not isinstance(item, ExerciseResult):
                 lines.append(printable(item.feedback))
             elif item.status != "passed":
                 lines.append(feedback_text(item))
     if feedback["state"] == "graded":
-        lines += [
-            f"\nScore: {write_score(feedback['score'], result.max_score)}",
-            *feedback["reasons"],
-        ]
+        total = f"Score: {write_score(feedback['score'], result.max_score)}"
+        if feedback.get("subtotal") is not None:
+            total = f"Awaits marking. So far: {write_score(feedback['subtotal'], result.max_score)}"
+        lines += [f"\n{total}", *feedback["reasons"]]
     else:
         cause = (result and result.unreadable) or "The grader failed, through no fault of yours."
         lines.append(f"{cause} This used no attempt.")

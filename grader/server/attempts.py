@@ -1,14 +1,19 @@
-"""Whether someone may submit."""
+"""Whether someone may submit, and what to tell them about the time."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from http import HTTPStatus
 
+from ..course.dates import write_moment
 from .errors import Refusal
 from .storage.tables import Member, Standing, Submission
 from .terms import Terms
+
+_MINUTE = timedelta(minutes=1)
+_HOUR = timedelta(hours=1)
 
 
 @dataclass(frozen=True)
@@ -35,19 +40,61 @@ class Allowance:
         return bool(closes and moment > closes) or bool(self.limit and graded >= self.limit)
 
     def refusal(self, moment: datetime) -> Refusal | None:
-        """Staff may always try an assignment."""
+        """One with a `retry_after` will pass by itself. Staff may always try an assignment."""
         if self.member.is_staff:
             return None
-        closes = self.terms.closes(self.standing)
+        closes, zone = self.terms.closes(self.standing), self.terms.zone
         if closes and moment > closes:
-            return Refusal("This assignment has closed.", HTTPStatus.FORBIDDEN)
-        used = self.used
-        if self.limit and len(used) >= self.limit:
+            message = f"This assignment has closed. It ended on {write_moment(closes, zone)}."
+            return Refusal(message, HTTPStatus.FORBIDDEN)
+        if self.limit and len(self.used) >= self.limit:
             return Refusal("You have no attempts left.", HTTPStatus.FORBIDDEN)
-        cooldown = timedelta(minutes=self.terms.attempts.cooldown_minutes)
-        if used and cooldown and (wait := used[-1].arrived_at + cooldown - moment) > timedelta():
-            seconds = math.ceil(wait.total_seconds())
-            delay = f"{seconds} s" if seconds < 120 else f"{math.ceil(seconds / 60)} minutes"
-            message = f"You can submit again in {delay}."
-            return Refusal(message, HTTPStatus.TOO_MANY_REQUESTS, seconds)
-        return None
+        ready = self._cooldown_end
+        if ready is None or ready <= moment:
+            return None
+        if closes and ready > closes:
+            message = (
+                f"You cannot submit again: the assignment closes on {write_moment(closes, zone)}, "
+                "before the wait between attempts is over."
+            )
+            return Refusal(message, HTTPStatus.FORBIDDEN)
+        return self._wait(ready, moment)
+
+    def late_notice(self, moment: datetime) -> str:
+        """What to say beside Hand in, if the soonest possible attempt would be late."""
+        soonest = max(moment, self._cooldown_end or moment)
+        deadline = self.terms.deadline_of(self.standing)
+        late, due = deadline.lateness(soonest), deadline.due
+        if not late.late or due is None:
+            return ""
+        subject = "Work handed in now is" if soonest == moment else "That attempt will be"
+        cost = f" It loses {late.percent:g}% of its score." if late.percent else ""
+        return f"{subject} late: it was due on {write_moment(due, self.terms.zone)}.{cost}"
+
+    def seconds_unchanged(self, moment: datetime) -> float:
+        """For how long `refusal` and `late_notice` will say the same, up to an hour."""
+        changes = [moment + _HOUR, self.terms.closes(self.standing)]
+        if (ready := self._cooldown_end) and ready > moment:
+            changes.append(moment + ((ready - moment) % _MINUTE or _MINUTE))
+        start = moment.replace(second=0, microsecond=0)
+        minutes = [start + count * _MINUTE for count in range(61)]
+        notice = self.late_notice(moment)
+        at = bisect_left(minutes, True, 1, key=lambda each: self.late_notice(each) != notice)
+        changes += minutes[at : at + 1]
+        soonest = min(each for each in changes if each and each >= moment)
+        return (soonest - moment).total_seconds()
+
+    @property
+    def _cooldown_end(self) -> datetime | None:
+        minutes, used = self.terms.attempts.cooldown_minutes, self.used
+        if self.member.is_staff or not (minutes and used):
+            return None
+        return used[-1].arrived_at + minutes * _MINUTE
+
+    def _wait(self, ready: datetime, moment: datetime) -> Refusal:
+        seconds = math.ceil((ready - moment).total_seconds())
+        delay = f"{math.ceil(seconds / 60)} minutes" if seconds > 60 else "a minute or less"
+        local = (ready + timedelta(microseconds=999_999)).astimezone(self.terms.zone)
+        day = f" on {local.day} {local:%b}" if ready - moment > 12 * _HOUR else ""
+        message = f"You can submit again in {delay}, at {local:%H:%M:%S %Z}{day}."
+        return Refusal(message, HTTPStatus.TOO_MANY_REQUESTS, seconds)

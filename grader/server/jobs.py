@@ -7,11 +7,13 @@ from typing import Any, TypeVar
 from ..batch.workers.worker_state import Desk
 from ..course.course import Assignment
 from ..course.questions.paper import paper_for
+from ..course.questions.slots import Answer
 from ..grading.grader import Grader
-from ..grading.results import Result
 from ..handout.build import Handouts, zipped
 from ..report import question_forms
 from ..values.markup import Html
+from . import resubmission
+from .answers import Answers, merge
 from .versions import read_assignment, write_course
 
 T = TypeVar("T")
@@ -40,19 +42,16 @@ def warm_up(desk: Desk) -> None:
 def grade(
     desk: Desk,
     version: str,
-    files: Mapping[str, bytes],
-    student: str,
-    seed: int,
-    answers: Mapping[str, str],
+    job: resubmission.Job,
     version_files: Sequence[tuple[str, bytes]] | None,
-) -> Result | None:
+) -> resubmission.Outcome | None:
     """Returns None if this machine lacks the version, and the job must bring `version_files`."""
     folder = desk.course.root / version
     if version_files is not None:
         write_course(folder, version_files)
     if not folder.exists():
         return None
-    return _grader(desk, version).grade(files, student, seed=seed, answers=answers)
+    return resubmission.grade(_grader(desk, version), job)
 
 
 def run(desk: Desk, job: Callable[..., T], version: str, *arguments: Any) -> T:
@@ -76,12 +75,15 @@ def quiz_form(assignment: Assignment, student: str, answers: Mapping[str, str]) 
     return question_forms.form_html(paper, answers, question_forms.unreadable(paper, answers))
 
 
-def unreadable_answers(
-    assignment: Assignment, student: str, answers: Mapping[str, str]
-) -> dict[str, str]:
-    return question_forms.unreadable(_paper(assignment, student), answers)
+def merge_answers(
+    assignment: Assignment,
+    student: str,
+    typed: Mapping[str, str],
+    filled_in: Mapping[str, str],
+    in_files: Sequence[Answer],
+) -> Answers:
+    return merge(_paper(assignment, student), typed, filled_in, in_files)
 
 
 def quiz_fields(assignment: Assignment, student: str) -> list[str]:
-    paper = _paper(assignment, student)
-    return [item.field(part) for item in paper.items for part in item.variant.parts]
+    return list(question_forms.field_names(_paper(assignment, student)))

@@ -15,6 +15,7 @@ from . import grades, regrades, submissions
 from .background import Loop
 from .catalogue import Catalogue
 from .notifications import News
+from .resubmission import Draws, Outcome
 from .storage.database import Database
 from .storage.tables import Activity, Content, Member, Regrade, Submission, Trial
 from .workers import Workers
@@ -41,7 +42,7 @@ class Queue:
         self._database = database
         self._catalogue = catalogue
         self._workers = workers
-        self._under_way: dict[_Job, Future[Result]] = {}
+        self._under_way: dict[_Job, Future[Outcome]] = {}
         self._failures: Counter[_Job] = Counter()
         self._unusable: set[str] = set()
         self._loop = Loop(self._step, POLL_SECONDS)
@@ -67,7 +68,7 @@ class Queue:
         if ended:
             self.wake()
 
-    def _start_more(self, ended: dict[_Job, Future[Result]]) -> None:
+    def _start_more(self, ended: dict[_Job, Future[Outcome]]) -> None:
         # One job more than there are workers, so that none waits for the database.
         room = self._workers.capacity + 1
         with self._database.reading() as db:
@@ -81,27 +82,21 @@ class Queue:
                 future = self._under_way[job] = self._submit(db, job)
                 future.add_done_callback(lambda _: self.wake())
 
-    def _submit(self, db: Session, job: _Job) -> Future[Result]:
+    def _submit(self, db: Session, job: _Job) -> Future[Outcome]:
         """A job that cannot be handed over fails like any other, and so holds up no other."""
         try:
             submission = db.get_one(Submission, job.submission_id)
-            return self._workers.grade(
-                job.version,
-                submissions.files_of(db, submission.id),
-                db.get_one(Member, job.member_id).subject,
-                submission.seed,
-                db.get_one(Content, submission.id).answers,
-            )
+            return self._workers.grade(job.version, submissions.grading_job(db, submission))
         except DBAPIError:
             raise
         except Exception as error:
-            failed: Future[Result] = Future()
+            failed: Future[Outcome] = Future()
             failed.set_exception(error)
             return failed
 
-    def _finish(self, job: _Job, future: Future[Result]) -> None:
+    def _finish(self, job: _Job, future: Future[Outcome]) -> None:
         try:
-            result = future.result()
+            outcome = future.result()
         except Exception as error:
             log.error("Submission %d could not be graded: %s", job.submission_id, error)
             # An outage is not held against the submission, which just stays in the queue.
@@ -109,13 +104,13 @@ class Queue:
             self._failures[job] += 1
             if self._failures[job] < MAX_TRIES:
                 return
-            result = self._ungraded(job, error)
-        outcome = submissions.Graded.of(result)
+            outcome = Outcome(self._ungraded(job, error))
+        graded = submissions.Graded.of(outcome.result)
         with self._database.writing() as db:
             if job.batch:
-                self._store_trial(db, job, outcome)
+                self._store_trial(db, job, graded)
             else:
-                self._store(db, job, outcome)
+                self._store(db, job, graded, outcome.draws)
         del self._failures[job]
         self.news.announce(job.submission_id)
 
@@ -126,17 +121,17 @@ class Queue:
         grader = Grader(self._catalogue.assignment(job.version))
         return grader.ungraded(student, error, seed=submission.seed)
 
-    def _store(self, db: Session, job: _Job, outcome: submissions.Graded) -> None:
+    def _store(self, db: Session, job: _Job, outcome: submissions.Graded, draws: Draws) -> None:
         submission = db.get_one(Submission, job.submission_id)
         activity = db.get_one(Activity, submission.activity_id)
         # If staff have applied another version meanwhile, the work stays queued for that one.
         if submission.state != "queued" or activity.version != job.version:
             return
         submissions.store(db, submission, outcome)
+        db.get_one(Content, submission.id).draws = draws
         regrades.include(db, submission)
-        if outcome.state == "graded":
-            cause = grades.Cause("Grader", f"Submission {submission.id} graded")
-            grades.refresh(db, self._catalogue.terms(activity), job.member_id, cause)
+        cause = grades.Cause("Grader", f"Submission {submission.id} graded")
+        grades.refresh(db, self._catalogue.terms(activity), job.member_id, cause)
 
     def _store_trial(self, db: Session, job: _Job, outcome: submissions.Graded) -> None:
         trial = db.get(Trial, job.submission_id)

@@ -1,6 +1,5 @@
 """Taking work in, and keeping what came of it."""
 
-import hashlib
 import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -15,6 +14,7 @@ from sqlalchemy.orm import Session
 from ..grades.grades import slim
 from ..grading.results import Result
 from ..grading.results_json import result_from_json, result_to_json
+from . import resubmission
 from .attempts import Allowance
 from .errors import Refusal
 from .storage.tables import Content, File, Member, Standing, Submission, SubmissionState
@@ -26,18 +26,22 @@ MAX_STORED_BYTES = 1_000_000_000
 
 @dataclass(frozen=True)
 class Work:
-    """What a student sent, and when its last byte arrived."""
+    """What a student hands in, and when its last byte arrived.
+
+    `uploaded_answers` are those in the files. Work with the same `digest` is the same work.
+    """
 
     files: Mapping[str, bytes]
     answers: Mapping[str, str]
+    uploaded_answers: Mapping[str, str]
+    digest: str
     arrived_at: datetime
     request_key: str
 
     @cached_property
     def fingerprint(self) -> str:
         """The content counts too, since after Back a form has its old key but may hold new work."""
-        hashes = {name: hashlib.sha256(data).hexdigest() for name, data in self.files.items()}
-        return digest(repr((self.request_key, hashes, self.answers)))
+        return digest(repr((self.request_key, self.digest)))
 
     @property
     def size(self) -> int:
@@ -65,14 +69,31 @@ def history(db: Session, activity_id: int, member_id: int) -> Sequence[Submissio
     return db.scalars(query.order_by(Submission.arrived_at, Submission.id)).all()
 
 
+def gradable(history: Sequence[Submission]) -> list[Submission]:
+    """The submissions that have a grade, or may yet get one."""
+    return [each for each in history if each.state in ("queued", "graded")]
+
+
+def repeated(db: Session, terms: Terms, member: Member, work: Work) -> Submission | None:
+    """The submission that already stands for this work, if there is one.
+
+    Where the latest attempt counts, going back to older work is a new attempt. Staff may always
+    try the same work again.
+    """
+    earlier = history(db, terms.activity.id, member.id)
+    rivals = [] if member.is_staff else gradable(earlier)
+    if terms.attempts.keep == "latest":
+        rivals = rivals[-1:]
+    same = [each for each in earlier if each.fingerprint == work.fingerprint]
+    same += [each for each in rivals if each.digest == work.digest]
+    return next(iter(same), None)
+
+
 def accept(db: Session, terms: Terms, member: Member, work: Work) -> Submission:
     """Check the rules and store the work in one transaction, so two requests cannot share an
     attempt.
     """
     earlier = history(db, terms.activity.id, member.id)
-    for submission in earlier:
-        if submission.fingerprint == work.fingerprint:
-            return submission
     standing = db.get(Standing, (terms.activity.id, member.id))
     if refusal := Allowance(terms, member, standing, earlier).refusal(work.arrived_at):
         raise refusal
@@ -83,13 +104,15 @@ def accept(db: Session, terms: Terms, member: Member, work: Work) -> Submission:
         activity_id=terms.activity.id,
         member_id=member.id,
         fingerprint=work.fingerprint,
+        digest=work.digest,
         arrived_at=work.arrived_at,
         seed=secrets.randbits(31),
         size=work.size,
     )
     db.add(submission)
     db.flush()
-    db.add(Content(submission_id=submission.id, answers=dict(work.answers)))
+    answers = {"answers": dict(work.answers), "uploaded_answers": dict(work.uploaded_answers)}
+    db.add(Content(submission_id=submission.id, **answers))
     db.add_all(
         File(submission_id=submission.id, name=name, data=data) for name, data in work.files.items()
     )
@@ -107,10 +130,41 @@ def files_of(db: Session, submission_id: int) -> dict[str, bytes]:
     return {file.name: file.data for file in db.execute(query)}
 
 
+def file_names(db: Session, submission_id: int) -> list[str]:
+    query = select(File.name).filter_by(submission_id=submission_id).order_by(File.id)
+    return list(db.scalars(query))
+
+
 def full_result(db: Session, submission_id: int) -> Result | None:
     data = db.get_one(Content, submission_id).result
     return result_from_json(data) if data else None
 
 
-def latest_answers(db: Session, earlier: Sequence[Submission]) -> dict[str, str]:
-    return db.get_one(Content, earlier[-1].id).answers if earlier else {}
+def grading_job(db: Session, submission: Submission) -> resubmission.Job:
+    """A submission that has left the queue is graded again on the cases that it had."""
+    content = db.get_one(Content, submission.id)
+    return resubmission.Job(
+        db.get_one(Member, submission.member_id).subject,
+        files_of(db, submission.id),
+        content.answers,
+        submission.seed,
+        _earlier(db, submission) if submission.state == "queued" else (),
+        content.draws or {},
+        has_grade=submission.state == "graded",
+    )
+
+
+def _earlier(db: Session, submission: Submission) -> list[resubmission.Earlier]:
+    """Only the newest comes with its feedback, which is large."""
+    query = select(Submission.id, Submission.summary, Content.draws).join(Content)
+    rows = db.execute(
+        query.where(
+            Submission.activity_id == submission.activity_id,
+            Submission.member_id == submission.member_id,
+            Submission.state == "graded",
+        ).order_by(Submission.id.desc())
+    ).all()
+    earlier = [resubmission.Earlier(row.draws or {}, row.summary) for row in rows]
+    if rows and (whole := db.get_one(Content, rows[0].id).result):
+        earlier[0] = resubmission.Earlier(earlier[0].draws, whole, is_whole=True)
+    return earlier

@@ -1,6 +1,6 @@
 """The server's worker processes, which run jobs on any version of any assignment."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError, Future
 from contextlib import ExitStack
 from functools import partial
@@ -10,9 +10,9 @@ from typing import Any, TypeVar
 
 from ..batch.workers import WorkerLost, WorkerSettings, open_pool
 from ..course.course import Course
-from ..grading.results import Result
 from . import jobs, versions
 from .errors import Refusal
+from .resubmission import Job, Outcome
 from .storage.database import Database
 
 CHECK_SECONDS = 30
@@ -43,19 +43,12 @@ class Workers:
     def capacity(self) -> int:
         return self._graders.capacity
 
-    def grade(
-        self,
-        version: str,
-        files: Mapping[str, bytes],
-        student: str,
-        seed: int,
-        answers: Mapping[str, str],
-    ) -> Future[Result]:
+    def grade(self, version: str, job: Job) -> Future[Outcome]:
         """A cluster's worker is sent the version's files only once it has said it lacks them."""
-        result = Future[Result]()
-        submit = partial(self._graders.submit, jobs.grade, version, files, student, seed, answers)
+        result = Future[Outcome]()
+        submit = partial(self._graders.submit, jobs.grade, version, job)
 
-        def settle(future: Future[Result | None]) -> None:
+        def settle(future: Future[Outcome | None]) -> None:
             try:
                 if (graded := future.result()) is not None:
                     result.set_result(graded)

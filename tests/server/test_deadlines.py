@@ -91,14 +91,14 @@ def test_a_course_can_have_its_own_due_date(server, student, staff, arriving_at)
 def test_a_new_deadline_in_the_file_moves_grades(server, student, staff, edit_course):
     student.submit(RIGHT, "timed")
     edit_course("assignments/timed.yaml", "25%", "50%")
-    staff.do(f"{TIMED}/regrade")
+    staff.apply_edits("timed")
     assert "Grade 10 / 20" in student.read(TIMED)
 
 
 def test_closing_follows_an_extension_and_the_course_s_due_date(student, staff, arriving_at):
     def is_taken(*moment):
         arriving_at(*moment)
-        return student.submit(RIGHT, "closed").status_code == 200
+        return student.submit(f"{RIGHT}# {moment}", "closed").status_code == 200
 
     assert "This assignment has closed" in student.read("assignments/closed")
     assert [is_taken(2020, 3, 5, 23, 59, 59), is_taken(2020, 3, 6)] == [True, False]

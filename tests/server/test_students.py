@@ -55,9 +55,8 @@ def test_the_handout_downloads(student):
     assert {"lab.py", "lab.ipynb", "check.py"} <= {name.rpartition("/")[2] for name in names}
 
 
-def test_each_attempt_has_fresh_cases(server, student):
-    wrong_if_hidden = "def double(x):\n    return 4\n"
-    first, second = (words(student.submit(wrong_if_hidden)) for _ in range(2))
+def test_changed_code_has_fresh_cases(server, student):
+    first, second = (words(student.submit(f"def double(x): return {n}")) for n in ("4", "4.0"))
     assert re.search(r"double\(\d+\.\d+|x \d+\.\d+", first)[0] not in second
     assert len({submission.seed for submission in stored(server, student)}) == 2
 
@@ -81,7 +80,7 @@ def test_attempts_run_out_and_the_latest_counts(student, staff):
 
 def test_requests_at_the_same_moment_cannot_share_an_attempt(student):
     with ThreadPoolExecutor(8) as threads:
-        responses = list(threads.map(lambda _: student.submit(RIGHT, "exam"), range(8)))
+        responses = list(threads.map(lambda n: student.submit(f"{RIGHT}# {n}", "exam"), range(8)))
     assert sorted(response.status_code for response in responses) == [200] * 2 + [403] * 6
 
 
@@ -95,7 +94,7 @@ def test_a_double_click_uses_one_attempt(student):
 def test_the_cool_down_holds_students_but_not_staff(student, staff):
     student.submit(PICTURE, "paced", name="photo.png")
     assert student.submit(RIGHT, "paced").status_code == 200
-    refusal = student.submit(RIGHT, "paced")
+    refusal = student.submit(WRONG, "paced")
     assert (refusal.status_code, "again in 10 minutes" in words(refusal)) == (429, True)
     assert [staff.submit(RIGHT, "paced").status_code for _ in "12"] == [200, 200]
 
@@ -144,17 +143,17 @@ def test_a_lost_worker_is_tried_again_and_never_costs_an_attempt(student, lose_j
     lose_jobs("grade", MAX_TRIES - 1)
     assert "Exam 20 / 20" in words(student.submit(RIGHT, "exam"))
     lose_jobs("grade", MAX_TRIES)
-    assert "no fault of yours" in words(student.submit(RIGHT, "exam"))
+    assert "no fault of yours" in words(student.submit(WRONG, "exam"))
     assert "1 of 2" in student.read("assignments/exam")
 
 
 def test_a_job_that_cannot_be_handed_over_holds_up_no_other(student, monkeypatch):
     real = Workers.grade
 
-    def choosy(pool, assignment, files, *rest):
-        if "cursed.py" in files:
+    def choosy(pool, version, job):
+        if "cursed.py" in job.files:
             raise ValueError("It cannot be sent.")
-        return real(pool, assignment, files, *rest)
+        return real(pool, version, job)
 
     monkeypatch.setattr(Workers, "grade", choosy)
     assert "no fault of yours" in words(student.submit(RIGHT, name="cursed.py"))

@@ -204,6 +204,8 @@ class Submission(Numbered):
     activity_id: Mapped[int] = mapped_column(ForeignKey(Activity.id), index=True)
     member_id: Mapped[int] = mapped_column(ForeignKey(Member.id))
     fingerprint: Mapped[str]
+    # Of the work alone, whichever request brought it.
+    digest: Mapped[str | None]
     arrived_at: Mapped[datetime]
     seed: Mapped[int]
     size: Mapped[int]
@@ -221,12 +223,43 @@ class Content(Table):
     __tablename__ = "contents"
     submission_id: Mapped[int] = mapped_column(ForeignKey(Submission.id), primary_key=True)
     answers: Mapped[dict[str, Any]]
+    # The answers in its files, with which to fill in the next form.
+    uploaded_answers: Mapped[dict[str, Any] | None]
     result: Mapped[dict[str, Any] | None]
+    # Each exercise's `resubmission.Draw`. One that is missing has the submission's seed.
+    draws: Mapped[dict[str, Any] | None]
 
 
 class File(Numbered):
     __tablename__ = "files"
     submission_id: Mapped[int] = mapped_column(ForeignKey(Submission.id), index=True)
+    name: Mapped[str]
+    data: Mapped[bytes] = mapped_column(deferred=True)
+
+
+class DraftField(Table):
+    """What a member has typed in one field. `page` is the open form that wrote it.
+
+    `other_text` came from another page and lost. With no `text`, that is all there is.
+    """
+
+    __tablename__ = "draft_fields"
+    activity_id: Mapped[int] = mapped_column(ForeignKey(Activity.id), primary_key=True)
+    member_id: Mapped[int] = mapped_column(ForeignKey(Member.id), primary_key=True)
+    field: Mapped[str] = mapped_column(primary_key=True)
+    text: Mapped[str | None]
+    other_text: Mapped[str | None]
+    page: Mapped[str]
+    saved_at: Mapped[datetime]
+
+
+class DraftFile(Numbered):
+    """A file that came with a form which was refused."""
+
+    __tablename__ = "draft_files"
+    __table_args__ = (Index(None, "activity_id", "member_id"),)
+    activity_id: Mapped[int] = mapped_column(ForeignKey(Activity.id))
+    member_id: Mapped[int] = mapped_column(ForeignKey(Member.id))
     name: Mapped[str]
     data: Mapped[bytes] = mapped_column(deferred=True)
 

@@ -1,19 +1,22 @@
-"""Reading an upload from a request. Pages and the API share this."""
+"""Reading a request to hand in work. Pages and the API share this."""
 
 import asyncio
 import secrets
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from dataclasses import dataclass
+from datetime import datetime
 from http import HTTPStatus
 
 from fastapi import Request
+from pydantic import AwareDatetime, BaseModel, ValidationError
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import FormData, UploadFile
 
 from ...course.questions.paper import FIELD_PREFIX
 from ...execution.submission.archives import safe_path
 from ...execution.submission.limits import MAX_UPLOAD_BYTES
-from .. import jobs, submissions
+from ..drafts import CODE
 from ..errors import Refusal
 from ..site import Site
 from ..storage.tables import Submission
@@ -21,13 +24,31 @@ from .access import read_form
 from .limits import MAX_FORM_BYTES, allow_body
 from .request_context import Scene
 
-PASTED_NAME = "pasted_code.py"
 MAX_WAIT_SECONDS = 20
 LARGE_BYTES = 5_000_000
 
 
+class Shown(BaseModel):
+    """What the assignment's page showed: its hidden fields, and its box for attached files."""
+
+    seen_at: AwareDatetime
+    filled_from: int = 0
+    attached: bool = False
+
+
+@dataclass(frozen=True)
+class Sent:
+    """`values` has the answers and the pasted code, blank ones too. Only a page has `shown`."""
+
+    files: Sequence[tuple[str, bytes]]
+    values: Mapping[str, str]
+    arrived_at: datetime
+    key: str
+    shown: Shown | None
+
+
 @asynccontextmanager
-async def receiving_work(request: Request, scene: Scene) -> AsyncIterator[submissions.Work]:
+async def receiving_work(request: Request, scene: Scene) -> AsyncIterator[Sent]:
     """A route that uses this declares no form fields, since FastAPI would read them before it
     knew the sender.
     """
@@ -42,25 +63,8 @@ async def receiving_work(request: Request, scene: Scene) -> AsyncIterator[submis
         # Large files wait on disk for their turn, so that only a few are in memory at once.
         if sum(part.size or 0 for part in parts) > LARGE_BYTES:
             await stack.enter_async_context(rates.large_uploads)
-        files = await _files(parts, _text(form, "code"))
-        yield submissions.Work(files, _answers(form), request.scope["arrived"], key)
-
-
-def hand_in(scene: Scene, work: submissions.Work) -> Submission:
-    if not work.files and not work.answers:
-        raise Refusal("There is nothing to grade.", HTTPStatus.UNPROCESSABLE_ENTITY)
-    if PASTED_NAME in work.files and len(work.files) > 1:
-        message = "Send either files or pasted code, so that it is clear which to grade."
-        raise Refusal(message, HTTPStatus.UNPROCESSABLE_ENTITY)
-    if work.answers and (problems := scene.ask(jobs.unreadable_answers, work.answers)):
-        message = " ".join(
-            ["An answer could not be read, so no attempt was used.", *problems.values()]
-        )
-        raise Refusal(message, HTTPStatus.UNPROCESSABLE_ENTITY)
-    with scene.site.database.writing() as db:
-        submission = submissions.accept(db, scene.terms, scene.viewer.member, work)
-    scene.site.queue.wake()
-    return submission
+        files = [(safe_path(p.filename) or "upload", await p.read()) for p in parts if p.filename]
+        yield Sent(files, _values(form), request.scope["arrived"], key, _shown(form))
 
 
 async def once_graded(site: Site, submission: Submission, seconds: float) -> Submission:
@@ -79,25 +83,20 @@ async def once_graded(site: Site, submission: Submission, seconds: float) -> Sub
     return await run_in_threadpool(current)
 
 
-async def _files(parts: Sequence[UploadFile], code: str) -> dict[str, bytes]:
-    files = {}
-    for part in parts:
-        if part.filename:
-            name = safe_path(part.filename) or "upload"
-            if name in files:
-                raise Refusal(f"Two files are named {name}.", HTTPStatus.UNPROCESSABLE_ENTITY)
-            files[name] = await part.read()
-    if code.strip():
-        files[PASTED_NAME] = code.encode(errors="replace")
-    return files
-
-
-def _answers(form: FormData) -> dict[str, str]:
-    """Tick boxes repeat a name, and their values are joined as a student would type them."""
+def _values(form: FormData) -> dict[str, str]:
     answers = {name: _text(form, name).strip() for name in form if name.startswith(FIELD_PREFIX)}
-    return {name: text for name, text in answers.items() if text}
+    return answers | ({CODE: _text(form, CODE)} if CODE in form else {})
+
+
+def _shown(form: FormData) -> Shown | None:
+    try:
+        return Shown.model_validate(dict(form)) if "seen_at" in form else None
+    except ValidationError:
+        message = "This form is damaged. Reload the assignment's page, and send it again."
+        raise Refusal(message, HTTPStatus.UNPROCESSABLE_ENTITY) from None
 
 
 def _text(form: FormData, name: str) -> str:
+    """Tick boxes repeat a name, and their values are joined as a student would type them."""
     texts = (part for part in form.getlist(name) if isinstance(part, str))
     return ", ".join(texts).replace("\r\n", "\n")

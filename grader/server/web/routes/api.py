@@ -15,7 +15,8 @@ from ....lms.lti.vocabulary import Role
 from ... import gradebook, jobs, submissions
 from ...storage.tables import Standing, Submission, SubmissionState
 from ..access import CurrentSite, RowId, TokenHolder, anyone, require_staff
-from ..intake import MAX_WAIT_SECONDS, hand_in, once_graded, receiving_work
+from ..hand_in import hand_in
+from ..intake import MAX_WAIT_SECONDS, once_graded, receiving_work
 from ..pages import page
 from ..request_context import Scene, scene_of, scenes_of, submission_of
 
@@ -43,7 +44,9 @@ class Grade(BaseModel):
 class AssignmentInfo(Grade):
     id: str
     title: str
+    opens: datetime | None
     due: datetime | None
+    closes: datetime | None
     attempts_used: int
     attempt_limit: int | None
 
@@ -67,8 +70,17 @@ class Receipt(BaseModel):
     url: str = Field(description="The report's page.")
 
 
+class Acceptance(Receipt):
+    is_repeat: bool = Field(
+        description="The same work was handed in before. This is its receipt; no attempt was used."
+    )
+
+
 class Feedback(Receipt):
     score: float | None = Field(None, description="For this attempt, after penalties and marks.")
+    subtotal: float | None = Field(
+        None, description="While answers await marking: the points so far, before any penalty."
+    )
     reasons: list[str] = Field([], description="A sentence for each penalty.")
     result: Result | None = Field(None, description="As much as the assignment reveals.")
 
@@ -151,13 +163,15 @@ def list_submissions(scene: ApiScene) -> list[Receipt]:
     status_code=HTTPStatus.ACCEPTED,
     openapi_extra=_UPLOAD,
 )
-async def submit(request: Request, scene: ApiScene) -> Receipt:
+async def submit(request: Request, scene: ApiScene) -> Acceptance:
     """Hand in `files` or `code`, and answers under the names that `questions` gives.
 
-    The work is stored before the reply is sent.
+    If you send no code, or no answer's field, that part is taken from your last attempt. The work
+    is stored before the reply is sent.
     """
-    async with receiving_work(request, scene) as work:
-        return _receipt(scene, await run_in_threadpool(hand_in, scene, work))
+    async with receiving_work(request, scene) as sent:
+        accepted = await run_in_threadpool(hand_in, scene, sent)
+    return Acceptance(**dict(_receipt(scene, accepted.submission)), is_repeat=accepted.is_repeat)
 
 
 @router.get("/v1/submissions/{submission}")
@@ -195,7 +209,9 @@ def _info(db: Session, scene: Scene) -> AssignmentInfo:
     return AssignmentInfo(
         id=scene.activity.assignment,
         title=scene.title,
+        opens=scene.terms.deadline.opens_at,
         due=scene.terms.due(allowance.standing),
+        closes=scene.terms.closes(allowance.standing),
         attempts_used=len(allowance.used),
         attempt_limit=allowance.limit,
         **_grade(scene, allowance.standing),
@@ -218,6 +234,7 @@ def _feedback(scene: Scene, submission: Submission) -> Feedback:
         attempt = None if submission.state == "queued" else scene.attempt(db, submission)
     if attempt:
         feedback.score, feedback.reasons = attempt.score, list(attempt.reasons)
+        feedback.subtotal = attempt.result.score if attempt.pending else None
         feedback.result = attempt.result
         if not scene.sees_everything(submission):
             feedback.result = revealed(attempt.result, scene.terms.assignment.spec.reveal)

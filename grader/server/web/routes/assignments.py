@@ -1,25 +1,55 @@
-"""A course's assignments: the list, the statement, the handout, and handing in."""
+"""A course's assignments: the list, the statement, the handout, the draft, and handing in."""
 
 import secrets
+from datetime import datetime, timedelta
 from http import HTTPStatus
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Form, Request, Response
+from pydantic import AwareDatetime, BaseModel, Field, Json, model_validator
 from sqlalchemy import select
+from sqlalchemy.orm import Session
 from starlette.concurrency import run_in_threadpool
 
+from ....course.questions.paper import FIELD_PREFIX
+from ....course.questions.slots import LONGEST_TEXT
 from ....handout.sheet import sheet_for
 from ....report import question_forms
 from ... import jobs, submissions
+from ...attempts import Allowance
+from ...drafts import CODE, MAX_FIELDS, PASTED_NAME, Contents, Draft, Edit
 from ...errors import Refusal
 from ...storage.columns import now
-from ...storage.tables import Link
-from ...submissions import Work
+from ...storage.tables import Link, Standing
 from ..access import AnyMember, CurrentSite, SignedIn, forgery_check
-from ..intake import PASTED_NAME, hand_in, receiving_work
+from ..hand_in import FieldRefusal, draft_of, hand_in, keep_refused
+from ..intake import receiving_work
 from ..pages import download, page, redirect
 from ..request_context import MemberScene, Scene, scene_of, scenes_of
 
 router = APIRouter(prefix="/courses/{course}")
+
+Row = tuple[Scene, Standing | None]
+
+
+class SentEdit(BaseModel):
+    """`age` is the seconds since it was typed, which holds even if the device's clock is wrong."""
+
+    field: str = Field(pattern=rf"^({CODE}|{FIELD_PREFIX}\w+)$", max_length=400)
+    text: str
+    page: str = Field(max_length=64)
+    seen_at: AwareDatetime
+    age: float = Field(0, ge=0, le=1e9)
+
+    @model_validator(mode="after")
+    def _fits_its_field(self) -> "SentEdit":
+        if self.field != CODE and len(self.text) > LONGEST_TEXT:
+            raise ValueError(f"an answer holds at most {LONGEST_TEXT:,} characters")
+        return self
+
+
+class SentEdits(BaseModel):
+    edits: Json[Annotated[list[SentEdit], Field(max_length=MAX_FIELDS)]]
 
 
 @router.get("")
@@ -28,8 +58,16 @@ def course_page(request: Request, site: CurrentSite, viewer: AnyMember) -> Respo
     with site.database.reading() as db:
         rows = [(scene, scene.standing(db, viewer.member)) for scene in scenes]
         links = db.scalars(select(Link).filter_by(cohort_id=viewer.cohort.id).order_by(Link.id))
-        faults = site.catalogue.faults()
-        return page(request, "course", rows=rows, links=links.all(), faults=faults)
+        moment = now()
+        return page(
+            request,
+            "course",
+            rows=rows,
+            groups=_by_date(rows, moment),
+            moment=moment,
+            links=links.all(),
+            faults=site.catalogue.faults(),
+        )
 
 
 @router.get("/assignments/{assignment}")
@@ -44,40 +82,121 @@ def handout(request: Request, scene: MemberScene) -> Response:
     return download(f"{scene.activity.assignment}.zip", archive, "application/zip")
 
 
+@router.get("/assignments/{assignment}/draft")
+def read_draft(request: Request, scene: MemberScene) -> dict[str, Any]:
+    """All that an open page needs to bring itself up to date."""
+    with scene.site.database.reading() as db:
+        contents = draft_of(db, scene).contents()
+        allowance = scene.allowance(db, scene.viewer.member)
+    return {
+        "author": scene.viewer.member.id,
+        "values": contents.values,
+        "other_texts": contents.other_texts,
+        "hidden": {"csrf": request.state.csrf, **_hidden_fields(contents)},
+        "timing": _timing(allowance),
+    }
+
+
+@router.post("/assignments/{assignment}/draft")
+def save_draft(scene: MemberScene, form: Annotated[SentEdits, Form()]) -> dict[str, Any]:
+    """With no edits, this only shows that the page is still signed in."""
+    if not form.edits:
+        return {}
+    moment = now()
+    edits = [
+        Edit(each.field, each.text, each.page, each.seen_at, moment - timedelta(seconds=each.age))
+        for each in form.edits
+    ]
+    with scene.site.database.writing() as db:
+        draft = draft_of(db, scene)
+        draft.save(edits)
+        return {"other_texts": draft.other_texts()}
+
+
 @router.post("/assignments/{assignment}/submissions")
 async def submit(
     request: Request, site: CurrentSite, viewer: SignedIn, assignment: str
 ) -> Response:
     scene = await run_in_threadpool(scene_of, request, site, viewer, assignment)
-    async with receiving_work(request, scene) as work:
+    async with receiving_work(request, scene) as sent:
         await forgery_check(request)
         try:
-            submission = await run_in_threadpool(hand_in, scene, work)
+            accepted = await run_in_threadpool(hand_in, scene, sent)
         except Refusal as refusal:
-            # The form comes back with what was typed still in it.
-            return await run_in_threadpool(_assignment_page, request, scene, work, refusal)
-    return redirect(f"{viewer.home}/submissions/{submission.id}")
+            await run_in_threadpool(keep_refused, scene, sent)
+            return await run_in_threadpool(_assignment_page, request, scene, refusal)
+    query = "?repeat=true" if accepted.is_repeat else ""
+    return redirect(f"{viewer.home}/submissions/{accepted.submission.id}{query}")
 
 
-def _assignment_page(
-    request: Request, scene: Scene, work: Work | None = None, refusal: Refusal | None = None
-) -> Response:
+def _by_date(rows: list[Row], moment: datetime) -> dict[str, list[Row]]:
+    """Open assignments by due date, coming ones by opening, and the last to close first."""
+    dated: dict[str, list[tuple[float, Row]]] = {"Open": [], "Coming": [], "Closed": []}
+    for row in rows:
+        terms, standing = row[0].terms, row[1]
+        opens, closes = terms.deadline.opens_at, terms.closes(standing)
+        if opens and moment < opens:
+            dated["Coming"].append((opens.timestamp(), row))
+        elif closes and moment > closes:
+            dated["Closed"].append((-closes.timestamp(), row))
+        else:
+            end = terms.due(standing) or closes
+            dated["Open"].append((end.timestamp() if end else float("inf"), row))
+    return {
+        name: [row for _, row in sorted(pairs, key=lambda pair: pair[0])]
+        for name, pairs in dated.items()
+        if pairs
+    }
+
+
+def _assignment_page(request: Request, scene: Scene, refusal: Refusal | None = None) -> Response:
     member, assignment = scene.viewer.member, scene.terms.assignment
     with scene.site.database.reading() as db:
         allowance = scene.allowance(db, member)
         attempts = scene.attempts(db, allowance.standing)
-        answers = work.answers if work else submissions.latest_answers(db, allowance.history)
+        draft = draft_of(db, scene)
+        contents, kept = draft.contents(), draft.kept_names()
+        earlier = [] if kept else _earlier_names(db, scene, draft, contents)
     return page(
         request,
         "assignment",
         refusal.status if refusal else HTTPStatus.OK,
         allowance=allowance,
         attempts=attempts,
-        barred=allowance.refusal(now()),
+        timing=_timing(allowance),
         refusal=refusal,
+        problems=refusal.problems if isinstance(refusal, FieldRefusal) else (),
         sheet=sheet_for(assignment, member.subject),
-        quiz=scene.ask(jobs.quiz_form, answers) if assignment.spec.questions else None,
+        quiz=scene.ask(jobs.quiz_form, contents.values) if assignment.spec.questions else None,
         quiz_style=question_forms.stylesheet(),
-        code=work.files.get(PASTED_NAME, b"").decode(errors="replace") if work else "",
-        key=secrets.token_hex(16),
+        draft=contents,
+        kept_files=kept,
+        earlier_files=earlier,
+        hidden_fields={"key": secrets.token_hex(16), **_hidden_fields(contents)},
     )
+
+
+def _earlier_names(db: Session, scene: Scene, draft: Draft, contents: Contents) -> list[str]:
+    """The last attempt's files, where new answers may need them and the form lacks the code."""
+    spec, last = scene.terms.assignment.spec, draft.last_attempt
+    if not (last and spec.exercises and spec.questions):
+        return []
+    names = submissions.file_names(db, last.id)
+    return [] if names == [PASTED_NAME] and last.id == contents.filled_from else names
+
+
+def _hidden_fields(contents: Contents) -> dict[str, object]:
+    return {"seen_at": contents.seen_at.isoformat(), "filled_from": contents.filled_from or 0}
+
+
+def _timing(allowance: Allowance) -> dict[str, Any]:
+    """What to say beside Hand in, and for how many `seconds` that will hold."""
+    moment = now()
+    refusal = allowance.refusal(moment)
+    is_open = refusal is None or bool(refusal.retry_after)
+    notices = [str(refusal or ""), allowance.late_notice(moment) if is_open else ""]
+    return {
+        "is_open": is_open,
+        "notice": " ".join(filter(None, notices)),
+        "seconds": allowance.seconds_unchanged(moment),
+    }

@@ -7,6 +7,7 @@ from sqlalchemy import select
 
 from ... import tokens
 from ...errors import Refusal
+from ...storage.columns import now
 from ...storage.tables import Cohort
 from ..access import ADMIN_COOKIE, AnyMember, CurrentSite, anyone
 from ..pages import page, redirect
@@ -47,9 +48,15 @@ def sign_in(request: Request, site: CurrentSite, secret: str) -> Response:
             return page(
                 request, "confirm_sign_in", name=member.label if member else "Administrator"
             )
-        session = tokens.start_session(db, link.member_id)
+        purpose = str(member.cohort_id) if member else ADMIN_COOKIE
+        session = request.app.state.cookies.get(request, purpose)
+        current = tokens.find(db, session, "session")
+        # A new session would put every form that is open in this browser out of date.
+        if current and current.member_id == link.member_id:
+            current.expires_at = now() + tokens.LIFETIMES["session"]
+        else:
+            session = tokens.start_session(db, link.member_id)
     response = redirect(f"/courses/{member.cohort_id}" if member else "/admin")
-    purpose = str(member.cohort_id) if member else ADMIN_COOKIE
     request.app.state.cookies.set(request, response, purpose, session, tokens.LIFETIMES["session"])
     return response
 

@@ -7,8 +7,8 @@ from fastapi import APIRouter, Depends, Request, Response
 from sqlalchemy import select
 from starlette.concurrency import run_in_threadpool
 
-from ....grades.marks import awaiting
 from ....grading.results_json import result_from_json
+from ... import marks
 from ...errors import NotFound
 from ...storage.tables import File, Member, Submission
 from ..access import AnyMember, CurrentSite, RowId
@@ -40,15 +40,18 @@ def _page(request: Request, scene: Scene, submission: Submission) -> Response:
         author = db.get_one(Member, submission.member_id)
         attempt = None if submission.state == "queued" else scene.attempt(db, submission)
         summary = submission.summary if scene.viewer.member.is_staff else None
+        given = marks.given_to(db, scene.activity.id, author.id)
+        to_mark = marks.markable(result_from_json(summary), given) if summary else []
         files = db.scalars(select(File).filter_by(submission_id=submission.id).order_by(File.id))
         return page(
             request,
             "submission",
             submission=submission,
             author=author,
+            is_pending=bool(attempt and attempt.pending),
             standing=scene.standing(db, author),
             files=files.all(),
-            to_mark=awaiting(result_from_json(summary)) if summary else [],
+            to_mark=[each.id for each in to_mark],
             report=attempt and scene.report(submission, attempt, author, fragment=True),
         )
 

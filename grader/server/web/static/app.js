@@ -1,5 +1,7 @@
-// Pages work without this, but for one case: a frame that gets no cookies. There the session
+// Pages work without this, but for drafts and for a frame that gets no cookies. There the session
 // lives in this script, which fetches each page itself and sends the session as a header.
+import { keepDraft } from "./draft.js";
+
 const { session, start } = document.documentElement.dataset;
 delete document.documentElement.dataset.session;
 const headers = session ? { Authorization: `Bearer ${session}` } : {};
@@ -50,6 +52,8 @@ function prepare() {
   watching = new AbortController();
   const live = document.querySelector("[data-live]")?.dataset;
   if (live) watch(live.live, Number(live.delay ?? 0), watching.signal);
+  const form = document.querySelector("form[data-draft]");
+  if (form) keepDraft(form, headers, watching.signal);
 }
 
 if (session) {

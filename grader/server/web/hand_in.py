@@ -1,0 +1,179 @@
+"""From what a page or the API sent to a submission, or to a refusal that loses nothing."""
+
+import threading
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from http import HTTPStatus
+
+from sqlalchemy.orm import Session
+
+from ...course.questions.slots import answers_in_files
+from ...errors import UnreadableUpload
+from ...execution.submission import Submission as Upload
+from ...execution.submission import read_submission
+from .. import jobs, submissions
+from ..answers import Answers, Problem
+from ..drafts import CODE, PASTED_NAME, Draft, Edit
+from ..errors import Refusal
+from ..resubmission import file_digests
+from ..storage.columns import now
+from ..storage.tables import Submission
+from ..submissions import Work
+from ..tokens import digest
+from .intake import Sent
+from .request_context import Scene
+
+# A small archive can unpack to hundreds of megabytes.
+_UNPACKING = threading.Semaphore(2)
+
+
+class FieldRefusal(Refusal):
+    def __init__(self, *problems: Problem) -> None:
+        message = " ".join(f"{each.label}: {each.message}" for each in problems)
+        super().__init__(f"{message} No attempt was used.", HTTPStatus.UNPROCESSABLE_ENTITY)
+        self.problems = problems
+
+
+@dataclass(frozen=True)
+class Accepted:
+    """A `repeat` is an earlier submission of the same work, sent by another request."""
+
+    submission: Submission
+    is_repeat: bool
+
+
+def draft_of(db: Session, scene: Scene) -> Draft:
+    return Draft(db, scene.activity.id, scene.viewer.member.id)
+
+
+def hand_in(scene: Scene, sent: Sent) -> Accepted:
+    work, member = _work(scene, sent), scene.viewer.member
+    with scene.site.database.writing() as db:
+        earlier = submissions.repeated(db, scene.terms, member, work)
+        submission = earlier or submissions.accept(db, scene.terms, member, work)
+        if sent.shown:
+            draft_of(db, scene).clear(sent.values, sent.key, sent.shown.seen_at)
+    scene.site.queue.wake()
+    return Accepted(submission, submission.fingerprint != work.fingerprint)
+
+
+def keep_refused(scene: Scene, sent: Sent) -> None:
+    """Put a refused form into the draft, with its files."""
+    with scene.site.database.writing() as db:
+        draft, moment = draft_of(db, scene), now()
+        current = draft.contents().values
+        filled_in = draft.handed_in(sent.shown.filled_from if sent.shown else None)
+        seen_at = sent.shown.seen_at if sent.shown else moment
+        unseen = draft.typed_elsewhere(sent.key, seen_at)
+        texts = {name: sent.values.get(name, "") for name in {*current, *sent.values}}
+        draft.save(
+            [
+                Edit(name, text, sent.key, seen_at, moment)
+                for name, text in texts.items()
+                if text.strip() != current.get(name, "").strip()
+                # A field that this page left alone must not undo another page's typing.
+                and not (name in unseen and text in ("", filled_in.get(name)))
+            ]
+        )
+        if sent.files or (sent.shown and not sent.shown.attached):
+            draft.keep_files({} if _doubled_name(sent) else dict(sent.files))
+
+
+def _work(scene: Scene, sent: Sent) -> Work:
+    with scene.site.database.reading() as db:
+        draft = draft_of(db, scene)
+        typed, filled_in = _split(draft, sent)
+        code = typed.pop(CODE, None), filled_in.pop(CODE, None)
+        files = _new_files(draft, sent, code[0])
+        if not files:
+            # Nothing new was uploaded, so there is nothing for filled-in answers to give way to.
+            if sent.shown:
+                typed, filled_in = {**filled_in, **typed}, {}
+            files = _earlier_files(db, scene, draft, sent, code[1])
+    if not (files or typed):
+        field = "files" if scene.terms.assignment.spec.exercises else "questions"
+        raise FieldRefusal(Problem(field, "Your work", "There is nothing to grade."))
+    upload = _read(files)
+    answers = Answers()
+    if typed or scene.terms.assignment.spec.questions:
+        in_files = answers_in_files(upload) if upload else []
+        answers = scene.ask(jobs.merge_answers, typed, filled_in, in_files)
+    if answers.problems:
+        raise FieldRefusal(*answers.problems)
+    same = _digest(scene, files, upload, answers)
+    return Work(files, answers.form, answers.uploaded, same, sent.arrived_at, sent.key)
+
+
+def _split(draft: Draft, sent: Sent) -> tuple[dict[str, str], dict[str, str]]:
+    """What the student typed, and what comes from an earlier submission.
+
+    A request that is not from a page, and names no answer, is filled in as the page would be.
+    """
+    given = {name: text for name, text in sent.values.items() if text.strip()}
+    if sent.shown:
+        before = draft.handed_in(sent.shown.filled_from)
+        same = {n: text for n, text in given.items() if text.strip() == before.get(n, "").strip()}
+        return {name: text for name, text in given.items() if name not in same}, same
+    if draft.last_attempt is None or sent.values.keys() - {CODE}:
+        return given, {}
+    return given, draft.typed_answers(draft.last_attempt.id)
+
+
+def _new_files(draft: Draft, sent: Sent, code: str | None) -> dict[str, bytes]:
+    if name := _doubled_name(sent):
+        raise FieldRefusal(Problem("files", "Your files", f"Two are named {name}."))
+    files = dict(sent.files)
+    if not files and sent.shown and sent.shown.attached:
+        files = draft.kept_files()
+    if files and code:
+        message = "Send either files or pasted code, so that it is clear which to grade."
+        raise FieldRefusal(Problem(CODE, "Your code", message))
+    return _pasted(code) if code else files
+
+
+def _earlier_files(
+    db: Session, scene: Scene, draft: Draft, sent: Sent, filled_in_code: str | None
+) -> dict[str, bytes]:
+    """The code that goes with new answers, so that changing an answer does not cost it."""
+    if filled_in_code:
+        return _pasted(filled_in_code)
+    is_wanted = sent.shown.attached if sent.shown else any(map(str.strip, sent.values.values()))
+    if is_wanted and draft.last_attempt and scene.terms.assignment.spec.exercises:
+        return submissions.files_of(db, draft.last_attempt.id)
+    return {}
+
+
+def _pasted(code: str) -> dict[str, bytes]:
+    return {PASTED_NAME: code.encode(errors="replace")}
+
+
+def _doubled_name(sent: Sent) -> str | None:
+    counts = Counter(name for name, _ in sent.files)
+    return next((name for name, count in counts.items() if count > 1), None)
+
+
+def _read(files: Mapping[str, bytes]) -> Upload | None:
+    """An upload that cannot be read is still stored, and its report gives the cause."""
+    try:
+        with _UNPACKING:
+            return read_submission(files) if files else Upload(())
+    except UnreadableUpload:
+        return None
+
+
+def _digest(
+    scene: Scene, files: Mapping[str, bytes], upload: Upload | None, answers: Answers
+) -> str:
+    """A zip's dates, a notebook's outputs and a lone file's name do not make work new."""
+    parts: list[object] = [
+        sorted({**answers.uploaded, **answers.form}.items()),
+        [(each.slot, each.owner, each.code, each.text) for each in answers.others],
+    ]
+    if upload is None:
+        parts.append(file_digests(files))
+    elif scene.terms.assignment.spec.exercises:
+        parts += [[cell.text.rstrip() for cell in source.code] for source in upload.sources]
+        if len(upload.sources) > 1 or upload.files:
+            parts += [[source.path for source in upload.sources], file_digests(upload.files)]
+    return digest(repr(parts))

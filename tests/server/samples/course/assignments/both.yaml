@@ -1,0 +1,4 @@
+title: Both
+exercises: [double, halve]
+questions: [sum, primes, larger]
+attempts: {keep: latest}

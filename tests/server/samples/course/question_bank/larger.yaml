@@ -1,0 +1,6 @@
+title: Larger
+kind: choice
+prompt: Which is larger?
+shuffle: false
+choices: [{text: ten, right: true}, nine]
+solution: Ten comes after nine.
