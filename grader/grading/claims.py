@@ -24,12 +24,18 @@ class Claim:
 
 
 class Claims:
-    """`names` are those for whom the student's files say that they were drawn."""
+    """`ids` are the student's own. `names` are those that the files say they were drawn for."""
 
     def __init__(
-        self, assignment: Assignment, student: str, answers: Sequence[Answer], names: Iterable[str]
+        self,
+        assignment: Assignment,
+        ids: Sequence[str],
+        answers: Sequence[Answer],
+        names: Iterable[str],
     ) -> None:
-        own, common = paper_for(assignment, student), paper_for(assignment, None)
+        papers = (paper_for(assignment, id) for id in ids)
+        own = max(papers, key=lambda paper: _support(paper, answers))
+        common = paper_for(assignment, None)
         self.paper = max(own, common, key=lambda paper: _support(paper, answers))
         self._own = own
         self._answers = answers

@@ -21,6 +21,7 @@ from ..execution.protocol import Run, Runner
 from ..execution.sandbox import open_runner
 from ..execution.submission import Submission, read_submission
 from .assess import assess
+from .pools import Given, grade_handed
 from .results import ExerciseResult, Headline, QuestionResult, Result
 
 NOT_YOUR_FAULT = Headline(
@@ -102,17 +103,19 @@ class Grader:
         *,
         seed: int | None = None,
         answers: Mapping[str, str] | None = None,
+        other_ids: Sequence[str] = (),
     ) -> Result:
         """`files` is the upload, by name. Another `seed` draws other cases for the same work.
 
         `answers` holds a form's answers to questions, by field. With it, `files` may be empty.
+        `other_ids` are the student's too, and a handout may have been drawn for any of them.
         """
         seed = self.seed if seed is None else seed
         try:
             submission = read_submission(files) if files or answers is None else _NO_FILES
         except UnreadableUpload as error:
             return self.ungraded(student, error, seed=seed, answers=answers)
-        return self.grade_submission(submission, student, seed, answers)
+        return self.grade_submission(submission, student, seed, answers, other_ids=other_ids)
 
     def grade_submission(
         self,
@@ -123,18 +126,23 @@ class Grader:
         *,
         seeds: Mapping[str, int] = {},
         known: Mapping[str, ExerciseResult] = {},
+        other_ids: Sequence[str] = (),
     ) -> Result:
         """Grade an upload that has been read.
 
         An exercise in `seeds` draws its cases from that seed, and one in `known` is not run.
         """
-        given = self.assignment.exercises_for(student)
-        to_run = [(each, points) for each, points in given if each.id not in known]
-        seed_of = {each.id: seeds.get(each.id, seed) for each, _ in to_run}
-        ran = self._grade_exercises(submission, student, to_run, seed_of)
-        by_id = {**known, **{each.id: each for each in ran}}
-        exercises = tuple(by_id[each.id] for each, _ in given)
-        questions = self._grade_questions(submission, student, answers)
+
+        def grade(given: Given) -> tuple[ExerciseResult, ...]:
+            to_run = [(each, points) for each, points in given if each.id not in known]
+            seed_of = {each.id: seeds.get(each.id, seed) for each, _ in to_run}
+            ran = self._grade_exercises(submission, student, to_run, seed_of)
+            by_id = {**known, **{each.id: each for each in ran}}
+            return tuple(by_id[each.id] for each, _ in given)
+
+        ids = [student, *other_ids]
+        exercises = grade_handed(self.assignment, ids, submission, grade)
+        questions = self._grade_questions(submission, ids, answers)
         notes = submission.notes
         return Result(student, self.assignment.id, seed, exercises, questions, notes=notes)
 
@@ -155,7 +163,7 @@ class Grader:
             for exercise, points in self.assignment.exercises_for(student)
         )
         questions = self._grade_questions(
-            _NO_FILES, student, answers, None if unreadable else error
+            _NO_FILES, [student], answers, None if unreadable else error
         )
         seed = self.seed if seed is None else seed
         return Result(student, self.assignment.id, seed, exercises, questions, unreadable)
@@ -163,7 +171,7 @@ class Grader:
     def _grade_questions(
         self,
         submission: Submission,
-        student: str,
+        ids: Sequence[str],
         answers: Mapping[str, str] | None,
         fault: Exception | None = None,
     ) -> tuple[QuestionResult, ...]:
@@ -173,14 +181,14 @@ class Grader:
         from .questions import mark_questions, unmarked_questions
 
         if fault:
-            return unmarked_questions(self.assignment, student, fault)
-        return mark_questions(self.assignment, student, submission, answers or {})
+            return unmarked_questions(self.assignment, ids[0], fault)
+        return mark_questions(self.assignment, ids, submission, answers or {})
 
     def _grade_exercises(
         self,
         submission: Submission,
         student: str,
-        given: Sequence[tuple[Exercise, float]],
+        given: Given,
         seeds: Mapping[str, int],
     ) -> tuple[ExerciseResult, ...]:
         if not given or not submission.sources:

@@ -30,10 +30,10 @@ _PRECEDENCE: tuple[QuestionStatus, ...] = ("needs_marking", "unclear", "failed")
 
 
 def mark_questions(
-    assignment: Assignment, student: str, submission: Submission, fields: Mapping[str, str]
+    assignment: Assignment, ids: Sequence[str], submission: Submission, fields: Mapping[str, str]
 ) -> tuple[QuestionResult, ...]:
     answers = [*answers_in_files(submission), *answers_in_form(fields)]
-    claims = Claims(assignment, student, answers, handout_names(submission))
+    claims = Claims(assignment, ids, answers, handout_names(submission))
     results = []
     for question, points in claims.paper.given:
         try:

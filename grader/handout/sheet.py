@@ -13,6 +13,7 @@ from ..course.course import Assignment
 from ..course.exercise import Exercise, Part
 from ..course.exercise_spec import ExampleSpec
 from ..course.inputs import typed
+from ..grading.pools import owner_line
 from ..grading.words import write_points
 
 _LONGEST_LINE = 84
@@ -60,8 +61,8 @@ def sheet_for(assignment: Assignment, student: str | None) -> Sheet:
     if assignment.exercises.varies and student is None:
         tasks = [Task(exercise, None) for exercise in assignment.exercises.candidates.values()]
         notes.append(f"Each student is graded on {len(given)} of these exercises. Ask which.")
-    elif assignment.exercises.varies:
-        notes.append("These exercises were drawn for you. Other students may have other ones.")
+    elif assignment.exercises.varies and student is not None:
+        notes.append(f"{owner_line(assignment, student)} Other students may have other ones.")
     introduction = "\n\n".join(filter(None, notes))
     return Sheet(assignment.spec.title, _worth(assignment.points), introduction, tuple(tasks))
 
