@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import datetime, timedelta, timezone
 
 import pytest
@@ -8,8 +9,9 @@ from grader.course.dates import read_moment, read_zone
 from grader.course.policy_spec import DeadlineSpec
 from grader.errors import CourseError
 from grader.grades.deadlines import Deadline
-from grader.grades.grades import Attempt, grade_attempt
+from grader.grades.grades import Attempt, History, grade_attempt
 from grader.grades.marks import Adjustment
+from grader.grades.regrades import held_after
 from grader.grading.results import ExerciseResult, QuestionResult, Result
 from tests.courses import write_course
 
@@ -165,3 +167,52 @@ def test_a_held_score_does_not_undo_a_mark_by_hand():
     floor = {"a": (10, 10), "b": (10, 10)}
     assert graded(result(10, 6), held=[floor]).score == 20
     assert graded(result(10, 6), [Adjustment(0, item="a")], [floor]).score == 10
+
+
+def scaled(result, factor):
+    exercises = (
+        replace(e, score=e.score * factor, max_score=10 * factor) for e in result.exercises
+    )
+    return replace(result, exercises=tuple(exercises))
+
+
+results = st.builds(result, st.integers(0, 10), st.integers(0, 10))
+adjustments = st.lists(
+    st.builds(
+        lambda points, adds, item: Adjustment(points, adds, item, out_of=10 if item else 20),
+        st.integers(0, 10),
+        st.booleans(),
+        st.sampled_from(["", "a", "b"]),
+    ),
+    max_size=3,
+)
+
+
+@given(results, results, adjustments, st.integers(0, 3), st.sampled_from([0.5, 2, 3]))
+def test_a_grade_adds_up_and_keeps_its_share_when_all_points_change(now, old, given, days, factor):
+    held = held_after(old, [])
+    before, after = (graded(each, given, held, days) for each in (now, scaled(now, factor)))
+    assert after.score == pytest.approx(before.score * factor, abs=0.03)
+    parts = after.result.score + after.held - after.penalty + after.adjustment
+    assert after.score == pytest.approx(parts)
+
+
+@given(st.lists(results, min_size=2, max_size=5), adjustments)
+def test_no_run_of_regrades_lowers_a_held_score(gradings, given):
+    held, best = [], 0
+    for each in gradings:
+        score = graded(each, given, held).score
+        assert score >= best
+        held, best = held_after(each, held), score
+
+
+def test_the_best_attempt_is_the_best_share_of_its_own_points():
+    attempts = [Attempt(result(9), id=1), Attempt(scaled(result(6), 2), id=2)]
+    assert History(attempts, Deadline(deadline()), 20).counted.attempt.id == 1
+
+
+def test_the_stated_closing_time_allows_for_an_extension_and_its_grace():
+    spec = deadline(grace_minutes=30, closes="2030-03-05")
+    extended = Deadline(spec, spec.due_at + timedelta(days=3))
+    assert extended.describe()[-1] == "No work is taken after 8 Mar 2030, 00:29 EST."
+    assert not extended.lateness(extended.closes).late

@@ -60,6 +60,14 @@ def test_a_mark_is_not_saved_over_one_given_since_it_was_shown(student, staff, c
     assert staff.read("assignments/quiz/log").count("Marked essay") == 2
 
 
+def test_a_report_leads_staff_to_its_mark_before_and_after_it_is_given(student, staff):
+    path = essay(student)
+    for _ in range(2):
+        report = staff.get(f"submissions/{path.split('/')[-2]}")
+        assert f'/{path}">Mark essay</a>' in report.text
+        staff.do(path, criteria=[0])
+
+
 def test_a_mark_beyond_the_question_s_worth_is_refused(student, staff):
     path = essay(student)
     for form in ({"points": 20}, {"points": -7}, {"points": "x"}, {"criteria": [1], "points": 3}):

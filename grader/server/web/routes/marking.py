@@ -112,11 +112,13 @@ def _save(
     form: MarkForm,
 ) -> None:
     marking = _marking(db, scene, answer, form)
-    if old and marking == marks.marking_of(old, answer.max_score):
-        return
-    refuse_if_stale(form.shown, _mark_version(answer, old), "mark-points", _describe(answer, old))
     with checking("mark-points", "Points"):
         mark = marks.new_mark(db, scene.activity.id, member.id, answer, marking)
+    worth = answer.max_score
+    same_form = marking == marks.marking_of(old, worth)
+    if old and same_form and mark.score == rescale(old.score, old.out_of, worth):
+        return
+    refuse_if_stale(form.shown, _mark_version(answer, old), "mark-points", _describe(answer, old))
     mark.marker = scene.viewer.member.label
     db.merge(mark)
     action = f"Marked {answer.id}: {write_points(mark.score)}. {mark.comment}"
