@@ -33,6 +33,7 @@ router = APIRouter(prefix="/courses/{course}/assignments/{assignment}")
 
 _LONGEST_COMMENT = 5000
 
+Listed = Annotated[Listing, Depends()]
 Text = Annotated[str, Form()]
 
 
@@ -46,17 +47,20 @@ class MarkForm(BaseModel):
 
 
 @router.get("/marking")
-@router.get("/comments/{comment}")
-def overview(
-    request: Request, scene: StaffScene, listing: Annotated[Listing, Depends()]
-) -> Response:
-    return _overview_page(request, scene, listing)
-
-
-@router.get("/marking/{question}")
-def start_marking(request: Request, scene: StaffScene, question: str) -> Response:
+def overview(request: Request, scene: StaffScene, listing: Listed, start: str = "") -> Response:
+    """With `start`, go to an answer to that question which no other marker has."""
+    if not start:
+        return _overview_page(request, scene, listing)
     with scene.site.database.writing() as db:
-        return redirect(_next_answer(db, request, scene, question, after=0))
+        return redirect(_next_answer(db, request, scene, start, after=0))
+
+
+@router.get("/comments/{comment}")
+def comment_page(request: Request, scene: StaffScene, comment: RowId, listing: Listed) -> Response:
+    """The address at which a refused change is shown."""
+    with scene.site.database.reading() as db:
+        _comment(db, scene, comment)
+    return _overview_page(request, scene, listing)
 
 
 @router.get("/marking/{submission}/{question}")
@@ -92,10 +96,7 @@ def change_comment(
 ) -> Response:
     try:
         with scene.site.database.writing() as db:
-            saved = db.get(RubricComment, comment)
-            if saved is None or saved.activity_id != scene.activity.id:
-                raise NotFound
-            _change(db, scene, saved, text, points, shown)
+            _change(db, scene, _comment(db, scene, comment), text, points, shown)
     except FieldRefusal as refusal:
         return _overview_page(
             request, scene, Listing(), refusal, text=text, points=points, shown=shown
@@ -249,6 +250,13 @@ def _describe(answer: QuestionResult, mark: Mark | None) -> str:
         return f"{answer.title} now has {write_score(answer.score, worth)} before marking."
     score = write_score(rescale(mark.score, mark.out_of, worth), worth)
     return f"{mark.marker or 'Staff'} marked this {score}. {mark.comment}".strip()
+
+
+def _comment(db: Session, scene: Scene, id: int) -> RubricComment:
+    saved = db.get(RubricComment, id)
+    if saved is None or saved.activity_id != scene.activity.id:
+        raise NotFound
+    return saved
 
 
 def _answer(
