@@ -9,10 +9,23 @@ from .submission.records import Submission
 
 @dataclass(frozen=True)
 class Wanted:
-    """A function to find in the upload."""
+    """A name to find in the upload: a function or a class, or any value if it is a `variable`."""
 
     name: str
     aliases: tuple[str, ...] = ()
+    variable: bool = False
+
+
+@dataclass(frozen=True)
+class Loading:
+    """How to run a student's file. The runner departs from the defaults only after a failure.
+
+    `skips` says when to leave out statements that cannot affect the answer. With `repairs` the
+    run goes on past errors.
+    """
+
+    skips: Literal["when slow", "always", "never"] = "when slow"
+    repairs: bool = False
 
 
 @dataclass(frozen=True)
@@ -51,6 +64,7 @@ class Task:
     forbidden: tuple[str, ...] = ()
     packages: tuple[str, ...] = ()
     data: Mapping[str, bytes] = field(default_factory=dict)
+    loading: Loading = Loading()
 
 
 @dataclass(frozen=True)
@@ -66,11 +80,15 @@ class Frame:
 
 @dataclass(frozen=True)
 class Raised:
-    """An exception: its class names, most specific first, and its frames, outermost first."""
+    """An exception: its class names, most specific first, and its frames, outermost first.
+
+    `missing_library` names the cause, where that is a known library which is not installed.
+    """
 
     types: tuple[str, ...]
     message: str
     frames: tuple[Frame, ...] = ()
+    missing_library: str | None = None
 
 
 @dataclass(frozen=True)
@@ -88,13 +106,18 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Located:
-    """Where a wanted function is. `broken` means that it is there but does not parse or load."""
+    """Where a wanted function is. `broken` means that it is there but does not parse or load.
+
+    The last two fields say whether a load that skips nothing, or one with repairs, could differ.
+    """
 
     name: str
     state: Literal["found", "missing", "stub", "broken"]
     file: str | None = None
     notes: tuple[str, ...] = ()
     raised: Raised | None = None
+    has_skipped: bool = False
+    is_repairable: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,9 @@
-"""Getting a function out of an untidy upload, by running only the code that it depends on.
+"""Running a student's upload as Python would, and finding the wanted names in it.
 
-This runs student code, so it belongs in the student's process.
+`Program` runs student code, so it belongs in the student's process. The rest only parses.
 """
 
+from .digests import code_digest, needed_source
 from .program import Program, warm_up
-from .slicing import needed_source
 
-__all__ = ["Program", "needed_source", "warm_up"]
+__all__ = ["Program", "code_digest", "needed_source", "warm_up"]

@@ -1,4 +1,4 @@
-"""Finding the places in an upload that may answer a wanted function, best first."""
+"""Finding the places in an upload that may answer a wanted name, best first."""
 
 import ast
 import re
@@ -9,35 +9,36 @@ from enum import IntEnum
 from ..protocol import Wanted
 from ..submission.formats import is_named_as_code
 from ..submission.records import Source
-from .kinds import imported_modules, sets_constant
 from .parsing import Unparsed
-from .scripts import Script, is_stub
-from .steps import FUNCTIONS, IMPORTS, Step
+from .scripts import Script
+from .statements import FUNCTIONS, Statement, imported_modules, is_stub, outside_definitions
 from .uploads import Upload
 
 _SET_ASIDE = re.compile(
     r"(?<![a-z])(old|older|backup|bak|copy|draft|scratch|te?mp|tests?|examples?|lectures?|demo"
     r"|starter|template|orig|original|archive|unused|wrong|broken|untitled)(?![a-z])"
 )
-_MAKES_NAMES = frozenset({"exec", "globals", "locals", "vars", "modules"})
+_MAKES_NAMES = frozenset({"exec", "globals", "locals", "vars", "setattr"})
 
 
-class Standing(IntEnum):
+class Rank(IntEnum):
+    """How a file comes by a name, best first."""
+
     WRITTEN = 0
-    BORROWED = 1
+    OTHERWISE_BOUND = 1
     UNPARSED = 2
     STUB = 3
 
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
-    """A name in a file. `binders` holds the steps that bind it, except for `stubs`."""
+    """A name in a file. `binders` holds the statements that bind it, except for `stubs`."""
 
     script: Script
     name: str
-    standing: Standing
-    binders: tuple[Step, ...]
-    stubs: tuple[Step, ...]
+    rank: Rank
+    binders: tuple[Statement, ...]
+    stubs: tuple[Statement, ...]
     unparsed: tuple[Unparsed, ...]
 
     @property
@@ -56,16 +57,16 @@ def candidates(upload: Upload, wanted: Wanted) -> list[Candidate]:
         candidate
         for source in _mentioning(upload, accepted)
         for name in _spellings(upload.script(source), accepted)
-        if (candidate := _candidate(upload, upload.script(source), name, name in accepted))
+        if (candidate := _candidate(upload, upload.script(source), name, wanted))
     ]
     if len(found) < 2:
         return found
-    imported = {path for c in found for path in _imports_of_main_file(upload, c.script.source)}
+    imported = {path for c in found for path in _imports_of_main_file(upload, c.script)}
     spellings = [spelling(name) for name in accepted]
     return sorted(
         found,
         key=lambda c: (
-            c.standing,
+            c.rank,
             _is_set_aside(c.script.source),
             spellings.index(spelling(c.name)),
             c.name not in accepted,
@@ -90,55 +91,65 @@ def _spellings(script: Script, accepted: list[str]) -> list[str]:
     return [*accepted, *sorted(n for n in defined - {*accepted} if spelling(n) in spellings)]
 
 
-def _candidate(upload: Upload, script: Script, name: str, is_exact: bool) -> Candidate | None:
-    steps = [step for step in script.binders.get(name, ()) if not sets_constant(step.node)]
+def _candidate(upload: Upload, script: Script, name: str, wanted: Wanted) -> Candidate | None:
+    is_exact = name in (wanted.name, *wanted.aliases)
+    statements = script.binders.get(name, [])
+    if not wanted.variable:
+        statements = [s for s in statements if not _sets_constant(s.node)]
     if not is_exact:
-        steps = [step for step in steps if _makes_function(upload, script, step, name)]
-    stubs = tuple(step for step in steps if is_stub(step))
-    binders = tuple(step for step in steps if step not in stubs)
+        statements = [s for s in statements if _defines_function(upload, script, s, name)]
+    stubs = tuple(statement for statement in statements if statement.is_stub)
+    binders = tuple(statement for statement in statements if not statement.is_stub)
     unparsed = tuple(item for item in script.unparsed if name in item.names)
-    if any(_makes_function(upload, script, step, name) for step in binders):
-        standing = Standing.WRITTEN
-    elif binders or (is_exact and not stubs and _may_appear(script, name)):
-        standing = Standing.BORROWED
+    if any(wanted.variable or _defines_function(upload, script, s, name) for s in binders):
+        rank = Rank.WRITTEN
+    elif binders or (is_exact and _may_appear(script, name, bool(stubs))):
+        rank = Rank.OTHERWISE_BOUND
     elif unparsed or stubs:
-        standing = Standing.UNPARSED if unparsed else Standing.STUB
+        rank = Rank.UNPARSED if unparsed else Rank.STUB
     else:
         return None
-    return Candidate(script, name, standing, binders, stubs, unparsed)
+    return Candidate(script, name, rank, binders, stubs, unparsed)
 
 
-def _makes_function(upload: Upload, script: Script, step: Step, name: str) -> bool:
-    if isinstance(step.node, IMPORTS):
-        modules = [module for bound, module in imported_modules(step.node) if bound == name]
-        return any(upload.helper(module, script.source) for module in modules)
-    return isinstance(step.node, FUNCTIONS) or isinstance(
-        getattr(step.node, "value", 0), ast.Lambda
-    )
+def _sets_constant(node: ast.stmt) -> bool:
+    return isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant)
 
 
-def _may_appear(script: Script, name: str) -> bool:
+def _defines_function(upload: Upload, script: Script, statement: Statement, name: str) -> bool:
+    for node in outside_definitions(statement.node):
+        modules = (module for bound, module in imported_modules(node) if bound == name)
+        if (
+            any(upload.helper(module, script.source) for module in modules)
+            or (isinstance(node, FUNCTIONS) and node.name == name)
+            or isinstance(getattr(node, "value", None), ast.Lambda)
+        ):
+            return True
+    return False
+
+
+def _may_appear(script: Script, name: str, has_stub: bool) -> bool:
     """Whether the name could be bound by something other than a plain statement."""
     if name in script.bound_by_functions:
         return True
-    is_dynamic = any(not _MAKES_NAMES.isdisjoint(step.names.mentions) for step in script.steps)
-    return is_dynamic and any(name in cell.text for cell in script.source.code)
+    reads = (statement.names.reads | statement.names.later_reads for statement in script.statements)
+    mentions = sum(cell.text.count(name) for cell in script.source.code)
+    return mentions > has_stub and not all(map(_MAKES_NAMES.isdisjoint, reads))
 
 
 def _is_set_aside(source: Source) -> bool:
     return bool(_SET_ASIDE.search(source.path.lower()))
 
 
-def _imports_of_main_file(upload: Upload, source: Source) -> set[str]:
-    return set() if _is_set_aside(source) else upload.imported_by(source)
+def _imports_of_main_file(upload: Upload, script: Script) -> set[str]:
+    path = script.source.path
+    return set() if _is_set_aside(script.source) else upload.imported_by(script) - {path}
 
 
 def _file_order(script: Script) -> tuple[bool, bool, int, list[int], int, str]:
     """Code before text, then a final version, the fullest, the highest number, the shallowest."""
     path = script.source.path.lower()
-    functions = {
-        s.node.name for s in script.steps if isinstance(s.node, FUNCTIONS) and not is_stub(s)
-    }
+    functions = {node.name for _, node in script.functions if not is_stub(node)}
     numbers = [-int(digits) for digits in re.findall(r"\d{1,9}", path)]
     return (
         not is_named_as_code(path),

@@ -1,16 +1,20 @@
-"""Interrupting a statement that has used too much CPU time."""
+"""Interrupting student code that has used too much CPU time."""
 
 import _thread
 import signal
 import sys
 import threading
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import CodeType, FrameType
 from typing import Any
 
-_REPEAT_SECONDS = 0.05
+_POLL_SECONDS = 0.02
+# A library is given this many polls to return to the student's code before it is interrupted.
+_PATIENT_POLLS = 5
+_STUCK_SECONDS = 1.0
+
+Handler = Callable[[int, FrameType | None], None]
 
 
 class TookTooLong(BaseException):
@@ -18,41 +22,70 @@ class TookTooLong(BaseException):
 
 
 @contextmanager
-def cpu_limit(seconds: float, owns: Callable[[CodeType], bool]) -> Iterator[None]:
-    """Raise `TookTooLong` in the code that `owns` accepts. Only for the main thread."""
-    tracer = sys.gettrace()
+def stopped_when(is_due: Callable[[], bool], owns: Callable[[CodeType], bool]) -> Iterator[None]:
+    """Poll `is_due`, and then raise `TookTooLong` in the code that `owns` accepts.
 
-    def raise_again(frame: FrameType, event: str, argument: Any) -> Any:
-        if event == "line":
-            raise TookTooLong(f"it was stopped after {seconds:.2g} s")
-        return raise_again
+    Only for the main thread.
+    """
+    tracer, due_polls, is_polling = sys.gettrace(), 0, False
 
-    def interrupt(number: int, frame: FrameType | None) -> None:
-        owned = []
-        # Stopping an import halfway would leave the library unusable.
-        while frame and not frame.f_code.co_filename.startswith("<frozen importlib"):
-            owned += [frame] if owns(frame.f_code) else []
-            frame = frame.f_back
+    def poll(number: int, frame: FrameType | None) -> None:
+        nonlocal due_polls, is_polling
+        if is_polling:
+            return
+        is_polling = True
+        try:
+            owned = _frames_to_stop(frame, owns) if is_due() else []
+        except RecursionError:
+            return  # The student's code is too deep just now to leave room for ours.
+        finally:
+            is_polling = False
         if owned:
-            # A bare `except` may swallow this, but not a second one raised on its own line.
+            # A bare `except` may swallow one error, but not a second raised on its own line.
             sys.settrace(lambda *_: None)
             for running in owned:
-                running.f_trace = raise_again
-            raise_again(owned[0], "line", None)
+                running.f_trace = _raise_at_next_line
+            due_polls += 1
+            if frame is owned[0] or due_polls > _PATIENT_POLLS:
+                raise TookTooLong
 
     try:
-        with (_timer if hasattr(signal, "setitimer") else _watcher)(seconds, interrupt):
+        with (_timer if hasattr(signal, "setitimer") else _watcher)(poll):
             yield
     finally:
-        if sys.gettrace() is not tracer:
+        if due_polls:
             sys.settrace(tracer)
 
 
+def end_process_if_stuck(is_armed: bool) -> None:
+    """Have the system end this process after a second of CPU time, unless this is called again.
+
+    Nothing else can stop one long call of compiled code.
+    """
+    if sys.platform != "win32" and hasattr(signal, "setitimer"):
+        signal.setitimer(signal.ITIMER_PROF, _STUCK_SECONDS if is_armed else 0)
+
+
+def _frames_to_stop(frame: FrameType | None, owns: Callable[[CodeType], bool]) -> list[FrameType]:
+    owned = []
+    # Stopping an import halfway would leave the library unusable.
+    while frame and not frame.f_code.co_filename.startswith("<frozen importlib"):
+        owned += [frame] if owns(frame.f_code) else []
+        frame = frame.f_back
+    return owned
+
+
+def _raise_at_next_line(frame: FrameType, event: str, argument: Any) -> Any:
+    if event == "line":
+        raise TookTooLong
+    return _raise_at_next_line
+
+
 @contextmanager
-def _timer(seconds: float, handler: Callable[[int, FrameType | None], None]) -> Iterator[None]:
+def _timer(handler: Handler) -> Iterator[None]:
     if sys.platform != "win32":
         outer_handler = signal.signal(signal.SIGVTALRM, handler)
-        outer_timer = signal.setitimer(signal.ITIMER_VIRTUAL, seconds, _REPEAT_SECONDS)
+        outer_timer = signal.setitimer(signal.ITIMER_VIRTUAL, _POLL_SECONDS, _POLL_SECONDS)
         try:
             yield
         finally:
@@ -61,15 +94,13 @@ def _timer(seconds: float, handler: Callable[[int, FrameType | None], None]) -> 
 
 
 @contextmanager
-def _watcher(seconds: float, handler: Callable[[int, FrameType | None], None]) -> Iterator[None]:
-    """Windows has no CPU timer, so a thread watches the clock."""
-    deadline = time.process_time() + seconds
+def _watcher(handler: Handler) -> Iterator[None]:
+    """Windows has no CPU timer, so a thread prompts each poll."""
     finished = threading.Event()
 
     def watch() -> None:
-        while not finished.wait(_REPEAT_SECONDS):
-            if time.process_time() > deadline:
-                _thread.interrupt_main(signal.SIGINT)
+        while not finished.wait(_POLL_SECONDS):
+            _thread.interrupt_main(signal.SIGINT)
 
     outer_handler = signal.signal(signal.SIGINT, handler)
     watcher = threading.Thread(target=watch, daemon=True)

@@ -19,16 +19,12 @@ _COMPREHENSIONS = ("<listcomp>", "<setcomp>", "<dictcomp>")
 
 @dataclass
 class Names:
-    """What a statement reads and binds as it runs, and what its functions do when called.
-
-    `mentions` also holds attributes, imported names and one-word strings.
-    """
+    """What a statement reads and binds as it runs, and what its functions do when called."""
 
     reads: set[str] = field(default_factory=set)
     binds: set[str] = field(default_factory=set)
     later_reads: set[str] = field(default_factory=set)
     later_binds: set[str] = field(default_factory=set)
-    mentions: set[str] = field(default_factory=set)
 
 
 def names_in(statement: CodeType) -> Names:
@@ -43,12 +39,9 @@ def names_in(statement: CodeType) -> Names:
                 reads.add(name)
             if operation in _GLOBAL_WRITES or (operation in _OWN_WRITES and code is statement):
                 binds.add(name)
-        names.mentions.update(code.co_names)
         for constant in code.co_consts:
             if isinstance(constant, CodeType):
                 pending.append((constant, later or _is_function(constant)))
-            elif isinstance(constant, str) and constant.isidentifier():
-                names.mentions.add(constant)
     return names
 
 

@@ -5,77 +5,92 @@ import builtins
 import difflib
 import re
 from collections.abc import Iterator
-from itertools import islice
 
 from ..protocol import Raised, Wanted
 from ..submission.records import Cell, Source
-from . import tracebacks
-from .finding import Candidate, Standing, spelling
-from .modules import Module
+from .dependencies import Dependencies
+from .finding import Candidate, Rank, spelling
 from .parsing import Place
-from .scripts import Script, is_stub
-from .steps import DEFINITIONS, FUNCTIONS, Step
+from .running import Load
+from .scripts import Script
+from .statements import DEFINITIONS, FUNCTIONS, Statement, is_stub
 from .uploads import Upload
 
 _NEAR = 0.75
 _MIN_STEM_CHARS = 3
 _MAX_FILES_SEARCHED = 20
-_MAX_FAILURES = 20
 _MAX_MESSAGE_CHARS = 200
 
 
 def _summary(raised: Raised) -> str:
     message = raised.message.partition("\n")[0][:_MAX_MESSAGE_CHARS]
-    return message if raised.types[0] == "TookTooLong" else f"{raised.types[0]}: {message}"
+    if raised.types[0] == "TookTooLong":
+        return "it took too long, and was stopped"
+    return f"{raised.types[0]}: {message}" if message not in ("", "None") else raised.types[0]
 
 
 def about_choice(
-    wanted: Wanted, chosen: Candidate, used: Step | None, others: list[Candidate], file: str
+    wanted: Wanted, chosen: Candidate, others: list[Candidate], file: str
 ) -> Iterator[str]:
-    name = chosen.name
-    if name != wanted.name:
-        yield f"Your function `{name}` was graded as `{wanted.name}`, the name that was asked for."
-    if used:
-        here = _position(used.place, used.node.lineno)
-        for stub in chosen.stubs[-1:]:
-            if _position(stub.place, stub.node.lineno) > here:
-                yield f"`{name}` at {stub.where} is empty, so the one at {used.where} was graded."
-        for item in chosen.unparsed[-1:]:
-            if _position(item.place, item.line) > here:
-                yield (
-                    f"The later `{name}` at {item.place.where(item.line)} is not valid Python "
-                    f"({_summary(item.raised)}), so the one at {used.where} was graded."
-                )
-    rivals = [c for c in others if c.standing in (Standing.WRITTEN, Standing.UNPARSED)]
-    paths = sorted({c.path for c in rivals} - {file, chosen.path})
-    if paths:
+    """Notes on the name and the file that were graded."""
+    if chosen.name != wanted.name:
+        yield (
+            f"Your function `{chosen.name}` was graded as `{wanted.name}`, "
+            "the name that was asked for."
+        )
+    written = {c.path for c in others if c.rank in (Rank.WRITTEN, Rank.UNPARSED)}
+    if paths := sorted(written - {file, chosen.path}):
         yield f"`{wanted.name}` is also in {', '.join(paths[:3])}. The one in {file} was graded."
 
 
-def about_run(module: Module, upload: Upload) -> Iterator[tuple[str, Raised | None]]:
-    """Needed code that did not run, with its error where that left a name undefined."""
-    read = {name for step in module.kept for name in step.names.reads | step.names.later_reads}
-    undefined = {name for name in read - module.namespace.keys() if not hasattr(builtins, name)}
-    if "np" in undefined:
-        path = module.script.source.path
-        yield f"{path} uses `np` without `import numpy as np`, so that was supplied.", None
-    for step, error in islice(module.failures.items(), _MAX_FAILURES):
-        bound = {name for inner in step.walk() for name in inner.names.binds}
-        lost = undefined - {"np"} if step in module.script.star_imports else undefined & bound
-        # A library setting that fails, say, is not worth a note.
-        if lost or bound or _uses_own_objects(step, module):
-            raised = tracebacks.describe(error, upload.places)
-            note = f"Your answer may depend on {step.where}, which failed ({_summary(raised)})."
-            yield note, raised if lost - {"np"} else None
-    for item in module.script.unparsed:
-        for name in sorted(undefined & item.names):
+def about_later_definitions(chosen: Candidate, used: Statement, load: Load) -> Iterator[str]:
+    """Why the definition `used` was graded, where another stands below it."""
+    name, here = chosen.name, _position(used.place, used.node.lineno)
+    graded = f"so the one at {used.where} was graded."
+    for stub in chosen.stubs[-1:]:
+        if _position(stub.place, stub.node.lineno) > here:
+            yield f"`{name}` at {stub.where} is empty, {graded}"
+    for item in chosen.unparsed[-1:]:
+        if _position(item.place, item.line) > here:
             where, cause = item.place.where(item.line), _summary(item.raised)
-            yield f"Your answer uses `{name}`, but {where} is not valid ({cause}).", item.raised
+            yield f"The later `{name}` at {where} is not valid Python ({cause}), {graded}"
+    last = chosen.binders[-1]
+    if last is not used and last in load.unreached:
+        where, raised = load.unreached[last]
+        yield (
+            f"The later `{name}` at {last.where} is never reached, because of {where} "
+            f"({_summary(raised)}), {graded}"
+        )
 
 
-def _uses_own_objects(step: Step, module: Module) -> bool:
-    read = {name for inner in step.walk() for name in inner.names.reads} & module.script.names
-    return bool(read - module.kinds.libraries - module.kinds.constants)
+def about_failures(name: str, load: Load) -> Iterator[tuple[str, Raised | None]]:
+    """Failed code that `name` is built on, with its error where that left a name undefined."""
+    if not load.has_problems and not load.repairs:
+        return
+    dependencies = Dependencies(load.upload, load.script, [name])
+    used = dependencies.read_by_answer
+    defined = {name for module in load.modules for name in vars(module)}
+    undefined = {name for name in used - defined if not hasattr(builtins, name)}
+    if load.repairs and "np" in used and "np" not in dependencies.binders:
+        path = load.script.source.path
+        yield f"{path} uses `np` without `import numpy as np`, so that was supplied.", None
+    for statement, raised in load.failures.items():
+        binds = statement.names.binds
+        lost = (
+            undefined - {*dependencies.binders} if statement.is_star_import else undefined & binds
+        )
+        if lost or used & (binds | statement.names.reads & dependencies.mutable) - {name}:
+            note = (
+                f"Your answer may depend on {statement.where}, which failed ({_summary(raised)})."
+            )
+            yield note, raised if lost else None
+    for item in (item for script in load.scripts for item in script.unparsed):
+        for lost_name in sorted(undefined & item.names):
+            where, cause = item.place.where(item.line), _summary(item.raised)
+            yield (
+                f"Your answer uses `{lost_name}`, but {where} is not valid ({cause}).",
+                item.raised,
+            )
 
 
 def about_absence(upload: Upload, wanted: Wanted) -> Iterator[str]:
@@ -99,12 +114,13 @@ def _misplaced(script: Script, name: str) -> Iterator[str]:
                 f"`{name}` is written in a text (Markdown) cell, which is never run: "
                 f"{source.path}, cell {cell.number}. Make it a code cell."
             )
-    for step in script.binders.get(name, ()):
-        if step.nested and isinstance(step.node, FUNCTIONS) and not is_stub(step):
-            yield f"`{name}` at {step.where} is in a block that is never run."
+    functions = [(place, node) for place, node in script.functions if node.name == name]
+    for place, node in functions:
+        if node.col_offset and not is_stub(node):
+            yield f"`{name}` at {place.where(node.lineno)} is in a block that is never run."
     nested = dict(_nested(script, name))
     yield from nested.values()
-    known = {_position(s.place, s.node.lineno) for s in script.binders.get(name, ())} | {*nested}
+    known = {_position(place, node.lineno) for place, node in functions} | {*nested}
     for cell in source.code:
         for found in list(header.finditer(cell.text))[:3] if name in cell.text else ():
             line = cell.text.count("\n", 0, found.start()) + 1
@@ -126,23 +142,23 @@ def _not_code(name: str, source: Source, cell: Cell, line: int, before: str) -> 
 
 
 def _nested(script: Script, name: str) -> Iterator[tuple[tuple[int, int], str]]:
-    for step in script.steps:
-        outer = step.node
-        if not isinstance(outer, DEFINITIONS) or f"def {name}" not in step.place.text:
+    for statement in script.statements:
+        outer = statement.node
+        if not isinstance(outer, DEFINITIONS) or f"def {name}" not in statement.place.text:
             continue
         kind = "class" if isinstance(outer, ast.ClassDef) else "function"
         for node in ast.walk(outer):
             if isinstance(node, FUNCTIONS) and node.name == name and node is not outer:
-                where = step.place.where(node.lineno)
+                where = statement.place.where(node.lineno)
                 note = f"`{name}` at {where} is inside the {kind} `{outer.name}`. Move it out."
-                yield _position(step.place, node.lineno), note
+                yield _position(statement.place, node.lineno), note
 
 
 def _near_misses(script: Script, name: str) -> Iterator[str]:
     functions = {
-        spelling(step.node.name): (step.node.name, step.where)
-        for step in script.steps
-        if isinstance(step.node, FUNCTIONS) and not is_stub(step) and len(step.node.name) < 100
+        spelling(node.name): (node.name, place.where(node.lineno))
+        for place, node in script.functions
+        if not is_stub(node) and len(node.name) < 100
     }
     target = spelling(name)
     functions.pop(target, None)

@@ -1,58 +1,159 @@
-"""A student's upload as a source of functions."""
+"""A student's upload as a source of answers."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
 from functools import cache, partial
-from types import CodeType, ModuleType
+from itertools import islice
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
 
-from ..protocol import Raised, Wanted
+from ..protocol import Loading, Located, Raised, Wanted
 from ..submission.records import Submission
-from . import tracebacks
-from .attempts import Attempts, Loaded
-from .finding import candidates
-from .modules import Session
-from .steps import Step
+from . import notes, tracebacks
+from .finding import Candidate, Rank, candidates
+from .running import Load, Slowness
+from .scripts import Script
+from .statements import FUNCTIONS, is_stub
 from .uploads import Upload
+
+Loaded = tuple[Any, Located]
+
+_PLAIN = Loading()
+_MAX_NOTES = 6
+_MAX_CANDIDATES = 8
 
 
 class Program:
     """Use it in the main thread, in the folder that holds the submission's files.
 
-    `main` is the module in which the latest load ran the student's file.
+    `main` is the module that holds the latest answer.
     """
 
     def __init__(self, submission: Submission) -> None:
         self._upload = Upload(submission)
         self._candidates = cache(partial(candidates, self._upload))
-        self._endless: set[Step] = set()
+        self._slowness = Slowness()
+        self._loads: dict[tuple[Script, Loading], Load] = {}
+        self._latest: Load | None = None
         self.main: ModuleType | None = None
 
     def survey(self, wanted: Iterable[Wanted]) -> None:
-        """Do the reading that loads will need. No student code runs, so any fault is ours."""
+        """Parse what loads will need. No student code runs, so any fault is ours."""
         for one in wanted:
-            for favourite in self._candidates(one)[:1]:
-                self._upload.slicer(favourite.script)
+            self._candidates(one)
 
-    def load(self, wanted: Wanted) -> Loaded:
-        """The function, in a namespace of its own: calls to it affect no other load."""
-        return self.load_together([wanted])[0]
-
-    def load_together(self, wanted: Sequence[Wanted]) -> list[Loaded]:
-        """As `load`, but functions from the same file share their globals."""
-        found = [self._candidates(one) for one in wanted]
-        favourites = [choices[0] for choices in found if choices]
-        attempts = Attempts(self._upload, Session(self.owns, self._endless), favourites)
-        loaded = [attempts.best(one, choices) for one, choices in zip(wanted, found, strict=True)]
-        self.main = attempts.main
-        return loaded
+    def load_together(self, wanted: Sequence[Wanted], loading: Loading = _PLAIN) -> list[Loaded]:
+        """Run the upload afresh, and return each wanted value with where it was found."""
+        self._loads.clear()
+        choices = [self._candidates(one)[:_MAX_CANDIDATES] for one in wanted]
+        everyone = [candidate for found in choices for candidate in found]
+        return [
+            self._best(one, found, everyone, loading)
+            for one, found in zip(wanted, choices, strict=True)
+        ]
 
     def raised(self, error: BaseException) -> Raised:
+        if self._latest:
+            return self._latest.describe(error)
         return tracebacks.describe(error, self._upload.places)
 
     def owns(self, code: CodeType) -> bool:
         return self._upload.owns(code)
 
+    def close(self) -> None:
+        """Take the upload's modules out of Python's import system."""
+        if self._latest:
+            self._latest.close()
+            self._latest = None
+
+    def _best(
+        self, wanted: Wanted, choices: list[Candidate], everyone: list[Candidate], loading: Loading
+    ) -> Loaded:
+        """The first candidate that works, as it stands or else with repairs."""
+        broken = []
+        for candidate in choices:
+            raised = candidate.unparsed[-1].raised if candidate.unparsed else None
+            if candidate.rank < Rank.UNPARSED:
+                names = {other.name for other in everyone if other.script is candidate.script}
+                for way in dict.fromkeys([loading, replace(loading, repairs=True)]):
+                    load = self._load(candidate.script, names, way)
+                    for value in self._working_values(wanted, candidate.name, load):
+                        self.main = load.main
+                        return value, self._found(wanted, candidate, choices, value, load)
+                raised = raised or _failure_to_define(candidate.name, load)
+            if raised:
+                broken.append(Located(wanted.name, "broken", candidate.path, raised=raised))
+        return None, broken[0] if broken else self._absent(wanted, choices)
+
+    def _load(self, script: Script, names: set[str], loading: Loading) -> Load:
+        if (script, loading) not in self._loads:
+            self.close()
+            self._latest = Load(self._upload, script, names, loading, self._slowness)
+            self._loads[script, loading] = self._latest
+            self._latest.run()
+        return self._loads[script, loading]
+
+    def _working_values(self, wanted: Wanted, name: str, load: Load) -> Iterator[object]:
+        """Latest first. A repair may go back, since trying a function out can replace it."""
+        values = [vars(load.main)[name]] if name in vars(load.main) else []
+        if load.repairs:
+            values += reversed(load.values[name])
+        stubs = {
+            (place.filename, node.lineno)
+            for script in load.scripts
+            for place, node in script.functions
+            if is_stub(node)
+        }
+        return (v for v in values if wanted.variable or (callable(v) and _origin(v) not in stubs))
+
+    def _found(
+        self, wanted: Wanted, chosen: Candidate, choices: list[Candidate], value: object, load: Load
+    ) -> Located:
+        ran = [statement for statement in chosen.binders if statement in load.ran]
+        place = self._upload.places.get(_origin(value)[0])
+        is_written_here = any(isinstance(statement.node, FUNCTIONS) for statement in ran)
+        file = place.path if place and not is_written_here else chosen.path
+        failures = list(islice(notes.about_failures(chosen.name, load), _MAX_NOTES))
+        remarks = [
+            *notes.about_choice(wanted, chosen, choices, file),
+            *(notes.about_later_definitions(chosen, ran[-1], load) if ran else ()),
+            *(note for note, _ in failures),
+        ]
+        raised = next((raised for _, raised in failures if raised), None)
+        return Located(
+            wanted.name, "found", file, _few(remarks), raised, load.has_skipped, load.is_repairable
+        )
+
+    def _absent(self, wanted: Wanted, choices: list[Candidate]) -> Located:
+        hints = _few(islice(notes.about_absence(self._upload, wanted), _MAX_NOTES))
+        if stub := next((candidate for candidate in choices if candidate.stubs), None):
+            return Located(wanted.name, "stub", stub.path, hints)
+        return Located(wanted.name, "missing", notes=hints)
+
+
+def _failure_to_define(name: str, load: Load) -> Raised | None:
+    """A helper module's own error comes first, as it explains why importing the name failed."""
+    for script in reversed(load.scripts):
+        for statement in reversed(script.binders.get(name, ())):
+            if statement in load.failures:
+                return load.failures[statement]
+    return None
+
+
+def _origin(value: object) -> tuple[str, int]:
+    """The file name and line at which a function was defined."""
+    if type(value) is not FunctionType:
+        return "", 0
+    return value.__code__.co_filename, value.__code__.co_firstlineno
+
+
+def _few(remarks: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(remarks))[:_MAX_NOTES]
+
 
 def warm_up() -> None:
     """Use the loader once, so that processes forked afterwards find its caches filled."""
-    text = "%time a = [1]\nfor i in a:\n    print(i)\nif (\ndef f(x=a):\n    return np.sum(x)\n"
-    Program(Submission.of_script(text)).load_together([Wanted("f"), Wanted("g")])
+    text = "%time a = [1]\nfor i in a:\n    a[0] = i\nif (\ndef f(x=a):\n    return np.sum(x)\n"
+    with closing(Program(Submission.of_script(text))) as program:
+        program.load_together([Wanted("f"), Wanted("g")])

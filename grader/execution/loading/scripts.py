@@ -8,71 +8,117 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from ..submission.records import Source
-from . import magics
+from . import magics, marimo
 from .parsing import PARSE_ERRORS, Place, Unparsed, parse
-from .steps import FUNCTIONS, Step, make_step
+from .statements import (
+    FUNCTIONS,
+    IMPORTS,
+    LAZY_ANNOTATIONS,
+    Statement,
+    make_statement,
+    outside_definitions,
+)
 
 _MAIN_TESTS = ("__name__ == '__main__'", "'__main__' == __name__")
 
 
 class Script:
-    """`statements` are at the top level. `steps` also has those in their blocks, in order."""
+    """A file's top-level statements. A plain script counts as one cell.
 
-    def __init__(self, source: Source, places: Iterable[Place], as_main: bool) -> None:
+    `unparsed_cells` holds the cells that Python would refuse to run, each with its first error.
+    `binders` lists, for each global name, the statements that assign, define or delete it.
+    """
+
+    def __init__(self, source: Source, as_main: bool) -> None:
         self.source = source
-        self.statements: list[Step] = []
+        self.places = [Place(source.path, cell.number, cell.text) for cell in source.code]
+        self.is_notebook = source.is_notebook
+        self.docstring: str | None = None
+        self.statements: list[Statement] = []
         self.unparsed: list[Unparsed] = []
-        self._as_main = as_main
+        self.unparsed_cells: dict[int, Unparsed] = {}
+        self._as_main, self._flags = as_main, 0
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            for place in places:
-                self._add_all(parse(place), place)
-        self.steps = [step for statement in self.statements for step in statement.walk()]
+            for cell, (place, items) in enumerate(self._cells()):
+                for item in self._unwrapped(items, place):
+                    self._add(item, place, cell, is_last=item is items[-1])
         binders = defaultdict(list)
-        for step in self.steps:
-            for name in step.names.binds:
-                binders[name].append(step)
-        self.binders: dict[str, list[Step]] = dict(binders)
-
-    @cached_property
-    def star_imports(self) -> dict[Step, str]:
-        return {
-            step: step.node.module or ""
-            for step in self.steps
-            if isinstance(step.node, ast.ImportFrom) and step.node.names[0].name == "*"
-        }
+        for statement in self.statements:
+            for name in statement.names.binds:
+                binders[name].append(statement)
+        self.binders: dict[str, list[Statement]] = dict(binders)
 
     @cached_property
     def bound_by_functions(self) -> set[str]:
-        return {name for step in self.steps for name in step.names.later_binds}
+        return {name for statement in self.statements for name in statement.names.later_binds}
 
     @cached_property
     def names(self) -> set[str]:
         return self.binders.keys() | self.bound_by_functions
 
-    def _add_all(self, items: Iterable[ast.stmt | Unparsed], place: Place) -> None:
-        for item in items:
-            if isinstance(item, Unparsed):
-                self._add_unparsed(item)
-            elif (inner := self._unwrapped(item, place)) is not None:
-                self._add_all(inner, place)
-            else:
-                self._add(item, place)
+    @cached_property
+    def functions(self) -> list[tuple[Place, ast.FunctionDef | ast.AsyncFunctionDef]]:
+        """The definitions of global functions, including those under an `if` or a `try`."""
+        return [
+            (statement.place, node)
+            for statement in self.statements
+            for node in outside_definitions(statement.node)
+            if isinstance(node, FUNCTIONS)
+        ]
 
-    def _add(self, node: ast.stmt, place: Place) -> None:
+    @cached_property
+    def leftover_stubs(self) -> set[Statement]:
+        """Stubs that only refuse to run, below a real definition that they would replace."""
+        return {
+            statement
+            for binders in self.binders.values()
+            for statement in binders[1:]
+            if "NotImplementedError" in statement.names.later_reads
+            and statement.is_stub
+            and not all(binder.is_stub for binder in binders)
+        }
+
+    @cached_property
+    def required_imports(self) -> set[tuple[str, int]]:
+        """The file name and line of each import that is not inside a `try`."""
+        found = set()
+        for statement in self.statements:
+            nodes = list(ast.walk(statement.node))
+            tries = [node for node in nodes if isinstance(node, ast.Try) and node.handlers]
+            tried = {inner for node in tries for line in node.body for inner in ast.walk(line)}
+            imports = (node for node in nodes if isinstance(node, IMPORTS) and node not in tried)
+            found |= {(statement.place.filename, node.lineno) for node in imports}
+        return found
+
+    def _cells(self) -> Iterator[tuple[Place, list[ast.stmt | Unparsed]]]:
+        for place in self.places:
+            items = list(parse(place))
+            match items:
+                case [ast.Expr(ast.Constant(str(text))), *_]:
+                    self.docstring = text
+            for cell in marimo.cells(items, place) or [items]:
+                yield place, cell
+
+    def _add(self, item: ast.stmt | Unparsed, place: Place, cell: int, is_last: bool) -> None:
+        if isinstance(item, Unparsed):
+            self._add_unparsed(item, cell)
+            return
+        is_shown = is_last and self.is_notebook and isinstance(item, ast.Expr)
+        if isinstance(item, ast.Expr) and isinstance(item.value, ast.Constant) and not is_shown:
+            return
         try:
-            self.statements.append(make_step(node, place))
+            self.statements.append(make_statement(item, place, cell, self._flags, is_shown))
         except PARSE_ERRORS as error:
-            line = getattr(error, "lineno", None) or node.lineno
-            first_line = place.frame(node.lineno).text
-            self._add_unparsed(Unparsed(place, line, error, first_line))
+            line = getattr(error, "lineno", None) or item.lineno
+            self._add_unparsed(Unparsed(place, line, error, place.frame(item.lineno).text), cell)
 
-    def _add_unparsed(self, unparsed: Unparsed) -> None:
+    def _add_unparsed(self, unparsed: Unparsed, cell: int) -> None:
         """A `return` that has lost its indent belongs to the function above it."""
         above = self.statements[-1] if self.statements else None
         if (
             above
-            and above.place is unparsed.place
+            and above.cell == cell
             and unparsed.text.startswith("return")
             and isinstance(above.node, FUNCTIONS)
             and not any(isinstance(node, ast.Return) for node in ast.walk(above.node))
@@ -82,19 +128,25 @@ class Script:
                 above.place, unparsed.line, unparsed.error, f"def {above.node.name}"
             )
         self.unparsed.append(unparsed)
+        self.unparsed_cells.setdefault(cell, unparsed)
 
-    def _unwrapped(self, node: ast.stmt, place: Place) -> Iterable[ast.stmt | Unparsed] | None:
-        """The statements that stand in for `node`, or None if it stands for itself."""
-        match node:
-            case ast.ImportFrom(module="__future__") | ast.Expr(ast.Constant()):
-                return []
-            case ast.Import([_, _, *_]) | ast.ImportFrom(_, [_, _, *_]):
-                return [_importing_only(alias, node) for alias in node.names]
-            case ast.If(ast.Compare() as test) if _is_main_test(test):
-                return node.body if self._as_main else node.orelse
-            case ast.Expr(ast.Call(ast.Attribute(ast.Call(ast.Name("get_ipython"))), arguments)):
-                return _exported_magic(arguments, place, node.lineno)
-        return None
+    def _unwrapped(
+        self, items: Iterable[ast.stmt | Unparsed], place: Place
+    ) -> Iterator[ast.stmt | Unparsed]:
+        """The same program in smaller statements, so that a repair can save more of it."""
+        for item in items:
+            match item:
+                case ast.ImportFrom("__future__", features):
+                    if any(feature.name == "annotations" for feature in features):
+                        self._flags = LAZY_ANNOTATIONS
+                case ast.Import([_, _, *_]) | ast.ImportFrom(_, [_, _, *_]):
+                    yield from (_importing_only(alias, item) for alias in item.names)
+                case ast.If(ast.Compare() as test) if _is_main_test(test):
+                    yield from self._unwrapped(item.body if self._as_main else item.orelse, place)
+                case ast.Expr(ast.Call(ast.Attribute(ast.Call(ast.Name("get_ipython"))), given)):
+                    yield from self._unwrapped(_exported_magic(given, place, item.lineno), place)
+                case _:
+                    yield item
 
 
 def _importing_only(alias: ast.alias, node: ast.Import | ast.ImportFrom) -> ast.stmt:
@@ -129,34 +181,3 @@ def _exported_magic(
             if hasattr(node, "lineno"):
                 vars(node).update(lineno=line, end_lineno=line, col_offset=0, end_col_offset=0)
         yield item
-
-
-def is_stub(step: Step) -> bool:
-    """Whether it is a function that holds nothing but a docstring and a placeholder."""
-    node = step.node
-    return isinstance(node, FUNCTIONS) and all(map(_is_placeholder, node.body))
-
-
-def is_handout_stub(step: Step) -> bool:
-    """Unlike an empty function, one that only refuses to run is never meant to be used."""
-    return "NotImplementedError" in step.names.later_reads and is_stub(step)
-
-
-def _is_placeholder(node: ast.stmt) -> bool:
-    match node:
-        case ast.Pass() | ast.Expr(ast.Constant()):
-            return True
-        case ast.Return(value):
-            return value is None or _is_blank(value)
-        case ast.Raise(ast.Name(name) | ast.Call(ast.Name(name))):
-            return name in ("NotImplementedError", "NotImplemented")
-    return False
-
-
-def _is_blank(value: ast.expr) -> bool:
-    match value:
-        case ast.Constant(constant):
-            return constant is None or constant is ...
-        case ast.Tuple(items):
-            return all(map(_is_blank, items))
-    return isinstance(value, ast.Name) and value.id == "NotImplemented"

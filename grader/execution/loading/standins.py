@@ -1,6 +1,6 @@
 """Stand-ins for libraries that only draw, show progress or speed code up.
 
-They need no screen, take no time to import, and work where the library is not installed.
+They are used only where the real library is not installed.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -9,27 +9,16 @@ from typing import Any
 
 import numpy as np
 
-from .calls import words
-
-_DISPLAY = frozenset(
-    {"IPython", "ipywidgets", "matplotlib", "mpl_toolkits", "plotly", "pylab", "seaborn", "tqdm"}
+# `check` is the handout's self-check, which is left out of an upload.
+LIBRARIES = frozenset(
+    "IPython check ipywidgets marimo matplotlib mpl_toolkits numba plotly pylab seaborn "  # noqa: SIM905
+    "tqdm".split()
 )
-# These parts compute, so the real ones are used where they are installed.
-_COMPUTING = ("matplotlib.colors", "matplotlib.image", "matplotlib.mlab", "matplotlib.path")
-_OPTIONAL = frozenset({"numba", *_DISPLAY})
-_PYPLOT_NAMES = words(
-    """axhline axis axvline bar clf close colorbar contour figure gca gcf grid hist imshow legend
+_PYPLOT_NAMES = """
+    axhline axis axvline bar clf close colorbar contour figure gca gcf grid hist imshow legend
     loglog plot quiver savefig scatter semilogx semilogy show subplot subplots suptitle text
-    tight_layout title xlabel xlim xticks ylabel ylim yticks"""
-)
-
-
-def is_for_display(module: str) -> bool:
-    return module.partition(".")[0] in _DISPLAY and not module.startswith(_COMPUTING)
-
-
-def is_optional(module: str) -> bool:
-    return module.partition(".")[0] in _OPTIONAL
+    tight_layout title xlabel xlim xticks ylabel ylim yticks
+""".split()  # noqa: SIM905
 
 
 def _itself(self: "Silent", *args: Any, **kwargs: Any) -> "Silent":
@@ -128,12 +117,17 @@ _BEHAVIOUR: dict[str, Callable[..., Any]] = {
     **dict.fromkeys(("trange", "tnrange"), lambda *args, **kwargs: _Progress(range(*args))),
     **dict.fromkeys(("jit", "njit", "interact"), _unchanged),
     "prange": range,
+    "vectorize": lambda function=None, *args, **kwargs: (
+        np.vectorize(function) if callable(function) else np.vectorize
+    ),
+    "tenumerate": lambda items, start=0, *args, **kwargs: enumerate(items, start),
+    "tzip": lambda *items, **kwargs: zip(*items, strict=False),
 }
 
 
-def stand_in(name: str) -> ModuleType:
-    module = ModuleType(name)
-    members = vars(module)
+def fill(module: ModuleType) -> None:
+    """Make an empty module stand in for the library of its name."""
+    name, members = module.__name__, vars(module)
     if name.rpartition(".")[2] == "pylab":
         for library in (np.linalg, np.random, np):
             members.update({n: v for n, v in vars(library).items() if n in library.__all__})
@@ -142,4 +136,3 @@ def stand_in(name: str) -> ModuleType:
         members.update(np=np, numpy=np, plt=SILENT)
     exported = _PYPLOT_NAMES if name.endswith(("pyplot", "pylab")) else ("tqdm", "trange", "njit")
     members.update({n: getattr(SILENT, n) for n in exported}, __getattr__=SILENT.__getattr__)
-    return module

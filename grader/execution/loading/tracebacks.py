@@ -1,10 +1,11 @@
 """Describing an exception by the student's own lines alone."""
 
+import time
 import traceback
 from collections.abc import Mapping
 
 from ..protocol import Raised
-from .interrupts import cpu_limit
+from .interrupts import stopped_when
 from .parsing import Place
 
 _MESSAGE_SECONDS = 0.2
@@ -35,8 +36,11 @@ def describe(error: BaseException, places: Mapping[str, Place]) -> Raised:
 
 
 def _message(error: BaseException, places: Mapping[str, Place]) -> str:
+    deadline = time.process_time() + _MESSAGE_SECONDS
     try:
-        with cpu_limit(_MESSAGE_SECONDS, lambda code: code.co_filename in places):
+        with stopped_when(
+            lambda: time.process_time() > deadline, lambda code: code.co_filename in places
+        ):
             return _plain(str(error), _MAX_MESSAGE_CHARS)
     except BaseException:
         return "(the message of this error could not be read)"

@@ -40,7 +40,7 @@ def raised_fields(raised: Raised) -> tuple[object, ...]:
         (frame.file, frame.cell, frame.line, frame.function, frame.text[:MAX_TEXT])
         for frame in raised.frames[-_MAX_LISTED:]
     ]
-    return raised.types, raised.message[:MAX_TEXT], frames
+    return raised.types, raised.message[:MAX_TEXT], frames, raised.missing_library
 
 
 def located_fields(located: Located) -> tuple[object, ...]:
@@ -49,20 +49,23 @@ def located_fields(located: Located) -> tuple[object, ...]:
         located.file,
         located.notes,
         located.raised and raised_fields(located.raised),
+        located.has_skipped,
+        located.is_repairable,
     )
 
 
 def read_raised(fields: object) -> Raised:
-    types, message, frames = _record(fields, 3)
+    types, message, frames, library = _record(fields, 4)
     return Raised(
         tuple(map(read_text, _listed(types))) or ("Exception",),
         read_text(message),
         tuple(map(_read_frame, _listed(frames))),
+        None if library is None else read_text(library),
     )
 
 
 def read_located(name: str, fields: object) -> Located:
-    state, file, notes, raised = _record(fields, 4)
+    state, file, notes, raised, has_skipped, is_repairable = _record(fields, 6)
     if read_text(state) not in _STATES:
         raise Malformed
     return Located(
@@ -71,6 +74,8 @@ def read_located(name: str, fields: object) -> Located:
         None if file is None else read_text(file),
         tuple(map(read_text, _listed(notes))),
         None if raised is None else read_raised(raised),
+        has_skipped is True,
+        is_repairable is True,
     )
 
 

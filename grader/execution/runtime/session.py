@@ -67,6 +67,8 @@ class Session:
             reason = stops.reason_for(error)
         else:
             return
+        finally:
+            self._program.close()
         # Only here, with the exception gone, is the memory of its frames free again.
         self._stop(reason)
 
@@ -100,7 +102,7 @@ class Session:
         """Load the student's file. Returns the wanted names that it has, with their values."""
         names = {}
         self._executor.reset(LOADING_SEED)
-        for value, located in self._program.load_together(order.task.functions):
+        for value, located in self._program.load_together(order.task.functions, order.task.loading):
             if located.state == "found":
                 names[located.name] = value
             self._sender.send_value(messages.LOCATED, messages.located_fields(located))

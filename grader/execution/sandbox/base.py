@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from ...errors import GraderError
 from ..protocol import Run, Task
+from ..reloading import reconsidered, skipping_always, stopped_while_loading
 from ..resuming import resumed
 from ..submission.records import Submission
 
@@ -24,8 +25,11 @@ class ProcessRunner(ABC):
         self._lock = threading.Lock()
 
     def run(self, submission: Submission, tasks: Sequence[Task]) -> list[Run]:
+        def run_again(task: Task) -> Run:
+            return self._run_once(submission, [task])[0]
+
         return [
-            resumed(task, run, lambda part: self._run_once(submission, [part])[0])
+            resumed(*reconsidered(task, run, run_again), run_again)
             for task, run in zip(tasks, self._run_once(submission, tasks), strict=True)
         ]
 
@@ -41,6 +45,9 @@ class ProcessRunner(ABC):
                 raise GraderError(f"Student code could not be run: {error}") from error
             if len(done) > 1 and done[-1].stop and done[-1].stop.reason in _MAY_BE_INHERITED:
                 done.pop()
+            elif stopped_while_loading(tasks[batch[len(done) - 1]], done[-1]):
+                done.pop()
+                tasks = [skipping_always(task) for task in tasks]
             runs.update(zip(batch, done, strict=False))
         return [runs[index] for index in range(len(tasks))]
 

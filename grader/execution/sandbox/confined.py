@@ -1,10 +1,8 @@
 """The runner that confines student code, on Linux."""
 
-import re
 import shutil
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import closing, nullcontext
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,6 +12,7 @@ from ..runtime import stops
 from ..submission.records import Submission
 from . import jail, landlock, limits, scratch
 from .base import ProcessRunner
+from .preloading import modules_to_preload
 from .support import unavailable
 from .warm import WarmInterpreter
 
@@ -21,7 +20,6 @@ if TYPE_CHECKING:
     from .reply_reader import Ledger
 
 _FULL_DISK_BYTES = 1 << 20
-_MAX_PARTS = 50
 _PROBE = """
 def is_refused(path):
     try:
@@ -36,7 +34,7 @@ class ConfinedRunner(ProcessRunner):
     def __init__(self, packages: Iterable[str], hidden: Iterable[Path]) -> None:
         super().__init__()
         self._packages = set(packages)
-        self._parts: set[str] = set()
+        self._preloaded: set[str] = set()
         self._hidden: set[str] = set()
         self._as_child = nullcontext if landlock.version() else jail.as_prisoner
         self._warm: WarmInterpreter | None = None
@@ -72,7 +70,7 @@ class ConfinedRunner(ProcessRunner):
         if self._warm and not self._warm.is_alive():
             self.close()
         self._warm = self._warm or WarmInterpreter()
-        wanted = sorted(self._packages), sorted(self._parts), sorted(self._hidden)
+        wanted = sorted(self._packages), sorted(self._preloaded), sorted(self._hidden)
         if wanted != self._prepared:
             self._warm.tell("prepare", *wanted)
             self._prepared = wanted
@@ -80,8 +78,7 @@ class ConfinedRunner(ProcessRunner):
 
     def _run_in_one_process(self, submission: Submission, tasks: Sequence[Task]) -> list[Run]:
         self._packages.update(name for task in tasks for name in task.packages)
-        if len(self._parts) < _MAX_PARTS:
-            self._parts.update(islice(_parts_used(submission, self._packages), _MAX_PARTS))
+        self._preloaded = modules_to_preload(submission, self._packages, self._preloaded)
         try:
             if not self._is_proved:
                 self.prove()
@@ -89,7 +86,7 @@ class ConfinedRunner(ProcessRunner):
         except BaseException:
             # Start afresh, and without any package that may have been the cause.
             self._packages.clear()
-            self._parts.clear()
+            self._preloaded.clear()
             self.close()
             raise
 
@@ -122,15 +119,6 @@ class ConfinedRunner(ProcessRunner):
         warm, self._warm, self._prepared = self._warm, None, None
         if warm:
             warm.close()
-
-
-def _parts_used(submission: Submission, packages: set[str]) -> Iterator[str]:
-    """Such as `scipy.linalg`: importing a large package does not import its parts."""
-    for package in packages:
-        pattern = re.compile(rf"{re.escape(package)}(?:\.| import )([a-z]\w{{0,30}})")
-        for source in submission.sources:
-            for cell in source.code:
-                yield from (f"{package}.{part}" for part in set(pattern.findall(cell.text)))
 
 
 def _clear_scratch(folder: Path, allowance: scratch.Allowance, ledger: "Ledger") -> None:

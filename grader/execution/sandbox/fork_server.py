@@ -7,11 +7,9 @@ import signal
 import sys
 import tempfile
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
-from ...errors import GraderError
 from ..protocol import Task
 from ..runtime import messages
 from ..runtime.child import serve
@@ -22,6 +20,7 @@ from . import kernel, landlock, limits, scratch
 from .jail import Jail
 from .launch import SYSTEM_VARIABLES, import_packages
 from .library_shims import install_shims
+from .preloading import preload
 from .readable import Readable, find_readable
 from .seccomp import Filter
 from .warm_up import warm_up
@@ -55,18 +54,16 @@ class ForkServer:
             signal.signal(number, signal.SIG_DFL)
         limits.lower(resource.RLIMIT_CORE, 0)
         kernel.prctl(kernel.PR_SET_NO_NEW_PRIVS, 1)
-        install_shims()
+        install_shims(confined=True)
         os.chdir(folder)
         warm_up()
 
-    def prepare(self, packages: Sequence[str], parts: Sequence[str], hidden: Sequence[str]) -> None:
+    def prepare(
+        self, packages: Sequence[str], guesses: Sequence[str], hidden: Sequence[str]
+    ) -> None:
         self._drop_session()
         import_packages(packages)
-        # Students chose the parts, so only what a package exports is imported.
-        for package, _, part in (name.rpartition(".") for name in parts):
-            if part in getattr(sys.modules[package], "__all__", ()):
-                with suppress(GraderError):
-                    import_packages([f"{package}.{part}"])
+        preload(guesses, packages)
         readable = find_readable(packages, hidden)
         if readable != self._readable:
             old, self._confinement, self._readable = self._confinement, None, None

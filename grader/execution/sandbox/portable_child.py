@@ -15,6 +15,7 @@ from ..runtime.request import forbidden_in
 from ..runtime.sender import Sender
 from ..runtime.session import Session
 from . import launch
+from .library_shims import install_shims
 
 _HEARTBEAT = 0.04
 
@@ -27,6 +28,7 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
 
     def prepare(tasks: Sequence[Task]) -> Session:
+        install_shims(confined=False)
         launch.import_packages(name for task in tasks for name in task.packages)
         sys.dont_write_bytecode = True
         if sys.platform == "linux":

@@ -10,6 +10,7 @@ from .limits import MAX_CODE_BYTES, MB
 from .notebooks import is_notebook, read_notebook
 from .records import Cell, Source
 from .text_entries import is_text_entry, pasted_text
+from .text_notebooks import read_text_notebook
 
 HAND_IN = "Hand in the .py or .ipynb file itself, alone or in a zip."
 
@@ -28,7 +29,8 @@ _SIGNATURES = {
     rb"version https://git-lfs": "a Git LFS pointer to a file",
     rb".[\x0d\x0e]\r\n[\0-\3]\0\0\0": "compiled Python",
 }
-_CODE_SUFFIX = re.compile(r"\.(py[3w]?|ipynb|ipy)(?![a-z])", re.IGNORECASE)
+_CODE_SUFFIX = re.compile(r"\.(py[3w]?|ipynb|ipy|qmd)(?![a-z])", re.IGNORECASE)
+_SCRIPT_SUFFIX = re.compile(r"\.py[3w]?$", re.IGNORECASE)
 _DEFINITION = re.compile(r"^[ \t]*(def \w+ ?\(|\w+ ?= ?lambda\b)", re.MULTILINE)
 _BLANK = re.compile(rb"(\xef\xbb\xbf)?\s*")
 _SNIFF_BYTES = 4096
@@ -66,6 +68,8 @@ def read_source(path: str, data: bytes) -> Source | None:
     text = _decode(data)
     if is_notebook(text):
         return _within_limit(read_notebook(path, text))
+    if not _SCRIPT_SUFFIX.search(path) and (notebook := read_text_notebook(path, text)):
+        return _within_limit(notebook)
     if _DEFINITION.search(text) or (named_as_code and not path.lower().endswith(".ipynb")):
         return _within_limit(Source(path, (Cell(text),)))
     return read_notebook(path, text) if named_as_code else None

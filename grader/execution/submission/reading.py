@@ -85,19 +85,20 @@ def _sort_out(files: Mapping[str, bytes], problems: list[str]) -> tuple[list[Sou
             matters = is_named_as_code(path) and not path.endswith("__init__.py")
             (problems if matters else others).append(str(error))
     # Code that is quoted in a report or README counts only where there is nothing else.
-    named = [s for s in sources if is_named_as_code(s.path) or not _is_document(s.path)]
+    named = [s for s in sources if is_named_as_code(s.path) or not _is_document(s)]
     return named or sources, others
 
 
-def _is_document(path: str) -> bool:
-    return bool(_DOCUMENT.fullmatch(posixpath.basename(path).lower()))
+def _is_document(source: Source) -> bool:
+    name = posixpath.basename(source.path).lower()
+    return not source.is_notebook and bool(_DOCUMENT.fullmatch(name))
 
 
 def _files_to_keep(
     files: Mapping[str, bytes], sources: list[Source], problems: list[str]
 ) -> dict[str, bytes]:
     """The smallest files that fit, leaving out notebooks and what could not be written."""
-    notebooks = {s.path for s in sources if not s.code or s.code[0].number is not None}
+    notebooks = {s.path for s in sources if s.is_notebook}
     folders = {path[: slash.start()].lower() for path in files for slash in re.finditer("/", path)}
     kept, room = {}, MAX_KEPT_BYTES
     for path in sorted(files, key=lambda path: len(files[path])):

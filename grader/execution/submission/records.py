@@ -20,6 +20,10 @@ class Source:
     code: tuple[Cell, ...]
     prose: tuple[Cell, ...] = ()
 
+    @property
+    def is_notebook(self) -> bool:
+        return not self.code or self.code[0].number is not None
+
 
 @dataclass(frozen=True)
 class Submission:

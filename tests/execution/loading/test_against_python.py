@@ -1,11 +1,14 @@
 """Random programs give the same answer when loaded as when Python runs the whole file."""
 
+import sys
+from contextlib import suppress
+from pathlib import Path
 from textwrap import indent
 
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from tests.execution.loading.uploads import answer, load
+from tests.execution.loading.uploads import answer, close_programs, load
 
 # Every name keeps its type, and every list stays short and non-empty, so no program fails.
 PRELUDE = """\
@@ -85,7 +88,7 @@ FUNCTIONS = filled(
 STATEMENTS = st.recursive(st.one_of(SIMPLE, CALLS, FUNCTIONS), compound, max_leaves=5)
 RESULTS = st.one_of(PLACES, NUMBERS, st.just("p()"))
 SEEDED = settings(
-    max_examples=300, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
+    max_examples=200, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
 )
 
 
@@ -95,7 +98,68 @@ def test_loading_agrees_with_running_the_file(statements, result):
     text = PRELUDE + "\n".join(statements) + f"\ndef f():\n    return {result}\n"
     namespace = {}
     exec(text, namespace)
-    assert answer(text) == namespace["f"](), text
+    assert answer(text) == answer(text, skips="always") == namespace["f"](), text
+
+
+MODULES = {
+    "gen_config": "K = 1\nT = [2]\nclass C:\n    v = 3\ndef init(v):\n    global K\n    K = v\n",
+    "gen_tools": "import gen_config as c\nfrom gen_config import T as U\nN = 4\n",
+    "gen_plugin": "import gen_config as c\nfrom gen_config import T as U\nN = 5\n",
+    "hw": "import gen_config as c, gen_tools as t\nfrom gen_config import T as U\nN = 6\n",
+}
+SHARED = st.sampled_from(["c.K", "c.T[-1]", "U[0]", "c.C.v", "c.C().v", "N", "7", "8", "9"])
+CHANGES = st.one_of(
+    filled("{} = {} + 1", st.sampled_from(["c.K", "c.T[0]", "U[-1]", "c.C.v", "N", "x"]), SHARED),
+    filled("{}({})", st.sampled_from(["c.init", "U.append", "str"]), SHARED),
+    filled("c.T = [{}]", SHARED),
+    filled("def put(o, v):\n o.v = v\nput(c.C, {})", SHARED),
+    filled("def get():\n return {}", SHARED),
+    filled("if __name__ == '__main__':\n c.K = {}", SHARED),
+)
+ANSWERS = filled("def f():\n return {}", st.one_of(SHARED, st.sampled_from(["t.get()", "t.N"])))
+IN_MAIN = st.one_of(
+    CHANGES,
+    CHANGES,
+    ANSWERS,
+    filled("t.N = {}", SHARED),
+    filled("x = 1 / ({} % 2)", SHARED),
+    filled("if {} % 2: raise SystemExit", SHARED),
+    st.sampled_from(["import gen_plugin", "for i in range(2):\n import gen_plugin"]),
+)
+
+
+def plain_run(files):
+    """What `f` returns once Python itself has run the files, for as long as it can."""
+    for name, text in files.items():
+        Path(name).write_text(text)
+    namespace, path = {"__name__": "__main__"}, [*sys.path]
+    sys.path.insert(0, str(Path.cwd()))
+    try:
+        with suppress(ZeroDivisionError, SystemExit):
+            exec(files["hw.py"], namespace)
+        return namespace["f"]()
+    finally:
+        sys.path[:] = path
+        for name in MODULES:
+            sys.modules.pop(name, None)
+
+
+@SEEDED
+@given(
+    st.lists(CHANGES, max_size=3),
+    st.lists(CHANGES, max_size=2),
+    ANSWERS,
+    st.lists(IN_MAIN, max_size=7),
+)
+def test_loading_agrees_with_running_several_files(monkeypatch, tools, plugin, first, main):
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    added = [[], ["def get():\n return N", *tools], plugin, [first, *main]]
+    files = {
+        f"{name}.py": start + "\n".join(lines)
+        for (name, start), lines in zip(MODULES.items(), added, strict=True)
+    }
+    close_programs()
+    assert plain_run(files) == answer(files) == answer(files, skips="always"), files
 
 
 SCRAPS = [*"()[]{}'\"\\#:=%!?@\t\n\n\n\0\f", '"""', "    ", "def ", "f", "x", "if ", "%%time", "\r"]

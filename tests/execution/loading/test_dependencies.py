@@ -1,4 +1,4 @@
-"""A function that works after its file has run works here too."""
+"""A function that works after its file has run works here too, whatever is skipped."""
 
 import pytest
 
@@ -51,6 +51,10 @@ MUTATIONS = {
     "assert": "assert T.insert(0, 42) is None",
     "exec": "exec('T[0] = 42')",
     "globals": "globals()['T'][0] = 42",
+    "library call whose result is used": "import operator\nn = operator.setitem(T, 0, 42)",
+    "property": "class A:\n @property\n def p(self): T[0] = 42\na = A()\nx = a.p",
+    "operator": "class A:\n def __neg__(self): T[0] = 42\na = A()\nx = -a",
+    "not below a failure": "f = lambda: T[0]\nT[0] = 42\nx = 1 / 0\nT[0] = 0",
 }
 
 DEFINITIONS = {
@@ -69,6 +73,11 @@ DEFINITIONS = {
     "loop variable": "for X in range(43):\n    pass",
     "unpacking": "a, (X, *b) = 1, (42, 3)",
     "annotated": "X: Missing = 42\nX: int",
+    "not below a failure": "f = lambda: X\nX = 42\ny = [][0]\nX = 0",
+    "random state": (
+        "import random\nrandom.seed(1)\nfor i in range(3): random.random()\n"
+        "X = random.random() + 42 - 0.2550690257394217"
+    ),
     "earlier value": "a = 42\nX = a\na = 0",
     "value at the call": "def g():\n return a\na = 42\nX = g()\na = 0",
     "deleted helper": "a = 42\nX = a\ndel a",
@@ -108,6 +117,14 @@ DEFINITIONS = {
 }
 
 FUNCTIONS = {
+    "class set by a function": (
+        "class C:\n k = 0\ndef s(c):\n c.k = 42\ns(C)\ndef f():\n return C().k"
+    ),
+    "subclasses": "class B: pass\nclass C(B):\n k = 42\nf = lambda: B.__subclasses__()[0].k",
+    "folder made for it": (
+        "import os\nfor d in 'a': os.mkdir(d)\ndef f():\n open('a/b', 'w').close()\n return 42"
+    ),
+    "not below an exit": "def f():\n return 42\nraise SystemExit\ndef f():\n return 0",
     "lambda": "f = lambda: K\nK = 42",
     "other name": "def mine():\n    return 42\nf = mine",
     "made by a function": "def make(v):\n    return lambda: v + K\nf = make(40)\nK = 2",
@@ -150,21 +167,44 @@ FUNCTIONS = {
 }
 
 
+@pytest.fixture(params=["never", "always"])
+def skips(request):
+    return request.param
+
+
 @pytest.mark.parametrize("code", MUTATIONS.values(), ids=MUTATIONS)
-def test_a_global_is_changed_in_place(code):
-    assert answer(f"T = [0]\n{code}{GET_T}") == 42
+def test_a_global_is_changed_in_place(code, skips):
+    assert answer(f"T = [0]\n{code}{GET_T}", skips=skips) == 42
 
 
 @pytest.mark.parametrize("code", DEFINITIONS.values(), ids=DEFINITIONS)
-def test_a_global_is_defined(code):
-    assert answer(code + GET_X) == pytest.approx(42)
+def test_a_global_is_defined(code, skips):
+    assert answer(code + GET_X, skips=skips) == pytest.approx(42)
 
 
 @pytest.mark.parametrize("code", FUNCTIONS.values(), ids=FUNCTIONS)
-def test_the_function_is_defined(code):
-    assert answer(code) == 42
+def test_the_function_is_defined(code, skips):
+    assert answer(code, skips=skips) == 42
 
 
-def test_cells_that_were_run_in_another_order():
+def test_cells_that_were_run_in_another_order(skips):
     cells = ["X = T[0] + K", "def f():\n    return X", "T = []\nT.append(40)", "K = 2"]
-    assert answer(cells) == 42
+    assert answer(cells, skips=skips) == 42
+
+
+def test_a_name_put_among_the_builtins(skips, monkeypatch):
+    monkeypatch.setattr("builtins.X", 0, raising=False)
+    assert answer(f"import builtins\nbuiltins.X = 42{GET_X}", skips=skips) == 42
+
+
+def test_the_last_results_of_a_notebook(skips):
+    assert answer(["40", "1 + 1", "None", "X = _ + __", GET_X], skips=skips) == 42
+
+
+def test_an_error_ends_its_cell_and_no_other(skips):
+    assert answer(["X = 0", "X = 40\nopen('absent')\nX = 0", "X += 2", GET_X], skips=skips) == 42
+
+
+def test_a_repair_goes_on_past_a_failing_line_in_a_loop(skips):
+    code = "T = []\nfor k in (40, 2):\n    plot(history)\n    T.append(k)\nf = lambda: sum(T)"
+    assert answer(code, skips=skips) == 42

@@ -154,10 +154,25 @@ COUNTER = "N = [0]\ndef f():\n    N[0] += 1\n    return N[0]\ndef g():\n    retu
 
 def test_separate_loads_share_no_globals():
     student = program(COUNTER)
-    (f, _), (g, _) = student.load(Wanted("f")), student.load(Wanted("g"))
+    [(f, _)], [(g, _)] = (student.load_together([Wanted(name)]) for name in "fg")
     assert (f(), g()) == (1, 0)
 
 
 def test_functions_loaded_together_share_their_globals():
     (f, _), (h, _), (g, _) = program(COUNTER).load_together([Wanted(name) for name in "fhg"])
     assert (f(), h, g()) == (1, None, 1)
+
+
+def test_a_definition_that_the_run_never_reaches_is_named():
+    function, located = load(f"{ANSWER}exit()\n{WRONG}")
+    assert function() == 42
+    assert "line 4 is never reached, because of hw.py, line 3 (SystemExit)" in located.notes[0]
+
+
+def test_variables_and_classes_can_be_wanted():
+    wanted = [Wanted("share", variable=True), Wanted("nothing", variable=True), Wanted("Line")]
+    loaded = program("share = 1\nshare /= 4\nnothing = None\nclass Line: k = 3").load_together(
+        wanted
+    )
+    assert [located.state for _, located in loaded] == ["found"] * 3
+    assert (loaded[0][0], loaded[1][0], loaded[2][0].k) == (0.25, None, 3)

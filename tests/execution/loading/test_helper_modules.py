@@ -2,12 +2,10 @@ import sys
 
 import pytest
 
-from grader.execution.loading import Program
-from grader.execution.protocol import Wanted
 from grader.execution.submission import read_submission
-from tests.execution.loading.uploads import ANSWER, WRONG, answer, load, notebook
+from tests.execution.loading.uploads import ANSWER, WRONG, answer, close_programs, load, notebook
 
-UNTIDY = "open('ran', 'w')\nK = 42\ndef g():\n    return K\nprint 'x'\ndata = open('ran', 'w')\n"
+UNTIDY = "open('absent')\nK = 42\ndef g():\n    return K\nprint 'x'\ndata = open('absent')\n"
 CALLS_G = "\ndef f():\n    return g()"
 STATEFUL = "T = [0]\ndef setup():\n    T[0] = 42\ndef g():\n    return T[0]"
 
@@ -35,9 +33,8 @@ STATEFUL = "T = [0]\ndef setup():\n    T[0] = 42\ndef g():\n    return T[0]"
         ("pkg/__init__.py", "from pkg import g"),
     ],
 )
-def test_only_the_needed_part_of_a_helper_runs(path, line, scratch):
+def test_an_untidy_helper_is_found_and_repaired(path, line):
     assert answer({"hw.py": line + CALLS_G, path: UNTIDY}) == 42
-    assert not (scratch / "ran").exists()
 
 
 @pytest.mark.parametrize(
@@ -56,8 +53,9 @@ def test_only_the_needed_part_of_a_helper_runs(path, line, scratch):
         ("import h\nK = 42\ng = h.g", "import hw\ndef g():\n    return hw.K"),
     ],
 )
-def test_a_helper_behaves_as_in_python(main, helper):
-    assert answer({"hw.py": main + CALLS_G, "h.py": helper}) == 42
+@pytest.mark.parametrize("skips", ["never", "always"])
+def test_a_helper_behaves_as_in_python(main, helper, skips):
+    assert answer({"hw.py": main + CALLS_G, "h.py": helper}, skips=skips) == 42
 
 
 def test_a_package_with_relative_imports():
@@ -92,10 +90,9 @@ def test_a_file_that_python_would_not_import_hides_no_library(other):
     assert answer({"hw.py": code, other: notebook("x = 1")}) == 42
 
 
-def test_a_helper_imported_through_importlib(scratch, monkeypatch):
-    monkeypatch.setattr("sys.path", [*sys.path])
-    (scratch / "by_importlib.py").write_text(ANSWER)
-    assert answer("import importlib\nf = importlib.import_module('by_importlib').f") == 42
+def test_a_helper_imported_through_importlib():
+    main = "import importlib\ng = importlib.import_module('h').g" + CALLS_G
+    assert answer({"hw.py": main, "h.py": "g = lambda: 42"}) == 42
 
 
 def test_a_helper_written_by_a_cell():
@@ -109,5 +106,19 @@ def test_data_beside_the_script(path, scratch):
     (scratch / "a").mkdir()
     for name, data in submission.files.items():
         (scratch / name).write_bytes(data)
-    function, _ = Program(submission).load(Wanted("f"))
+    function, _ = load(submission)
     assert function() == 42
+
+
+def test_an_answer_in_a_package_carries_no_notes_about_a_notebook_that_tries_it():
+    cells = ["from pkg.answers import f", *(f"x{n} = open('absent')\nf(x{n})" for n in range(6))]
+    files = {"try.ipynb": notebook(*cells), "pkg/__init__.py": "#", "pkg/answers.py": ANSWER}
+    function, located = load(files)
+    assert (function(), located.file, located.notes) == (42, "pkg/answers.py", ())
+
+
+def test_closing_leaves_the_import_system_as_it_was():
+    before = [*sys.path], [*sys.meta_path], sys.modules["json"]
+    assert answer({"hw.py": "from json import g" + CALLS_G, "json.py": "g = lambda: 42"}) == 42
+    close_programs()
+    assert (sys.path, sys.meta_path, sys.modules["json"]) == before

@@ -8,7 +8,7 @@ from tests.execution.loading.uploads import ANSWER, notebook, program
 
 def raised_by(upload):
     student = program(upload)
-    function, _ = student.load(Wanted("f"))
+    [(function, _)] = student.load_together([Wanted("f")])
     with pytest.raises(BaseException) as caught:
         function()
     return student.raised(caught.value)
@@ -58,6 +58,6 @@ def test_an_odd_exception_is_still_described(member):
 
 def test_owns():
     student = program(ANSWER)
-    function, _ = student.load(Wanted("f"))
+    [(function, _)] = student.load_together([Wanted("f")])
     assert student.owns(function.__code__)
     assert not student.owns(json.loads.__code__)

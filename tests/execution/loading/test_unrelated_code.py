@@ -1,42 +1,31 @@
-"""Code that the answer does not need is never run, and need not even parse."""
+"""Code that the answer does not need may be slow, and need not even parse."""
 
 import pytest
 
-from grader.execution.loading import needed_source
+from grader.execution.loading import needed_source, running
 from tests.execution.loading.uploads import ANSWER, answer, load
 
-USES_STATE = """\
+ANSWER_WITH_STATE = """\
 import numpy as np
 TOL = 1e-6
-W = np.ones(3)
-rng = np.random.default_rng(0)
+POWER = {"error": 2}
 class Model:
     def fit(self, x):
         self.x = x
         return self
-def f(x):
+def f(x=6.0):
     np.random.seed(0)
-    x /= np.linalg.norm(W) + TOL + rng.normal()
-    return Model().fit(x).x
+    return Model().fit(x).x ** POWER["error"] + round(TOL) + 6
 """
 
-UNRELATED = [
-    "import torch",
-    "import matplotlib.pyplot as plt\nplt.plot(W)\nplt.show()",
-    "from sklearn.datasets import *",
-    "x = np.load('missing.npy')\nprint(f(x))",
+ENDLESS = [
     "while True:\n    pass",
-    "for i in range(10**9):\n    f(np.ones(3))",
-    "assert np.allclose(f(W * 2), W)",
-    "from check import check\ncheck(f)",
-    "A = rng.normal(size=(9999, 9999))\nA[0] = TOL",
-    "m = Model()\nm.fit(np.ones(9))",
-    "errors = []\nfor k in range(9):\n    errors.append(np.linalg.norm(W - k))",
-    "def experiment(tol):\n    np.random.seed(1)\n    return f(tol)\nexperiment(TOL)",
-    "norm = linalg = fit = slow()",
-    "import os\nos.chdir('/content/drive')",
-    "V = np.array(W)\nV[0] = 2",
-    "print(W.shape, W.sum(), globals())\nW.mean()",
+    "while True: f()",
+    "import time\nwhile True:\n    time.sleep(1)",
+    "m = Model()\nfor epoch in range(10**9):\n    m.fit(np.ones(9))",
+    "errors = []\nfor k in range(10**9):\n    errors = [np.linalg.norm(f(k) - TOL)]",
+    "def train():\n    w = np.random.rand(3)\n    while True:\n        w[0] -= f()\nw = train()",
+    "while True:\n    try:\n        f()\n    except:\n        pass",
 ]
 
 UNPARSABLE = [
@@ -64,33 +53,33 @@ UNPARSABLE = [
 ]
 
 
-@pytest.mark.parametrize("code", UNRELATED)
-def test_it_is_left_out_of_the_slice(code):
-    assert needed_source(USES_STATE + code, ["f"]) == needed_source(USES_STATE, ["f"])
+@pytest.mark.parametrize("code", ENDLESS)
+def test_a_slow_statement_that_cannot_matter_is_cut_short(code):
+    function, located = load([ANSWER_WITH_STATE, code, "def g():\n    return 1"])
+    assert (function(), located.has_skipped, located.notes) == (42, True, ())
 
 
-@pytest.mark.parametrize(
-    "definition",
-    [
-        "def mine(x):\n    x /= 2\nf = mine",
-        "f = lambda x: x.sort()",
-        "import math\nTOL = 0.1\ndef f(x, tol=TOL, kind=float, step=math.pi):\n    x /= 2",
-        "import functools\n@functools.lru_cache(maxsize=9)\ndef f(x):\n    x /= 2",
-        "def loud(g):\n    return lambda x: print(g(x))\n@loud\ndef f(x):\n    x /= 2",
-    ],
-)
-def test_calls_of_a_function_without_state_are_left_out(definition):
-    trial = "\nx = load()\nf(x)\ny = f(x)\ny[0] = f.__name__"
-    assert needed_source(definition + trial, ["f"]) == needed_source(definition, ["f"])
+def test_a_training_run_above_the_answer_is_cut_short_too():
+    function, located = load(["import numpy as np", ENDLESS[0], ANSWER_WITH_STATE])
+    assert (function(), located.has_skipped) == (42, True)
 
 
-def test_a_slice_keeps_only_the_needed_part_of_a_block():
-    text = "T = slow()\nT = []\nfor i in range(3):\n    plot(i)\n    T.append(i)\nprint(T)\n"
-    assert needed_source(text, ["T"]) == "T = []\nfor i in range(3):\n    T.append(i)\n"
+@pytest.mark.parametrize("change", ["K = 42", "global K; K = 42"])
+def test_a_slow_statement_that_matters_is_run_to_its_end(change, monkeypatch):
+    monkeypatch.setattr(running, "SLOW_SECONDS", 0.0)
+    slow = f"def wait():\n    sum(i for i in range(10**6))\n    {change}\n    return K\n"
+    code = f"K = 0\nf = lambda: K\n{slow}{'K = ' * ('global' not in change)}wait()"
+    assert answer(code) == 42
 
 
-def test_a_replaced_definition_brings_nothing_with_it():
-    assert needed_source(f"import torch\ndef f():\n    return torch\n{ANSWER}", ["f"]) == ANSWER
+def test_nothing_is_skipped_in_a_quick_file(scratch):
+    assert not load(f"{ANSWER}for name in 'a':\n    open(name, 'w').close()")[1].has_skipped
+    assert (scratch / "a").exists()
+
+
+def test_the_needed_source_leaves_out_other_functions():
+    text = "import os\nK = 2\ndef g():\n    return K\ndef h():\n    return os\nprint(h())\n"
+    assert needed_source(text, ["g"]) == "K = 2\ndef g():\n    return K\n"
 
 
 @pytest.mark.parametrize("junk", UNPARSABLE, ids=lambda junk: repr(junk[:20]))
@@ -107,7 +96,6 @@ def test_it_need_not_parse(junk, as_upload):
         f"\n%%capture out\n{ANSWER}",
         "%time K = 42\ndef f():\n    return K",
         "K = %time 42\ndef f():\n    return K",
-        "%pylab inline\ndef f():\n    plot([1])\n    return sqrt(42 * 42)",
         "  def f():\n      return 42\n  f()",
         "def f():\n\xa0\xa0\xa0\xa0return\xa042\u200b",
         "def f():\n\tk = 42\n    return k",
@@ -140,14 +128,16 @@ def test_cells_in_other_languages_define_nothing():
 )
 @pytest.mark.parametrize("has_timer", [True, False], ids=["unix", "windows"])
 def test_a_needed_statement_that_loops_is_stopped(loop, has_timer, monkeypatch):
+    monkeypatch.setattr(running, "LOAD_SECONDS", 0.2)
     if not has_timer:
         monkeypatch.delattr("signal.setitimer", raising=False)
     function, located = load(f"T = [0]\n{loop}\nK = 1\ndef f():\n    return T[0] * K")
     assert function() == 42
-    assert "hw.py, line 2, which failed (it was stopped after" in located.notes[0]
+    assert "hw.py, line 2, which failed (it took too long" in located.notes[0]
 
 
-def test_the_answer_may_plot_and_show_progress():
+def test_the_answer_may_plot_and_show_progress_without_the_libraries(not_installed):
+    not_installed("matplotlib", "seaborn", "tqdm", "IPython", "numba")
     code = """
         import matplotlib
         import matplotlib.pyplot as plt
@@ -179,3 +169,13 @@ def test_the_answer_may_plot_and_show_progress():
             return add(sum(trange(5)) + sum(tqdm.tqdm([10, 20])), counts.sum())
     """
     assert answer(code) == 42
+
+
+def test_pylab_without_matplotlib(not_installed):
+    not_installed("matplotlib", "pylab")
+    assert answer(["%pylab inline\ndef f():\n    plot([1])\n    return sqrt(42 * 42)"]) == 42
+
+
+def test_code_that_is_ready_for_a_missing_library_gets_no_stand_in(not_installed):
+    not_installed("numba")
+    assert answer("try:\n import numba\n K = 0\nexcept ImportError:\n K = 42\nf = lambda: K") == 42

@@ -4,12 +4,14 @@ import json
 from textwrap import dedent
 
 from grader.execution.loading import Program
-from grader.execution.protocol import Wanted
-from grader.execution.submission import read_submission
+from grader.execution.protocol import Loading, Wanted
+from grader.execution.submission import Submission, read_submission
 
 ANSWER = "def f():\n    return 42\n"
 WRONG = "def f():\n    return 0\n"
 STUB = 'def f():\n    """Return the answer."""\n    raise NotImplementedError\n'
+
+_open = []
 
 
 def notebook(*cells):
@@ -27,20 +29,37 @@ def notebook(*cells):
     )
 
 
-def program(upload):
+def submission(upload):
     """From a script's text, a list of cells, or texts by file name."""
     if isinstance(upload, str):
         upload = {"hw.py": dedent(upload)}
     elif isinstance(upload, list):
         upload = {"hw.ipynb": notebook(*upload)}
-    return Program(read_submission({name: text.encode() for name, text in upload.items()}))
+    return read_submission({name: text.encode() for name, text in upload.items()})
 
 
-def load(upload, name="f", aliases=()):
-    return program(upload).load(Wanted(name, aliases))
+def close_programs():
+    while _open:
+        _open.pop().close()
 
 
-def answer(upload):
-    function, located = load(upload)
+def program(upload):
+    close_programs()
+    _open.append(Program(upload if isinstance(upload, Submission) else submission(upload)))
+    return _open[0]
+
+
+def load(upload, name="f", aliases=(), **loading):
+    return program(upload).load_together([Wanted(name, aliases)], Loading(**loading))[0]
+
+
+def answer(upload, **loading):
+    """Like the runner, this loads again with repairs if the plain run's answer raises."""
+    function, located = load(upload, **loading)
     assert located.state == "found", located
-    return function()
+    try:
+        return function()
+    except (Exception, SystemExit):
+        if not located.is_repairable:
+            raise
+    return answer(upload, **loading, repairs=True)

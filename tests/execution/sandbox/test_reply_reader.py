@@ -8,7 +8,7 @@ from contextlib import suppress
 import pytest
 
 from grader.errors import GraderError
-from grader.execution.loading.slicing import Slicer
+from grader.execution.loading.scripts import Script
 from grader.execution.runtime import messages as m
 from grader.execution.runtime.patches import Patches
 from grader.execution.runtime.request import request
@@ -29,7 +29,7 @@ def clock(kind, seconds):
     return m.HEADER.pack(kind, REAL.size) + REAL.pack(seconds)
 
 
-FOUND = message(m.LOCATED, ("found", None, (), None))
+FOUND = message(m.LOCATED, ("found", None, (), None, False, False))
 
 
 def started():
@@ -73,18 +73,18 @@ def test_a_fault_before_student_code_runs_is_ours():
 
 @pytest.fixture
 def with_a_faulty_reader(tmp_path, monkeypatch):
-    """The ledger of a session in which reading `g.py` raises, while `f.py` is sound."""
+    """The ledger of a session in which reading `g.py` raises, while `h.py` is sound."""
 
     def perform(error, *names):
-        def slicer(script, *rest):
-            if script.source.path == "g.py":
+        def script(source, *rest):
+            if source.path == "g.py":
                 raise error
-            return Slicer(script, *rest)
+            return Script(source, *rest)
 
-        monkeypatch.setattr("grader.execution.loading.uploads.Slicer", slicer)
+        monkeypatch.setattr("grader.execution.loading.uploads.Script", script)
         monkeypatch.setattr("grader.execution.runtime.session._exit", sys.exit)
         monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
-        upload = read_submission({f"{n}.py": f"def {n}(): return 1".encode() for n in "fg"})
+        upload = read_submission({f"{n}.py": f"def {n}(): return 1".encode() for n in "gh"})
         tasks = [task(name) for name in names]
         requests = io.BytesIO(b"".join(request(upload, tasks)))
         submission, orders = pickle.load(requests)
@@ -111,12 +111,12 @@ def test_code_too_large_to_read_is_not_our_fault(with_a_faulty_reader, error):
 
 
 def test_a_file_that_is_hard_to_read_costs_no_other_files_exercise(with_a_faulty_reader):
-    assert values(with_a_faulty_reader(MemoryError(), "f", "g").runs[0]) == [1]
+    assert values(with_a_faulty_reader(MemoryError(), "h", "g").runs[0]) == [1]
 
 
 def test_texts_are_cut_and_may_arrive_a_byte_at_a_time():
     ledger = started()
-    for byte in FOUND + message(m.RAISED, ((), "x" * 3000, [])) + clock(m.DONE, 0):
+    for byte in FOUND + message(m.RAISED, ((), "x" * 3000, [], None)) + clock(m.DONE, 0):
         ledger.receive(bytes([byte]))
     raised = ledger.runs[0].outcomes[0].raised
     assert (raised.types, raised.message) == (("Exception",), "x" * m.MAX_TEXT)

@@ -1,4 +1,5 @@
 import json
+from contextlib import closing
 
 import pytest
 from hypothesis import given, settings
@@ -24,7 +25,8 @@ def notebook(*cells, **more):
 def test_a_script_as_editors_save_it(encoding, line_end):
     text = f"# coding: {encoding}\n# Größe\nlänge = 42\ndef f():\n    return länge\n"
     submission = read_submission({"hw.py": text.replace("\n", line_end).encode(encoding)})
-    function, _ = Program(submission).load(Wanted("f"))
+    with closing(Program(submission)) as program:
+        [(function, _)] = program.load_together([Wanted("f")])
     assert function() == 42
 
 
