@@ -133,7 +133,7 @@ def _other_calls(call: ast.Call) -> Iterator[ast.AST]:
 
 
 def _off_by_one(bound: ast.expr | None) -> list[ast.expr]:
-    """A literal bound is left to the rule for numbers."""
+    """The bound plus and minus one. A literal bound is left to the rule for numbers."""
     if bound is None or isinstance(bound, ast.Starred) or number_in(bound) is not None:
         return []
     return [ast.BinOp(bound, op, ast.Constant(1)) for op in (ast.Add(), ast.Sub())]

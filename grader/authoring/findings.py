@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 @dataclass(frozen=True)
 class Finding:
-    """Findings with the same `text` are one, and keep the first `detail`."""
+    """A fault or a warning. Two with the same `text` are merged, and keep the first `detail`."""
 
     text: str
     detail: str = ""
@@ -25,7 +25,7 @@ class Finding:
 
 @dataclass
 class Findings:
-    """Also what was shown: `counts` add up over pieces of work, and `peaks` keep the largest."""
+    """The findings, and figures for the summary: merging adds `counts` and keeps top `peaks`."""
 
     found: dict[str, Finding] = field(default_factory=dict)
     counts: Counter[str] = field(default_factory=Counter)

@@ -15,7 +15,7 @@ _STUB = Outcome(raised=Raised(tuple(kind.__name__ for kind in NotImplementedErro
 
 
 def check_guesses(suite: Suite, known: Sequence[Case], seed: int, findings: Findings) -> None:
-    """Constants come from `known` cases: the examples, and those of other seeds."""
+    """Report a stub or a constant that earns too much. The constants come from `known` cases."""
     percent, answers = 0.0, []
     for name in dict.fromkeys(case.contract.name for case in suite.cases):
         if _earned(suite, name, _STUB):

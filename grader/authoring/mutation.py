@@ -16,7 +16,7 @@ _NOT_JUDGED = ast.Raise | ast.Assert | ast.JoinedStr
 
 @dataclass(frozen=True)
 class Mutant:
-    """`id` is the function and the changed statement, so only an edit to those changes it."""
+    """The reference with one slip. `id` is the function and the changed statement."""
 
     id: str
     line: int

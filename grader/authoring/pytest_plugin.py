@@ -41,8 +41,7 @@ class Validation(pytest.Item):
         from ..course.course import Course
         from ..execution.sandbox import open_runner
         from ..execution.sandbox.support import can_confine
-        from .subjects import Subject
-        from .validation import DEFAULT_SEEDS, validate
+        from .validation import DEFAULT_SEEDS, Subject, validate
         from .workers import ThisProcess
 
         seeds = self.config.getoption("grader_seeds")

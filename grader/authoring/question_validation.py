@@ -66,7 +66,7 @@ def _texts(variant: Variant) -> Iterator[Text]:
 
 
 def _marking_faults(task: Numbers | Choices | Ordering) -> Iterator[str]:
-    """Answers go in as text, the way that a student's do."""
+    """Mark the right and the wrong answers as typed text, and report any wrong verdict."""
     right, wrong = [task.key], []
     if isinstance(task, Numbers):
         right.append(typed(_rounded_as_asked(task)))
@@ -84,7 +84,7 @@ def _marking_faults(task: Numbers | Choices | Ordering) -> Iterator[str]:
 
 
 def _rounded_as_asked(task: Numbers) -> Array:
-    """With the fewest decimal places that the stated tolerance calls for."""
+    """The answer rounded to the fewest decimal places that the stated tolerance allows."""
     if task.rule.compare == "up_to_scale":
         return task.expected
     return np.round(task.expected, int(np.ceil(-np.log10(2 * task.rule.atol))))

@@ -24,7 +24,7 @@ _SETTINGS = {
 
 
 def start_course(root: Path, *, empty: bool) -> None:
-    """A README or settings that are already there are kept."""
+    """Write a new course. A README or settings that are already there are kept."""
     if is_course(root):
         raise GraderError(f"{root} is already a course. `grader new` adds to it.")
     files = {f"{folder}/.gitkeep": b"" for folder in FOLDERS} if empty else _builtin_files()
@@ -33,7 +33,7 @@ def start_course(root: Path, *, empty: bool) -> None:
 
 
 def start(course: Course, noun: str, id: str, items: Sequence[str] = ()) -> list[Path]:
-    """An exercise, a question, or an assignment of `items`. Returns the files to edit."""
+    """Write a new exercise, question, or assignment of `items`. Returns the files to edit."""
     if not _ID.fullmatch(id):
         raise GraderError(f"{id!r} cannot be an id. Use letters, digits, _ and -, as in week_1.")
     if taken := [other for other in shelves(course)[noun] if other.lower() == id.lower()]:
@@ -77,7 +77,7 @@ def _question(id: str) -> dict[str, str]:
 
 
 def _assignment(course: Course, id: str, items: Sequence[str]) -> dict[str, str]:
-    """By default of every exercise. A course with nothing in it gets a first one too."""
+    """A new assignment, by default of every exercise. An empty course gets an exercise too."""
     known = [*course.exercises, *course.questions]
     for item in items:
         if item not in known:
@@ -101,7 +101,7 @@ def _listed(heading: str, ids: Sequence[str]) -> list[str]:
 
 
 def _scalar(text: str) -> str:
-    """Quoted where YAML would read it as anything but this text."""
+    """The text as a YAML scalar, quoted where it would be read as something else."""
     is_plain = re.fullmatch(r"(?!(?i:true|false|null)$)[^\W\d_]([\w -]*\w)?", text)
     return text if is_plain else json.dumps(text, ensure_ascii=False)
 

@@ -17,9 +17,9 @@ from ..course.verdicts import judge
 from ..execution.protocol import Run, Runner
 from ..execution.runtime.live import live_executor
 from .changes import IsMatrix
+from .exercise_validation import run_as_upload, validation_seeds
 from .findings import Findings
 from .mutation import Mutant, mutants_of
-from .trials import run_as_upload, trial_seeds
 from .workers import Worker
 
 MUTANT_SEEDS = 5
@@ -28,7 +28,7 @@ _PATIENCE, _LEAST_SECONDS = 30, 0.3
 
 
 def try_mutants(worker: Worker, exercise: Exercise, seeds: range, findings: Findings) -> None:
-    suites = [prepare(exercise, trial_seeds(seed)) for seed in seeds[:MUTANT_SEEDS]]
+    suites = [prepare(exercise, validation_seeds(seed)) for seed in seeds[:MUTANT_SEEDS]]
     source, names = exercise.reference.source, list(exercise.definitions)
     runs = run_as_upload(worker.runner, exercise, source, [suite.task for suite in suites])
     if not all(map(_passes, suites, runs)):

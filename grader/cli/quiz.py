@@ -6,7 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..batch.workers.pools import open_authoring_pool
+from ..batch.workers import open_authoring_pool
+from ..batch.workers.settings import usable_cores
 from ..errors import GraderError
 from ..files import write_atomically
 
@@ -67,7 +68,7 @@ def _exams(assignment: "Assignment", seeds: "Seeds", options: argparse.Namespace
             for n, stem in stems.items()
         ]
 
-    with open_authoring_pool(assignment.course) as pool:
+    with open_authoring_pool(assignment.course, min(len(files), usable_cores())) as pool:
         for written in pool.map(partial(_exam_and_key, assignment.id, seeds), files):
             for path, page in written.items():
                 _write(path, page)

@@ -36,6 +36,7 @@ def run(options: argparse.Namespace) -> int:
     if not all(map(find_spec, EXTRA)):
         raise GraderError('The server needs the `server` extra: pip install ".[server]"')
     from ..course.course import Course
+    from ..execution.sandbox import prove_confinement
     from ..server.data_folder import DataFolder
     from ..server.serving import WebServer, allow_many_connections, listen, public_url
     from ..server.site import new_administrator_link, open_site
@@ -54,6 +55,8 @@ def run(options: argparse.Namespace) -> int:
         with suppress(KeyboardInterrupt), listen(options.host, options.port) as listener:
             url = public_url(options.url, options.host, listener.getsockname()[1])
             settings = WorkerSettings.from_options(options)
+            if settings.confined and not settings.scheduler:
+                prove_confinement()
             with open_site(course, settings, folder, database, url) as site:
                 server = WebServer(site)
                 if not settings.confined:

@@ -5,10 +5,10 @@ from pathlib import PurePath
 from textwrap import indent
 
 from ..authoring.findings import Findings
-from ..authoring.subjects import choose
-from ..authoring.validation import DEFAULT_SEEDS, validate
-from ..batch.workers.pools import open_authoring_pool
+from ..authoring.validation import DEFAULT_SEEDS, choose, validate
+from ..batch.workers import open_authoring_pool
 from ..course.course import Course
+from ..execution.sandbox.support import can_confine
 from ..values.markup import printable
 
 
@@ -34,6 +34,8 @@ def run(options: argparse.Namespace) -> int:
             line = f"{verdict:<4}  {subject.noun:<10}  {subject.id:<{width}}  {_summary(found)}"
             print(printable(f"{line.rstrip()}\n{indent(found.written(), '      ')}").rstrip())
             unsound += [] if found.sound else [subject.id]
+    if not can_confine():
+        print("This system cannot confine student code, so `grade` and `serve` will refuse here.")
     print(f"{len(subjects) - len(unsound)} of {len(subjects)} sound", end="")
     print(f"; to put right: {', '.join(unsound)}" if unsound else ".")
     return int(bool(unsound))

@@ -4,10 +4,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field, model_validator
 
-from ..grading.results import Reveal
 from .documents import Model
 from .fields import Difficulty, Format, Text, shorthand
 from .policy_spec import DeadlineSpec
+from .suite import Reveal
 
 
 class ItemSpec(Model):

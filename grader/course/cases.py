@@ -157,7 +157,8 @@ def _state_of(rng: Generator) -> object:
 
 
 def _used_global_generator() -> bool:
-    """Freshly seeded, the Mersenne Twister stands at the end of its key."""
+    """Whether NumPy's global generator has drawn since it was seeded."""
+    # Freshly seeded, the Mersenne Twister stands at the end of its key.
     twister = np.random.get_state(legacy=False)["state"]
     return bool(twister["pos"] != len(twister["key"]))
 

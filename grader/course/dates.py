@@ -65,7 +65,7 @@ def write_moment(moment: datetime, zone: tzinfo) -> str:
 
 
 def _parse(text: str, by_default: time) -> tuple[datetime, str | None]:
-    """Also returns the abbreviation of a zone, if the text has one in place of an offset."""
+    """Parse the text into a moment, and the abbreviation of its zone if it has one."""
     from dateutil import parser
 
     plain, labels = " ".join(text.split()), []

@@ -73,7 +73,7 @@ class Part:
 
 
 class Exercise:
-    """The YAML is read at once; the reference only when needed, so its faults stay its own."""
+    """An exercise. Its reference is loaded on first use, so a fault there spares the others."""
 
     def __init__(self, root: Path, path: Path) -> None:
         self.id = path.stem
@@ -114,7 +114,7 @@ class Exercise:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Changes whenever anything that could change a grade does."""
+        """A hash of the YAML, the reference and the data: all that could change a grade."""
         paths = [self.reference_path, *(self.root / "data" / name for name in self.spec.data)]
         digest = hashlib.sha256(self.document.content)
         for path in paths:

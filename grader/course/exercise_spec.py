@@ -69,7 +69,7 @@ class GroupSpec(Model):
 
 
 class StabilitySpec(Model):
-    """A case is kept only if its answer survives a nudge to its inputs."""
+    """How inputs are nudged, to find cases on which right solutions could disagree."""
 
     nudge: float = Field(1e-10, gt=0, lt=0.1, description="Relative to each input's magnitude.")
     inputs: list[Name] | None = Field(None, description="Default: the floating-point inputs.")

@@ -12,14 +12,14 @@ from .suite import Snippet
 
 
 def literal(value: Any, declared: str | None = None) -> Any:
-    """A YAML list of numbers is a float array, unless a type is declared for it."""
+    """Convert a YAML value. A list of numbers is a float array, unless a type is declared."""
     if declared is None and isinstance(value, list) and (numbers := as_numbers(value)) is not None:
         return numbers if numbers.dtype == bool else numbers.astype(float)
     return converted(value, declared)
 
 
 def converted(value: Any, declared: str | None = None) -> Any:
-    """NumPy scalars become Python's own, which neither wrap around nor surprise a student."""
+    """Convert to the declared type. NumPy scalars become Python's, which cannot wrap around."""
     if declared in ("list", "tuple"):
         items = value.tolist() if isinstance(value, np.ndarray) else value
         return (list if declared == "list" else tuple)(map(converted, items))
@@ -44,7 +44,7 @@ def draw_values(
 
 
 def typed(given: Any, declared: str | None, origin: str, names: Mapping[str, Any] | None) -> Any:
-    """One input. A string is an expression where there are `names` for it to use."""
+    """Evaluate and convert one input. A string is an expression unless `names` is None."""
     convert = literal
     if isinstance(given, str) and names is not None:
         given, convert = evaluate(Snippet(given, origin), names), converted

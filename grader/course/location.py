@@ -13,7 +13,7 @@ def is_course(folder: Path) -> bool:
 
 
 def builtin_root() -> Path:
-    """A wheel carries the course inside the package; a checkout has it beside the package."""
+    """The built-in course's folder: inside the package in a wheel, beside it in a checkout."""
     package = Path(__file__).resolve().parents[1]
     return package / "builtin" if (package / "builtin").is_dir() else package.parent
 

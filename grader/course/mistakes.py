@@ -69,7 +69,7 @@ def rivals_of(exercise: Exercise, part: Part, cases: Sequence[Case]) -> Iterator
 
 
 def _miscounts(counter: str) -> Iterator[tuple[str, str, Callable[[int], int]]]:
-    """Each with its name, its hint, and the steps that it takes when asked for so many."""
+    """The usual ways to get a step count wrong: a name, a hint, and the count that is used."""
     for word, shift in (("more", 1), ("fewer", -1)):
         hint = f"Your results are those of one iteration {word} than `{counter}` asks for."
         yield f"one_iteration_{word}", f"{hint} {_CHECK_THE_RANGE}", partial(operator.add, shift)

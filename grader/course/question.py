@@ -18,7 +18,7 @@ from .yaml_folder import Shelf
 
 
 class Question:
-    """The YAML is read at once; references only when needed, so their faults stay their own."""
+    """A question. The references that it uses are loaded on first use."""
 
     def __init__(self, root: Path, exercises: Shelf[Exercise], path: Path) -> None:
         self.id = path.stem
@@ -54,7 +54,7 @@ class Question:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Changes whenever anything that could change a grade does."""
+        """A hash of the YAML and of the exercises that it uses."""
         try:
             used = "".join(exercise.fingerprint for exercise in self._used)
         except CourseError as fault:
@@ -72,7 +72,7 @@ class Question:
 
     @cached_property
     def _mistakes(self) -> dict[str, Substitute]:
-        """Where two references share a name, the first that is listed has it."""
+        """The used references' mistakes by name. Of two with one name, the first listed wins."""
         return {
             each.name: Substitute(each.name, each.of, _on_copies(each.function), each.hint)
             for exercise in reversed(self._used)
@@ -81,7 +81,7 @@ class Question:
 
 
 def _on_copies(function: Function) -> Function:
-    """A function that changes its arguments must not change the numbers in the prompt."""
+    """Wrap a function to get copies, so that it cannot change the numbers in the prompt."""
 
     def call(*arguments: Any, **keywords: Any) -> Any:
         return function(*map(deepcopy, arguments), **keywords)

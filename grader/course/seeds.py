@@ -23,7 +23,7 @@ class Seeds:
         return Seeds(hmac.digest(self.key, repr(labels).encode(), hashlib.sha256))
 
     def integer(self) -> int:
-        """32 bits, which suit every generator and are safe to show."""
+        """A 32-bit seed, which suits every generator and is safe to show."""
         return int.from_bytes(self.branch("integer").key[:4], "big")
 
     def rng(self) -> np.random.Generator:

@@ -35,7 +35,10 @@ class Pool:
 
 
 class Selection(Generic[ItemT]):
-    """An item named outright is a pool of one. Nobody gets the same item twice."""
+    """An assignment's exercises or questions, as pools to draw from.
+
+    An item named outright is a pool of one. Nobody gets the same item twice.
+    """
 
     def __init__(
         self,

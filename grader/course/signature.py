@@ -22,7 +22,7 @@ class Signature:
         return [name for name in self.parameters if name not in given and name not in self.optional]
 
     def bind(self, inputs: Mapping[str, Any]) -> tuple[tuple[Any, ...], dict[str, Any]]:
-        """By position as far as possible, so that students may name parameters as they like."""
+        """The inputs as `(args, kwargs)`, by position if possible: students may rename them."""
         count = next(
             (i for i, name in enumerate(self.positional) if name not in inputs),
             len(self.positional),

@@ -11,6 +11,8 @@ from ..execution.protocol import Call, Outcome, Task
 from ..values import Rule, Target, as_numbers
 
 EXAMPLES = "Public examples"
+# How much of a result an assignment shows to its student.
+Reveal = Literal["everything", "hints", "groups", "score"]
 
 T = TypeVar("T")
 
@@ -25,7 +27,10 @@ class Snippet:
 
 @dataclass(frozen=True)
 class Property:
-    """`measure` equals `equals` for every right answer. `says` may hold `{value}`, `{target}`."""
+    """Something true of every right answer, which can explain a wrong one.
+
+    `measure` equals `equals` for every right answer. `says` may hold `{value}`, `{target}`.
+    """
 
     measure: Snippet
     equals: Snippet
@@ -57,8 +62,9 @@ class Contract:
 
 @dataclass(frozen=True)
 class Case:
-    """`inputs` are the arguments, `drawn` the other values named on the way to them.
+    """One set of inputs with its right answer.
 
+    `inputs` are the arguments, `drawn` the other values named on the way to them.
     `expected` holds the reference's results by name, and is empty where it `raises`.
     A `fixed` case is a hidden one that chance had no part in, so it recurs in every draw.
     """
@@ -88,7 +94,7 @@ class Case:
         return {name: Target(rules[name], value) for name, value in self.expected.items()}
 
     def once(self, key: Hashable, work: Callable[[], T]) -> T:
-        """Work that depends on this case alone is done once for a whole class."""
+        """The result of `work`, cached by `key`, so that it is done once for a whole class."""
         known: dict[Hashable, T] = vars(self).setdefault("_known", {})
         if key not in known:
             known[key] = work()
@@ -112,7 +118,10 @@ class Rival:
 
 @dataclass(frozen=True)
 class Suite:
-    """`task.calls[i]` is `cases[i].call`. `weights` has every group but the examples."""
+    """An exercise's cases at one seed, with the task that runs them.
+
+    `task.calls[i]` is `cases[i].call`. `weights` has every group but the examples.
+    """
 
     id: str
     title: str
@@ -128,7 +137,7 @@ class Suite:
 
 
 def _effort(case: Case) -> tuple[float, bool, float]:
-    """How many numbers there are, with those that are not round counted several times."""
+    """A sort key for how hard a case is by hand: its count of numbers, awkward ones weighted."""
     count, magnitude = 0.0, 0.0
     for value in case.inputs.values():
         numbers = as_numbers(value)

@@ -16,8 +16,9 @@ from .suite import Case, Contract, Snippet
 
 
 class Verdict(NamedTuple):
-    """`credits` has a number from 0 to 1 for each compared result, then one for any check.
+    """How right one outcome is.
 
+    `credits` has a number from 0 to 1 for each compared result, then one for any check.
     `results` holds the student's values by name, if they could be told apart.
     `remark` is a sentence on a failure that is not a difference in one result.
     """
@@ -34,7 +35,7 @@ class Verdict(NamedTuple):
 
 
 class _Differences(Mapping[str, Difference]):
-    """Few differences are ever shown, so each is put into words only when it is asked for."""
+    """The difference in each wrong result, worked out on demand, as few are ever shown."""
 
     def __init__(self, contract: Contract, pairs: Siblings, wrong: list[str]) -> None:
         self._rules, self._pairs = contract.results, pairs
@@ -69,7 +70,7 @@ def name_results(contract: Contract, value: Any) -> dict[str, Any] | None:
 
 
 def judge(case: Case, outcome: Outcome | None) -> Verdict:
-    """A call that never finished has no outcome, and earns nothing."""
+    """Compare an outcome with the case's answer. A call without an outcome earns nothing."""
     return judge_all([case], [outcome])[0]
 
 
@@ -97,7 +98,7 @@ def _judge(case: Case, outcome: Outcome | None) -> Verdict:
 
 
 def judge_results(case: Case, results: Mapping[str, Any]) -> Verdict:
-    """Call it with NumPy's warnings off."""
+    """Judge results that have been told apart by name. Call it with NumPy's warnings off."""
     contract = case.contract
     pairs = {name: (results[name], value) for name, value in case.expected.items()}
     wrong, credits = [], []

@@ -12,7 +12,7 @@ ItemT = TypeVar("ItemT")
 
 
 class Shelf(Mapping[str, ItemT]):
-    """Keyed by id, which is the file's stem. An unknown id is a CourseError."""
+    """The folder's items by id, which is the file's stem. An unknown id is a CourseError."""
 
     def __init__(self, folder: Path, noun: str, read: Callable[[Path], ItemT]) -> None:
         self.noun = noun

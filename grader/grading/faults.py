@@ -15,7 +15,7 @@ from .pictures.shapes import Undrawable
 
 
 def feedback_faults(suite: Suite) -> list[str]:
-    """Each as `file:line: message`."""
+    """Try the feedback's expressions on the reference. Each fault is `file:line: message`."""
     by_function: dict[str, list[Case]] = {}
     for case in suite.cases:
         if not case.raises:

@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
-from .results import ExerciseResult, QuestionResult, Result, Reveal
+from ..course.suite import Reveal
+from .results import ExerciseResult, QuestionResult, Result
 
 
 def revealed(result: Result, level: Reveal) -> Result:
-    """Every output for a student starts from this. Staff messages never survive it."""
+    """The result as its student may see it, which is never with the messages for staff."""
     return replace(
         result,
         exercises=tuple(_exercise(exercise, level) for exercise in result.exercises),

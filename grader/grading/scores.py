@@ -11,12 +11,12 @@ MOST_WITH_A_FAILED_EXAMPLE = 0.9
 
 
 def round_down(score: float) -> float:
-    """To hundredths, forgiving only the error of floating point itself."""
+    """Round down to hundredths, forgiving only the error of floating point itself."""
     return math.floor(score * 100 + 1e-7) / 100
 
 
 def award(points: float, share: float) -> float:
-    """Full marks only for a whole share: a wrong answer never rounds up to them."""
+    """The points for a share of an item. A share below 1 never rounds up to full marks."""
     if share >= 1:
         return points
     return max(0.0, min(round_down(points * share), round_down(points - 0.01)))
@@ -47,7 +47,7 @@ def score(
 
 
 def _share(verdicts: Sequence[Verdict]) -> float:
-    """A result earns its part of a group only if it is right throughout, so luck earns nothing."""
+    """The share that a group earns. A result counts only if it is right in every case."""
     by_result = zip(*(verdict.credits for verdict in verdicts), strict=True)
     shares = [math.fsum(credits) / len(credits) if min(credits) else 0 for credits in by_result]
     return math.fsum(shares) / len(shares)

@@ -5,11 +5,10 @@ from dataclasses import replace
 
 from ..course.course import Assignment
 from ..course.exercise import Exercise
-from ..course.suite import Case, Rival, Suite
+from ..course.suite import Case, Reveal, Rival, Suite
 from ..course.suites import prepare
 from ..execution.protocol import Outcome
 from ..execution.runtime.arguments import unpack
-from ..grading.results import Reveal
 from ..values.codec import plain
 from .kit import pickles
 

@@ -4,10 +4,13 @@ from pathlib import Path
 import pytest
 
 from grader import Course
-from grader.authoring import survivors
-from grader.authoring.subjects import Subject, choose
+from grader.authoring import survivors, validation
+from grader.authoring.validation import Subject, choose
+from grader.authoring.workers import ThisProcess
 from grader.cli import main
 from grader.errors import ConfinementUnavailable
+from grader.execution.sandbox import open_runner
+from grader.execution.sandbox.support import can_confine
 from tests.courses import DOUBLE, write_course
 
 VARIED = Path(__file__).with_name("samples") / "varied"
@@ -247,3 +250,15 @@ def test_answers_that_depend_on_the_references_draws_are_pointed_out(validate):
     code, out = validate(DOUBLE, reference)
     assert code == 0
     assert "its answers depend on its random draws" in out
+
+
+@pytest.mark.skipif(not can_confine(), reason="needs confinement")
+def test_validation_fails_where_a_confined_task_does(tmp_path, monkeypatch):
+    def refuse(runner):
+        raise ConfinementUnavailable("a test run failed")
+
+    monkeypatch.setattr("grader.execution.sandbox.confined.ConfinedRunner.prove", refuse)
+    with open_runner() as runner:
+        workers = ThisProcess(write_course(tmp_path), runner)
+        [(_, findings)] = validation.validate(workers, [Subject("exercise", "double")], seeds=1)
+    assert "fault: a test run failed" in findings.written()

@@ -1,4 +1,4 @@
-"""What an LMS cannot judge becomes a choice, in which exactly one option is right."""
+"""Turning what an LMS cannot judge into a choice with exactly one right option."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ FEWEST_OPTIONS = 4
 
 @dataclass(frozen=True)
 class Menu:
-    """`listed` is HTML that the options refer to by letter."""
+    """A multiple choice. `listed` is HTML that the options refer to by letter."""
 
     listed: str
     options: tuple[Option, ...]
@@ -38,7 +38,7 @@ def as_menu(task: Numbers | Choices | Ordering, seeds: Seeds) -> Menu:
 
 
 def as_dropdown(part: Part, seeds: Seeds) -> tuple[str, list[tuple[str, bool]]]:
-    """A dropdown holds plain text only. Returns the HTML before it, and each label's truth."""
+    """The menu as a plain-text dropdown: the HTML before it, and whether each label is right."""
     assert isinstance(part.task, Numbers | Choices | Ordering)
     menu = as_menu(part.task, seeds.branch(part.label))
     labels = [
@@ -59,7 +59,7 @@ def right_numbers(task: Numbers) -> list[float]:
 
 
 def decimal_instruction(task: Numbers) -> str:
-    """An LMS reads no arithmetic, and no unit."""
+    """The sentence that asks for a plain decimal, since an LMS reads no arithmetic or unit."""
     what = "each entry as a plain decimal" if task.expected.ndim else "a plain decimal number"
     unit = f", in {task.unit} but without the unit" if task.unit else ""
     return Text(f"Type {what}{unit}, {task.precision}.{task.freedom}").html(tex)
@@ -81,7 +81,7 @@ def _number_options(task: Numbers) -> list[Option]:
 
 
 def _near_values(task: Numbers) -> Iterator[Array]:
-    """Made from the distractors too, so that the answer is not the one that all others echo."""
+    """Wrong values near the answer and its mistakes, so that the answer does not stand out."""
     bases = [*(each.value for each in task.distractors), task.expected]
     if task.expected.ndim:
         first = np.arange(task.expected.size).reshape(task.expected.shape) == 0
@@ -99,7 +99,7 @@ def _near_values(task: Numbers) -> Iterator[Array]:
 
 
 def _near_orders(task: Ordering, seeds: Seeds) -> Iterator[str]:
-    """A walk by swaps of neighbours."""
+    """Wrong orders, made by swapping neighbours again and again."""
     order = list(task.order)
     for byte in seeds.branch("walk").key:
         at = byte % (len(order) - 1)
@@ -108,7 +108,7 @@ def _near_orders(task: Ordering, seeds: Seeds) -> Iterator[str]:
 
 
 def _near_sets(task: Choices, seeds: Seeds) -> Iterator[str]:
-    """A walk that adds or removes one option at a time."""
+    """Wrong selections, made by adding or removing one option at a time."""
     chosen = {at for at, option in enumerate(task.options) if option.right}
     everything = range(len(task.options))
     for at in chain(shuffled(everything, seeds.branch("walk")), everything):

@@ -4,7 +4,7 @@ from ...course.questions.kinds import Distractor, Option, Written
 from ...course.questions.markup import rubric_html
 from ...course.questions.text import tex
 from ...course.questions.variants import Variant
-from ...grading.results import Reveal
+from ...course.suite import Reveal
 
 
 def general_feedback(variant: Variant, reveal: Reveal) -> str:
@@ -17,7 +17,7 @@ def general_feedback(variant: Variant, reveal: Reveal) -> str:
 
 
 def hint_html(chosen: Option | Distractor, reveal: Reveal) -> str:
-    """An LMS shows it to whoever gives this answer, so a right option's hint is not sent."""
+    """The hint that an LMS shows to whoever gives this answer. A right answer has none."""
     is_right = isinstance(chosen, Option) and chosen.right
     shown = reveal in ("everything", "hints") and not is_right
     return chosen.hint.html(tex) if chosen.hint and shown else ""

@@ -18,7 +18,7 @@ ItemT = TypeVar("ItemT")
 
 @dataclass(frozen=True)
 class Group(Generic[ItemT]):
-    """`items` pairs each converted variant with its name."""
+    """The variants of which a student gets one. `items` pairs each with its name."""
 
     title: str
     points: float
@@ -27,7 +27,7 @@ class Group(Generic[ItemT]):
 
 @dataclass(frozen=True)
 class Export:
-    """`notes` say what was converted or left out."""
+    """An exported file, with notes on what was converted or left out."""
 
     content: bytes
     notes: list[str]
@@ -86,7 +86,7 @@ def _exportable(questions: list[Question], count: int, notes: list[str]) -> list
 
 
 def _dealt(assignment: Assignment, seeds: Seeds) -> list[tuple[list[Question], float]]:
-    """A pool's questions are dealt among its picks, so that nobody meets a question twice."""
+    """Share each pool's questions among its picks, so that nobody meets a question twice."""
     selection = assignment.questions
     first = selection.draw(seeds)
     hands = [[question] for question, _ in first]

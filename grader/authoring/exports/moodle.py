@@ -15,7 +15,7 @@ from ...course.questions.notation import typed
 from ...course.questions.text import tex
 from ...course.questions.variants import Variant
 from ...course.seeds import Seeds
-from ...grading.results import Reveal
+from ...course.suite import Reveal
 from ...report.pages import environment
 from ..workers import Workers
 from . import TEMPLATES
@@ -26,7 +26,7 @@ from .groups import Export, groups
 
 @dataclass(frozen=True)
 class Item:
-    """`answers` are (text, percentage, hint)."""
+    """One Moodle question. `answers` are (text, percentage, hint)."""
 
     type: str
     prompt: str
@@ -72,7 +72,7 @@ def _item(reveal: Reveal, variant: Variant) -> tuple[Item, str]:
 
 
 def _has_gaps(task: Numbers) -> bool:
-    """Gaps are judged one by one, which is unsound where entries may flip or move together."""
+    """Whether an answer can be split into gaps, which Moodle judges one by one."""
     return task.rule.compare == "close" or not task.expected.ndim
 
 
@@ -104,7 +104,7 @@ def _cloze(variant: Variant) -> str:
 
 
 def _weights(variant: Variant) -> list[int]:
-    """Of one gap of each part. Moodle takes whole numbers only."""
+    """The weight of one gap of each part, in the whole numbers that Moodle takes."""
     gaps = (task.expected.size if (task := _typed_task(p)) else 1 for p in variant.parts)
     shares = [
         Fraction(part.share).limit_denominator(1000) / count

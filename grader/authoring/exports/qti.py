@@ -17,7 +17,7 @@ from ...course.questions.notation import typed
 from ...course.questions.text import tex
 from ...course.questions.variants import Variant
 from ...course.seeds import Seeds
-from ...grading.results import Reveal
+from ...course.suite import Reveal
 from ...report.pages import environment
 from ...values.markup import Html
 from ..workers import Workers
@@ -33,7 +33,7 @@ _FORMULA = re.compile(r"\\\((.*?)\\\)(?=</span>)|\\\[(.*?)\\\](?=\s*</div>)", re
 
 @dataclass(frozen=True)
 class Item:
-    """`choices` are (id, HTML, right, hint), and `ranges` (value, lowest, highest)."""
+    """One QTI item. `choices` are (id, HTML, right, hint), `ranges` (value, lowest, highest)."""
 
     type: str
     prompt: str
@@ -71,7 +71,7 @@ def qti_package(assignment: Assignment, seeds: Seeds, count: int, workers: Worke
 
 
 def _add(package: zipfile.ZipFile, name: str, template: str, **names: object) -> None:
-    """Piece by piece, since a thousand variants make some 100 MB of XML."""
+    """Stream a file into the zip, since a thousand variants make some 100 MB of XML."""
     pieces = environment(TEMPLATES).get_template(template).generate(names)
     with package.open(name, "w") as file:
         while text := "".join(islice(pieces, 5000)):
@@ -118,7 +118,7 @@ def _choices(options: tuple[Option, ...], reveal: Reveal) -> list[tuple[int, str
 
 
 def _with_equation_images(html: str) -> Html:
-    """As XML text."""
+    """The HTML with its maths as Canvas's equation images, escaped for XML."""
     images = _FORMULA.sub(lambda found: _equation_image(found[1] or found[2] or ""), html)
     return Html(escape(images, quote=False))
 

@@ -1,6 +1,52 @@
 """Processes that grade, on this machine or on a cluster. Importing this loads nothing heavy."""
 
-from .pools import Pool, WorkerLost, open_pool
-from .settings import WorkerSettings, add_worker_arguments
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-__all__ = ["Pool", "WorkerLost", "WorkerSettings", "add_worker_arguments", "open_pool"]
+from ...errors import GraderError
+from ...execution.sandbox.support import can_confine
+from .pool import Pool, WorkerLost
+from .runner import LazyRunner
+from .settings import CAN_FORK, WorkerSettings, add_worker_arguments, usable_cores
+
+if TYPE_CHECKING:
+    from ...course.course import Course
+
+__all__ = [
+    "Pool",
+    "WorkerLost",
+    "WorkerSettings",
+    "add_worker_arguments",
+    "open_authoring_pool",
+    "open_pool",
+]
+
+
+def open_pool(course: "Course", settings: WorkerSettings, hidden: Sequence[Path] = ()) -> Pool:
+    """Open a local or a cluster pool. Student code reads neither the course nor `hidden`."""
+    settings.check()
+    if settings.scheduler:
+        try:
+            from .cluster import ClusterPool
+        except ModuleNotFoundError as error:
+            raise GraderError(
+                f"--scheduler needs {error.name}: pip install 'eigen-grader[cluster]'"
+            ) from None
+        return ClusterPool(course, settings)
+    from .local import LocalPool
+    from .worker_state import Desk
+
+    return LocalPool(Desk(course, LazyRunner(settings.confined, hidden)), settings.processes)
+
+
+def open_authoring_pool(course: "Course", jobs: int | None = None) -> Pool:
+    """Local workers for the course's own code. Their runners are confined where that exists."""
+    from .local import LocalPool
+    from .worker_state import open_desk
+
+    # Its jobs bring their own seeds, so it must not create the course's secret.
+    desk = open_desk(course.root, "unused", LazyRunner(can_confine(), ()))
+    can_fork = CAN_FORK and threading.active_count() == 1
+    return LocalPool(desk, jobs or usable_cores(), fork=can_fork)

@@ -42,7 +42,7 @@ def main() -> NoReturn:
 
 
 def serve(jobs: int, replies: int, desk: "Desk | None") -> NoReturn:
-    """Without a `desk`, the first message is one."""
+    """Do jobs until the pipe closes. If `desk` is None, it arrives as the first message."""
     gc.freeze()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     inbox: SimpleQueue[bytes] = SimpleQueue()
@@ -67,7 +67,7 @@ def serve(jobs: int, replies: int, desk: "Desk | None") -> NoReturn:
 
 
 def _listen(jobs: int, inbox: SimpleQueue[bytes], busy: threading.Event) -> NoReturn:
-    """Runs beside the job, so that a dead parent is noticed at once."""
+    """Read jobs in a thread of their own, so that a dead parent is noticed at once."""
     with suppress(EOFError, OSError), os.fdopen(jobs, "rb") as pipe:
         while True:
             message = receive(pipe)

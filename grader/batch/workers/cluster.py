@@ -15,8 +15,8 @@ import distributed
 
 from ...course.course import Course
 from ...errors import GraderError
-from .cluster_plugins import CoursePlugin, Farewell, obstacle_of, run_job
-from .pools import Pool, WorkerLost
+from .cluster_plugins import CleanupPlugin, CoursePlugin, refusal_of, run_job
+from .pool import Pool, WorkerLost
 from .settings import WorkerSettings
 
 T = TypeVar("T")
@@ -26,19 +26,19 @@ _SECONDS_BETWEEN_COUNTS = 2
 
 
 class ClusterPool(Pool):
-    """Losing the scheduler fails the jobs in hand. The next job connects afresh."""
+    """A pool on a Dask cluster. If the scheduler is lost, the next job connects afresh."""
 
     def __init__(self, course: Course, settings: WorkerSettings) -> None:
-        self._connect = partial(_Session, course, settings)
-        self._session = self._connect()
+        self._connect = partial(_Connection, course, settings)
+        self._connection = self._connect()
         self._connecting = threading.Lock()
         self._threads, self._counted = 1, 0.0
 
     @property
     def capacity(self) -> int:
-        if self._session.is_live and time.monotonic() > self._counted + _SECONDS_BETWEEN_COUNTS:
+        if self._connection.is_live and time.monotonic() > self._counted + _SECONDS_BETWEEN_COUNTS:
             with suppress(OSError):
-                self._threads = sum(self._session.client.nthreads().values()) or 1
+                self._threads = sum(self._connection.client.nthreads().values()) or 1
             self._counted = time.monotonic()
         return self._threads
 
@@ -47,19 +47,19 @@ class ClusterPool(Pool):
         job, future = pickle.dumps((function, arguments)), Future[T]()
         try:
             with self._connecting:
-                if not self._session.is_live:
-                    self._session.close()
-                    self._session = self._connect()
-                self._session.start(job, future)
+                if not self._connection.is_live:
+                    self._connection.close()
+                    self._connection = self._connect()
+                self._connection.start(job, future)
         except (GraderError, OSError, RuntimeError) as error:
             future.set_exception(_lost(error))
         return future
 
     def close(self) -> None:
-        self._session.close()
+        self._connection.close()
 
 
-class _Session:
+class _Connection:
     """One connection. Its jobs ask for a resource that only workers fit to grade offer."""
 
     def __init__(self, course: Course, settings: WorkerSettings) -> None:
@@ -76,7 +76,7 @@ class _Session:
 
     @property
     def is_live(self) -> bool:
-        """Dask reconnects by itself, but by then the course has left the cluster."""
+        """Whether the connection has held. Dask reconnects, but the course is gone by then."""
         return self.client.status == "running" and self.client.scheduler_comm is self._stream
 
     def start(self, job: bytes, future: Future[Any]) -> None:
@@ -98,21 +98,21 @@ class _Session:
 
     def _install(self, plugin: CoursePlugin, address: str) -> None:
         try:
-            self.client.register_plugin(Farewell(self._name, self.client.id))
+            self.client.register_plugin(CleanupPlugin(self._name, self.client.id))
             self.client.register_plugin(plugin)
-            obstacles = self.client.run(obstacle_of, self._name, on_error="ignore")
+            answers = self.client.run(refusal_of, self._name, on_error="ignore")
         except Exception as error:
             # Dask passes on whatever a remote process raised.
             raise GraderError(
                 f"The cluster at {address} could not take the course ({error!r}). Install "
                 "the same eigen-grader[cluster] for the scheduler and for every worker."
             ) from None
-        refusals = [f"Worker {at} refuses: {why}" for at, why in obstacles.items() if why]
-        if refusals and len(refusals) == len(obstacles):
+        refusals = [f"Worker {at} refuses: {why}" for at, why in answers.items() if why]
+        if refusals and len(refusals) == len(answers):
             raise GraderError("\n".join(refusals))
         for refusal in refusals:
             log.warning("%s", refusal)
-        if not obstacles:
+        if not answers:
             log.warning("The cluster at %s has no workers yet. Waiting for one.", address)
 
     def _settle(self, future: Future[Any], task: "distributed.Future[Any]") -> None:

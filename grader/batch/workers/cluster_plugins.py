@@ -14,7 +14,7 @@ from ... import __version__
 from ...course.course import Course
 from ...course.location import FOLDERS
 from ...errors import GraderError
-from ...execution.sandbox import require_confinement
+from ...execution.sandbox import prove_confinement
 from .local import LocalPool
 from .runner import LazyRunner
 from .worker_state import open_desk
@@ -29,7 +29,7 @@ class CoursePlugin(WorkerPlugin):
 
     def __init__(self, name: str, course: Course, confined: bool) -> None:
         self.name = name
-        self.obstacle = ""
+        self.refusal = ""
         self.pool: LocalPool | None = None
         self._version, self._confined, self._secret = __version__, confined, course.secret
         self._files = _course_files(course.root)
@@ -39,7 +39,7 @@ class CoursePlugin(WorkerPlugin):
         try:
             self.pool = await asyncio.to_thread(self._open_pool, worker)
         except (GraderError, OSError) as error:
-            self.obstacle = str(error)
+            self.refusal = str(error)
             return
         await worker.set_resources(**{self.name: worker.state.nthreads})
         # The scheduler looks again at jobs that wait for a resource only when a worker resumes.
@@ -57,7 +57,7 @@ class CoursePlugin(WorkerPlugin):
         if self._version != __version__:
             raise GraderError(f"it has eigen-grader {__version__}, not {self._version}.")
         if self._confined:
-            require_confinement()
+            prove_confinement()
         # Dask clears a dead worker's folder, so no course outlives even a killed one for long.
         self._root = root = Path(tempfile.mkdtemp(dir=worker.local_directory))
         for folder in FOLDERS:
@@ -70,7 +70,7 @@ class CoursePlugin(WorkerPlugin):
         return LocalPool(open_desk(root, self._secret, runner), worker.state.nthreads)
 
 
-class Farewell(SchedulerPlugin):
+class CleanupPlugin(SchedulerPlugin):
     """Takes the course off the cluster when its client leaves, however that happens."""
 
     def __init__(self, course_plugin: str, client: str) -> None:
@@ -88,15 +88,15 @@ class Farewell(SchedulerPlugin):
         scheduler.remove_plugin(self.name)
 
 
-def obstacle_of(name: str, dask_worker: Worker) -> str:
+def refusal_of(name: str, dask_worker: Worker) -> str:
     """Why this worker takes no jobs, or nothing if it does."""
-    return _plugin(dask_worker, name).obstacle
+    return _plugin(dask_worker, name).refusal
 
 
 def run_job(name: str, job: bytes) -> Any:
     plugin = _plugin(get_worker(), name)
     if plugin.pool is None:
-        raise GraderError(plugin.obstacle)
+        raise GraderError(plugin.refusal)
     function, arguments = pickle.loads(job)
     return plugin.pool.submit(function, *arguments).result()
 

@@ -2,28 +2,41 @@
 
 The standard library's pool will not do: one dead worker breaks it, its workers outlive a killed
 parent, and it cannot start inside a Dask worker or from a script without a `__main__` guard.
+The workers of loky and of pebble outlive a killed parent too.
 """
 
+import os
+import pickle
+import subprocess
+import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
 from queue import LifoQueue
-from typing import Any, TypeVar
+from typing import IO, Any, TypeVar
 
-from .pools import Pool, WorkerLost
-from .process import WorkerProcess
+from ...threads import ONE_THREAD
+from . import child
+from .pool import Pool, WorkerLost
 from .worker_state import Desk
 
 T = TypeVar("T")
 
+_BOOT = "import sys; sys.path[:] = {path!r}; from {module} import main; main()"
+
 
 class LocalPool(Pool):
-    """With `fork`, the first workers inherit `desk`. Otherwise each starts when it is needed."""
+    """A pool of local processes.
+
+    With `fork`, the first workers inherit `desk`. Otherwise each starts when it is needed.
+    """
 
     def __init__(self, desk: Desk, size: int, *, fork: bool = False) -> None:
-        self._workers = [WorkerProcess(desk) for _ in range(size)]
+        self._workers = [_WorkerProcess(desk) for _ in range(size)]
         # Last in, first out: a quiet server keeps one worker warm and never starts the others.
-        self._idle: LifoQueue[WorkerProcess] = LifoQueue()
+        self._idle: LifoQueue[_WorkerProcess] = LifoQueue()
         self._threads = ThreadPoolExecutor(size, "grader-worker")
         self._starting = threading.Lock()
         self._closed = False
@@ -44,7 +57,7 @@ class LocalPool(Pool):
         with self._starting:
             self._closed = True
         for worker in self._workers:
-            worker.dismiss()
+            worker.ask_to_stop()
         self._threads.shutdown()
         for worker in self._workers:
             worker.reap()
@@ -55,7 +68,103 @@ class LocalPool(Pool):
             with self._starting:
                 if self._closed:
                     raise WorkerLost("The workers were stopped.")
-                worker.revive()
+                worker.ensure_running()
             return worker.call(function, arguments)
         finally:
             self._idle.put(worker)
+
+
+class _Fork:
+    """A forked worker, with as much of Popen's interface as is needed here."""
+
+    def __init__(self, desk: Desk, inherited: Iterable[IO[bytes]]) -> None:
+        (their_jobs, jobs), (replies, their_replies) = os.pipe(), os.pipe()
+        sys.stdout.flush()
+        sys.stderr.flush()
+        self._pid = os.fork()
+        if not self._pid:
+            try:
+                os.setsid()
+                # While any other process holds these, no worker sees that its parent is gone.
+                for descriptor in (jobs, replies, *(pipe.fileno() for pipe in inherited)):
+                    os.close(descriptor)
+                child.serve(their_jobs, their_replies, desk)
+            finally:
+                os._exit(1)
+        os.close(their_jobs)
+        os.close(their_replies)
+        self.stdin, self.stdout = os.fdopen(jobs, "wb"), os.fdopen(replies, "rb")
+        self._code: int | None = None
+
+    def poll(self) -> int | None:
+        return self._wait(os.WNOHANG)
+
+    def wait(self) -> int | None:
+        return self._wait(0)
+
+    def _wait(self, options: int) -> int | None:
+        if self._code is None:
+            pid, status = os.waitpid(self._pid, options)
+            self._code = os.waitstatus_to_exitcode(status) if pid else None
+        return self._code
+
+
+class _WorkerProcess:
+    """The parent's handle on a worker. It has a session of its own, so Ctrl-C misses it."""
+
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        self._process: _Fork | subprocess.Popen[bytes] | None = None
+        self._pipes: tuple[IO[bytes], ...] = ()
+
+    def fork(self, siblings: Iterable["_WorkerProcess"]) -> None:
+        self._process = _Fork(self._desk, [pipe for each in siblings for pipe in each._pipes])
+        self._pipes = self._process.stdin, self._process.stdout
+
+    def ensure_running(self) -> None:
+        """Start a fresh interpreter, unless the worker is alive."""
+        if self._process and self._process.poll() is None:
+            return
+        self.reap()
+        path = [str(Path(entry).absolute()) for entry in sys.path]
+        self._process = process = subprocess.Popen(
+            [sys.executable, "-c", _BOOT.format(path=path, module=child.__name__)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env={**os.environ, **ONE_THREAD},
+            start_new_session=True,
+        )
+        assert process.stdin and process.stdout
+        self._pipes = process.stdin, process.stdout
+        with suppress(OSError):
+            child.send(process.stdin, pickle.dumps(self._desk))
+
+    def call(self, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
+        job, (jobs, replies) = pickle.dumps((function, arguments)), self._pipes
+        try:
+            child.send(jobs, job)
+            reply = child.receive(replies)
+        except (EOFError, OSError, ValueError):
+            code = self.reap() or 0
+            cause = f"was killed by signal {-code}" if code < 0 else f"ended with code {code}"
+            raise WorkerLost(
+                f"A worker {cause}. The machine may be short of memory, "
+                "or the course's own code may have crashed."
+            ) from None
+        value: T
+        value, error = pickle.loads(reply)
+        if error:
+            raise error
+        return value
+
+    def ask_to_stop(self) -> None:
+        """Tell the worker to drop any job and end. Any thread may call this."""
+        for jobs in self._pipes[:1]:
+            with suppress(OSError):
+                jobs.close()
+
+    def reap(self) -> int | None:
+        self.ask_to_stop()
+        for replies in self._pipes[1:]:
+            replies.close()
+        return self._process.wait() if self._process else None

@@ -17,7 +17,10 @@ CAN_FORK = sys.platform == "linux"
 
 @dataclass(frozen=True)
 class WorkerSettings:
-    """`jobs` counts local processes. TLS files that are not given come from Dask's settings."""
+    """The worker options of `grade` and `serve`.
+
+    `jobs` counts local processes. TLS files that are not given come from Dask's settings.
+    """
 
     jobs: int | None = None
     confined: bool = True

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from html import escape
 
-from ...grading.words import write_points
 from ...values.markup import Html, tag
 from ..markdown import Maths, markdown_html, mathml
 from .drafts import Part
@@ -13,7 +12,7 @@ from .variants import Variant
 
 
 def worth(points: float) -> str:
-    return f"{write_points(points)} point{'' if points == 1 else 's'}"
+    return f"{round(points, 2):g} point{'' if points == 1 else 's'}"
 
 
 def heading(number: int, item: Item) -> Html:

@@ -1,1 +1,1 @@
-"""What runs beside student code, and the plain-data format in which it answers."""
+"""The executor, and all else that runs in the same process as the code under test."""

@@ -33,7 +33,10 @@ _SAMPLERS = frozenset(dir(np.random.Generator) + dir(np.random.RandomState))
 
 
 class Watch:
-    """Guards go in before student code loads, so that its imports bind them. Tasks arm them."""
+    """Reports calls of forbidden functions.
+
+    Guards go in before student code loads, so that its imports bind them. Tasks arm them.
+    """
 
     def __init__(
         self, names: Sequence[str], patches: Patches, owns: Callable[[CodeType], bool]
@@ -62,7 +65,7 @@ class Watch:
 
     @contextmanager
     def _watching_methods(self, names: Sequence[str]) -> Iterator[None]:
-        """A method such as `list.sort` cannot be replaced, but a profiler sees its calls."""
+        """Watch methods such as `list.sort`, which cannot be replaced, with a profiler."""
         methods = [(name, *resolve(name)[:2]) for name in names if name.count(".") > 1]
         methods = [method for method in methods if is_compiled_class(method[1])]
         if not methods:
@@ -128,7 +131,7 @@ def _caller_of_module(frame: FrameType) -> FrameType | None:
 
 
 def _is_in_a_module(frame: FrameType) -> bool:
-    """False for code that was made with `exec` or `eval`."""
+    """Whether the frame belongs to a module, and not to code made with `exec` or `eval`."""
     file = frame.f_code.co_filename
     module = sys.modules.get(frame.f_globals.get("__name__", ""))
     return getattr(module, "__dict__", None) is frame.f_globals and (
@@ -138,7 +141,10 @@ def _is_in_a_module(frame: FrameType) -> bool:
 
 @lru_cache(maxsize=256)
 def _is_sampling(name: str, code: CodeType, line: int) -> bool:
-    """NumPy's samplers are compiled, so their own calls seem to come from the line that samples."""
+    """Whether the call came from one of NumPy's samplers.
+
+    They are compiled, so their own calls seem to come from the line that samples.
+    """
     if not name.startswith("numpy.") or name.startswith("numpy.random"):
         return False
     mentioned = set(code.co_names) | {item for item in code.co_consts if isinstance(item, str)}

@@ -67,13 +67,13 @@ def ended(exit_code: int) -> Stop:
 
 
 def reason_for(error: BaseException) -> str:
-    """For the exceptions that end a task, and not just a call."""
+    """The stop's reason for an exception that ends a whole task."""
     if isinstance(error, MemoryError):
         return "memory"
     return "exit" if isinstance(error, SystemExit) else "reply"
 
 
 def named(reason: str, task: Task) -> Stop:
-    """A stop that the code's own process reports."""
+    """The stop with this reason, as reported by the code's own process."""
     known = (out_of_memory(task), TOO_LARGE, EXITED, THREADS)
     return next((stop for stop in known if stop.reason == reason), GARBLED)

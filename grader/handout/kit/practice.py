@@ -4,11 +4,11 @@ import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ...course.suite import Suite
+from ...course.suite import Reveal, Suite
 from ...errors import GraderError
 from ...execution.protocol import Run, Task
 from ...grading.assess import assess
-from ...grading.results import ExerciseResult, Result, Reveal
+from ...grading.results import ExerciseResult, Result
 from ...grading.reveal import revealed
 from . import pickles
 

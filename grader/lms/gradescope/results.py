@@ -3,9 +3,10 @@
 from datetime import datetime
 from typing import Any
 
+from ...course.suite import Reveal
 from ...grades.deadlines import Deadline
 from ...grades.grades import Attempt, grade_attempt
-from ...grading.results import ExerciseResult, QuestionResult, Result, Reveal
+from ...grading.results import ExerciseResult, QuestionResult, Result
 from ...grading.reveal import revealed
 from ...grading.words import STATUS_LABELS, write_score
 from ...report.text import feedback_text

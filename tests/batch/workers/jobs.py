@@ -26,3 +26,11 @@ def fail(desk):
 def linger(desk, started):
     Path(started).write_text(f"{os.getpid()}\n")
     time.sleep(100)
+
+
+def grade(desk, assignment, files, seed=0):
+    return desk.grader(assignment).grade(files, "s", seed=seed)
+
+
+def square_or_die(desk, number):
+    return number**2 if number else die(desk)

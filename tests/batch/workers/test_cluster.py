@@ -46,7 +46,7 @@ def test_killing_a_worker_loses_and_duplicates_nothing(room, cluster):
 def test_workers_need_no_shared_disk_and_may_join_late(room, cluster):
     with open_pool(Course(room.course), WorkerSettings(scheduler=cluster.address)) as pool:
         shutil.rmtree(room.course)
-        future = pool.grade("hw", upload(RIGHT), "s")
+        future = pool.submit(jobs.grade, "hw", upload(RIGHT))
         cluster.add_worker()
         assert future.result(PATIENCE).score == 10
         with pytest.raises(WorkerLost):
@@ -88,12 +88,12 @@ def test_losing_the_coordinator_or_the_scheduler(room, cluster):
 
 def test_a_long_lived_pool_outlasts_a_restart_of_the_scheduler(room, cluster):
     with open_pool(Course(room.course), WorkerSettings(scheduler=cluster.address)) as pool:
-        in_hand = pool.grade("hw", upload(RIGHT), "s")
+        in_hand = pool.submit(jobs.grade, "hw", upload(RIGHT))
         cluster.scheduler.kill()
         assert "was lost" in str(in_hand.exception(PATIENCE))
         cluster.start_scheduler(cluster.address.rpartition(":")[2])
         cluster.add_worker()
-        assert pool.grade("hw", upload(RIGHT), "s").result(PATIENCE).score == 10
+        assert pool.submit(jobs.grade, "hw", upload(RIGHT)).result(PATIENCE).score == 10
 
 
 def test_tls(room, tmp_path):

@@ -28,7 +28,10 @@ def lingering(started):
 
 
 def test_one_pool_serves_every_assignment(pool):
-    futures = [pool.grade("hw", upload(PARTLY), "s", 5), pool.grade("more", upload(RIGHT), "s")]
+    futures = [
+        pool.submit(jobs.grade, "hw", upload(PARTLY), 5),
+        pool.submit(jobs.grade, "more", upload(RIGHT)),
+    ]
     results = [future.result(PATIENCE) for future in futures]
     assert [(result.score, result.seed) for result in results] == [(2.5, 5), (4, 0)]
 
@@ -37,17 +40,24 @@ def test_a_failed_job_leaves_its_worker_fit(pool):
     pid, in_main_thread = pool.submit(jobs.whereabouts).result(PATIENCE)
     assert pid != os.getpid() and in_main_thread
     with pytest.raises(CourseError, match="no assignment `none`"):
-        pool.grade("none", {}, "s").result(PATIENCE)
+        pool.submit(jobs.grade, "none", {}).result(PATIENCE)
     with pytest.raises(RuntimeError, match="ZeroDivisionError"):
         pool.submit(jobs.fail).result(PATIENCE)
     assert pool.submit(jobs.whereabouts).result(PATIENCE)[0] == pid
 
 
 def test_a_dead_worker_fails_only_its_own_job(pool):
-    doomed, sound = pool.submit(jobs.die), [pool.grade("hw", upload(RIGHT), "s") for _ in range(3)]
+    doomed, sound = (
+        pool.submit(jobs.die),
+        [pool.submit(jobs.grade, "hw", upload(RIGHT)) for _ in range(3)],
+    )
     with pytest.raises(WorkerLost, match="code 3"):
         doomed.result(PATIENCE)
     assert [future.result(PATIENCE).score for future in sound] == [10, 10, 10]
+
+
+def test_mapping_keeps_the_order_and_marks_the_item_whose_worker_died(pool):
+    assert list(pool.map(jobs.square_or_die, range(-20, 3), "lost"))[-4:] == [1, "lost", 1, 4]
 
 
 def test_a_worker_that_dies_while_idle_fails_no_job(pool):

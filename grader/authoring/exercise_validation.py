@@ -1,4 +1,4 @@
-"""Trying right and wrong solutions on the cases that each seed draws."""
+"""Proving an exercise sound, by trying right and wrong solutions on the cases of many seeds."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -32,8 +32,8 @@ TIME_MARGIN = 3
 LOOP_SECONDS_A_NUMBER = 2e-7
 
 
-def trial_seeds(seed: int) -> Seeds:
-    """Free of the secret, so they repeat on any machine and are never a class's own."""
+def validation_seeds(seed: int) -> Seeds:
+    """Seeds without the secret, which repeat on any machine and are never a class's own."""
     return Seeds(b"validation").branch(seed)
 
 
@@ -48,7 +48,7 @@ def run_as_upload(
 def try_upload(worker: Worker, exercise: Exercise, seeds: range, findings: Findings) -> None:
     """Hand in the reference, so that validation cannot pass where grading would fail."""
     try:
-        suite = prepare(exercise, trial_seeds(seeds[0]))
+        suite = prepare(exercise, validation_seeds(seeds[0]))
     except CourseError:
         # `try_seeds` reports this, with its seed.
         return
@@ -61,19 +61,19 @@ def try_upload(worker: Worker, exercise: Exercise, seeds: range, findings: Findi
 
 
 def try_seeds(_: Worker, exercise: Exercise, seeds: range, findings: Findings) -> None:
-    trials = _Trials(exercise, findings)
+    checks = _SeedChecks(exercise, findings)
     for seed in seeds:
         try:
-            trials.run(seed)
+            checks.run(seed)
         except CourseError as error:
             findings.fault(str(error), seed=seed)
             return
         findings.counts["seeds"] += 1
-        if trials.stalled:
+        if checks.stalled:
             return
 
 
-class _Trials:
+class _SeedChecks:
     def __init__(self, exercise: Exercise, findings: Findings) -> None:
         self._exercise, self._findings = exercise, findings
         self._reference = exercise.reference
@@ -81,7 +81,7 @@ class _Trials:
         self.stalled = False
 
     def run(self, seed: int) -> None:
-        suite = prepare(self._exercise, trial_seeds(seed))
+        suite = prepare(self._exercise, validation_seeds(seed))
         self._try_right("the reference", {}, suite, seed)
         for other in self._reference.alternatives:
             self._try_right(f"alternative `{other.name}`", {other.of: other.function}, suite, seed)
@@ -89,13 +89,13 @@ class _Trials:
             if mistake.name not in self._endless:
                 self._try_mistake(mistake, suite, seed)
         if seed < THOROUGH_SEEDS:
-            self._look_closer(suite, seed)
+            self._check_feedback_and_guesses(suite, seed)
         if seed == 0:
             self._check_repeats(suite, seed)
             self._check_other_draws(suite)
 
     def _check_repeats(self, suite: Suite, seed: int) -> None:
-        again = prepare(self._exercise, trial_seeds(seed))
+        again = prepare(self._exercise, validation_seeds(seed))
         if [case.call for case in again.cases] != [case.call for case in suite.cases]:
             self._findings.fault(
                 f"{self._exercise.document.origin('cases')}: one seed draws other cases each time",
@@ -114,10 +114,10 @@ class _Trials:
                 "to call and in what order, or judge the answer with a `check`.",
             )
 
-    def _look_closer(self, suite: Suite, seed: int) -> None:
+    def _check_feedback_and_guesses(self, suite: Suite, seed: int) -> None:
         for fault in feedback_faults(suite):
             self._findings.fault(fault, seed=seed)
-        others = prepare(self._exercise, trial_seeds(-1 - seed)).cases
+        others = prepare(self._exercise, validation_seeds(-1 - seed)).cases
         check_guesses(suite, others, seed, self._findings)
         loop = LOOP_SECONDS_A_NUMBER * sum(size for case in suite.cases for size in _sizes(case))
         self._check_time("a plain loop over the inputs and results", loop, seed)
