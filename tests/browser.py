@@ -7,7 +7,11 @@ from tests.programs import require
 
 def launch_options():
     program = require("chromium", "chromium-browser", "google-chrome")
-    return {"executable_path": program, "args": ["--disable-gpu", "--disable-quic"]}
+    # With site isolation, a launch moves its frame from the tool's process to the LMS's and back.
+    # If Playwright's driver is slow and sees both moves at once, it drops the frame's new session
+    # along with the old one, and never sees the page load. Cookies follow the same rules without.
+    flags = ["--disable-gpu", "--disable-quic", "--disable-site-isolation-trials"]
+    return {"executable_path": program, "args": flags}
 
 
 # Playwright keeps an event loop running in this thread, which would break any later

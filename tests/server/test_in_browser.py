@@ -2,7 +2,9 @@
 
 import json
 import re
+import threading
 
+import psutil
 import pytest
 from playwright.sync_api import expect
 
@@ -14,8 +16,6 @@ LAB = Visit(assignment="lab")
 BLOCK = {"setting": 2}
 
 expect.set_options(timeout=30_000)
-# Rarely, and for a reason not yet known, a cross-site frame is never seen to load.
-pytestmark = pytest.mark.flaky(reruns=1, only_rerun="TimeoutError")
 
 
 @pytest.fixture
@@ -103,6 +103,20 @@ def test_with_no_storage_at_all_in_a_new_window(open_browser, lms):
     with page.expect_popup() as popup:
         open_in_frame(page, lms).get_by_role("link", name="Open in a new window").click()
     upload_twice_and_download(popup.value, popup.value, lms)
+
+
+def test_a_launch_is_followed_though_playwright_s_driver_stalls(open_browser, lms):
+    """A busy machine does this by chance. See `launch_options`."""
+    page, authenticate = open_browser(), lms.get_auth
+    (driver,) = (each for each in psutil.Process().children() if "run-driver" in each.cmdline())
+
+    def stalled(request):
+        threading.Timer(1, driver.resume).start()
+        driver.suspend()
+        return authenticate(request)
+
+    lms.get_auth = stalled
+    expect(open_in_frame(page, lms).get_by_role("button", name="Hand in")).to_be_visible()
 
 
 def test_a_launch_begun_elsewhere_does_not_open_in_a_frame(open_browser, server, lms):
