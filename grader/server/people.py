@@ -1,22 +1,16 @@
 """Cohorts and their members."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from sqlalchemy import delete, exists, select
 from sqlalchemy.orm import Session
 
-from ..errors import GraderError
-from ..grades.people import Person
 from ..lms.lti.vocabulary import Role
-from ..lms.roster import read_roster
 from . import tokens
 from .errors import Refusal
 from .storage.columns import now
-from .storage.tables import ADMINISTRATOR, Cohort, Member, Token
+from .storage.tables import ADMINISTRATOR, Cohort, Member, RosterChange, Token
 
 MAX_TEXT = 255
 
@@ -29,6 +23,36 @@ class Entry:
     name: str
     email: str
     role: Role | None
+
+    def __str__(self) -> str:
+        is_named = self.name not in ("", self.subject)
+        return f"{self.name} ({self.subject})" if is_named else self.subject
+
+
+class Directory:
+    """Finds a member by their id or, failing that, by their email in any letter case."""
+
+    def __init__(self, members: Iterable[Member]) -> None:
+        self._by_id: dict[str, Member] = {}
+        self._by_email: dict[str, Member] = {}
+        # Where earlier imports left two people with one email, the one who is enrolled wins.
+        for member in sorted(members, key=lambda each: each.active):
+            self.add(member)
+
+    def add(self, member: Member) -> None:
+        self._by_id[member.subject] = member
+        self._by_email[member.email.casefold()] = member
+
+    def with_email(self, email: str) -> Member | None:
+        member = self._by_email.get(email.casefold()) if email else None
+        return member if member and member.email.casefold() == email.casefold() else None
+
+    def find(self, entry: Entry) -> Member | None:
+        return self._by_id.get(entry.subject) or self.with_email(entry.email)
+
+
+def entry_of(member: Member) -> Entry:
+    return Entry(member.subject, member.name, member.email, member.role)
 
 
 def add_cohort(db: Session, cohort: Cohort) -> Cohort:
@@ -48,36 +72,14 @@ def everyone(db: Session, cohort_id: int) -> Sequence[Member]:
 
 
 def enrol(db: Session, cohort_id: int, entry: Entry) -> Member:
-    member = _updated(db, cohort_id, find(db, cohort_id, entry.subject), entry)
+    member = update(db, cohort_id, find(db, cohort_id, entry.subject), entry)
     db.flush()
     return member
 
 
-def merge_roster(db: Session, cohort_id: int, entries: Iterable[Entry]) -> None:
-    """Add newcomers and update the rest. A roster file never demotes staff or removes anyone."""
-    known = {member.subject: member for member in everyone(db, cohort_id)}
-    for entry in entries:
-        member = known.get(entry.subject)
-        if member is None or not member.is_staff:
-            known[entry.subject] = _updated(db, cohort_id, member, entry)
-
-
-def mirror_roster(db: Session, cohort_id: int, entries: Iterable[Entry]) -> None:
-    """Match the LMS's list. Those who have left keep their work, but can no longer sign in."""
-    current = {entry.subject: entry for entry in entries if entry.role}
-    if not current:
-        raise Refusal("The LMS lists nobody in this course, so nothing was changed.")
-    known = {member.subject: member for member in everyone(db, cohort_id)}
-    for entry in current.values():
-        _updated(db, cohort_id, known.pop(entry.subject, None), entry)
-    for member in known.values():
-        remove(db, member)
-
-
 def remove(db: Session, member: Member) -> None:
-    if member.active:
-        member.active = False
-        tokens.revoke_all(db, member.id)
+    member.active = False
+    tokens.revoke_all(db, member.id)
 
 
 def revoke_students(db: Session, cohort_id: int) -> None:
@@ -93,37 +95,24 @@ def without_links(db: Session, cohort_id: int) -> Sequence[Member]:
     return db.scalars(students.where(~has_link).order_by(Member.sort_key, Member.id)).all()
 
 
-def read_entries(file_name: str, data: bytes) -> list[Entry]:
-    """Students from a CSV file or from any LMS's gradebook export."""
-    with TemporaryDirectory() as folder:
-        path = Path(folder, "roster.csv")
-        path.write_bytes(data)
-        try:
-            found = read_roster(path).people
-        except GraderError as error:
-            message = str(error).replace(str(path), path.name).replace(path.name, file_name)
-            raise Refusal(message) from error
-    entries = [Entry(_id_of(person), person.name, person.email, "student") for person in found]
-    for subject, count in Counter(entry.subject for entry in entries).items():
-        if count > 1:
-            raise Refusal(f"{file_name} has {count} people known as {subject}. Give each an id.")
-    return entries
+def log(db: Session, actor: Member, action: str, details: Sequence[str] = ()) -> RosterChange:
+    change = RosterChange(
+        cohort_id=actor.cohort_id, actor=actor.label, action=action, details=list(details)
+    )
+    db.add(change)
+    return change
 
 
-def _id_of(person: Person) -> str:
-    """An id outlasts a change of name or email, so it goes first."""
-    labels = (label for label in person.labels if label != person.name)
-    return person.sid or person.username or next(labels, person.handle)
-
-
-def _updated(db: Session, cohort_id: int, member: Member | None, entry: Entry) -> Member:
+def update(db: Session, cohort_id: int, member: Member | None, entry: Entry) -> Member:
+    """Enrol a new or known member with the entry's details. Empty details change nothing."""
     if not 0 < len(entry.subject) <= MAX_TEXT:
         raise Refusal(f"Each person needs an id of at most {MAX_TEXT} characters.")
     if member is None:
         member = Member(cohort_id=cohort_id, subject=entry.subject, name="", email="")
         db.add(member)
     member.name = entry.name[:MAX_TEXT] or member.name
-    member.email = entry.email[:MAX_TEXT] or member.email
+    if entry.email and entry.email.casefold() != member.email.casefold():
+        member.email = entry.email[:MAX_TEXT]
     member.role = entry.role or "student"
     member.active = True
     return member

@@ -1,3 +1,4 @@
+import re
 import time
 from datetime import timedelta
 from types import SimpleNamespace
@@ -152,6 +153,19 @@ def test_a_choice_needs_a_current_ticket(server, lms, monkeypatch):
         assert "has expired" in words(choose(server, wrong))
 
 
+def test_moodle_s_roster_does_not_demote_a_non_editing_teacher(server, new_lms):
+    assistant = server.launched(new_lms("moodle"), user="tom", role="assistant")
+    assert "Tom (tom) stays staff" in words(assistant.do("people/sync"))
+
+
+def test_canvas_s_roster_demotes_a_former_teacher(server, lms):
+    former = server.launched(lms, role="staff")
+    teacher = server.launched(lms, user="teacher", role="staff")
+    lms.enrol("student-1")
+    assert "role from staff to student" in words(teacher.do("people/sync"))
+    assert former.get("people").status_code == 403
+
+
 def test_the_roster_follows_the_lms(server, lms):
     leaver = server.launched(lms)
     teacher = server.launched(lms, user="teacher", role="staff")
@@ -188,7 +202,8 @@ def test_registration_by_hand(server, new_lms):
     lms, administrator = new_lms(registered=False), server.administrator()
     form = {**vars(lms.platform), "deployments": " other, deployment-1 "}
     refusal = administrator.post("platforms", **{**form, "auth_url": "javascript:void(0)"})
-    assert "not an https:// address" in words(refusal)
+    assert re.search("Authentication request URL: .* not an https:// address", words(refusal))
+    assert f'name="client_id" value="{lms.client_id}"' in refusal.text
     administrator.do("platforms", **form)
     assert "already registered" in words(administrator.post("platforms", **form))
     assert "Lab" in words(server.launched(lms).landing)
@@ -196,6 +211,17 @@ def test_registration_by_hand(server, new_lms):
         (registration,) = platforms.find(db, lms.url, lms.client_id)
     administrator.do(f"platforms/{registration.id}", **{**form, "deployments": ""})
     assert server.stranger().launch(lms).status_code == 401
+
+
+def test_a_stale_platform_form_does_not_undo_an_approval(server, lms):
+    administrator = server.administrator()
+    with server.site.database.reading() as db:
+        (registration,) = platforms.find(db, lms.url, lms.client_id)
+    shown = re.findall(r'name="shown" value="(\w+)"', administrator.get("platforms").text)[-1]
+    administrator.do(f"platforms/{registration.id}/deployments", deployment="new-1")
+    form = {**vars(lms.platform), "deployments": "deployment-1", "shown": shown}
+    assert administrator.post(f"platforms/{registration.id}", **form).status_code == 409
+    assert server.stranger().launch(lms, deployment="new-1").status_code == 200
 
 
 def test_the_canvas_key_names_this_server(server):

@@ -1,14 +1,10 @@
 """Column types that behave alike on SQLite and PostgreSQL."""
 
-import unicodedata
 from datetime import datetime, timezone
 
 from sqlalchemy import DateTime, Dialect, Text, TypeDecorator
 
-# Letters whose stroke or ligature Unicode does not split off, and the apostrophe that phones type.
-_PLAIN_LETTERS = str.maketrans(
-    {"ø": "o", "ł": "l", "đ": "d", "ħ": "h", "\u0131": "i", "æ": "ae", "œ": "oe", "\u2019": "'"}
-)
+from ...grades.names import folded, sort_key
 
 
 def now() -> datetime:
@@ -42,12 +38,7 @@ class AnyText(TypeDecorator[str]):
 SORTED_TEXT = AnyText().with_variant(AnyText(collation="C"), "postgresql")
 
 
-def folded(text: str) -> str:
-    """Text without letter case or accents, which neither database can ignore by itself."""
-    letters = unicodedata.normalize("NFKD", text).casefold().translate(_PLAIN_LETTERS)
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
-
-
 def sort_key_of(*texts: str | None) -> str:
     """A key that sorts by the first of these texts, and can be searched for any of them."""
-    return "\n".join(folded(text) for text in texts if text)
+    given = [text for text in texts if text]
+    return "\n".join([*map(sort_key, given[:1]), *map(folded, given)])

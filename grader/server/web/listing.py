@@ -9,7 +9,7 @@ from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session
 from typing_extensions import Unpack
 
-from ..storage.columns import folded
+from ...grades.names import folded
 from ..storage.tables import Member
 
 PAGE_SIZE = 100

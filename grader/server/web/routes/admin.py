@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from sqlalchemy import and_, func, select
 from sqlalchemy.orm import Session
 
+from ....lms.lti.errors import LtiError
 from ....lms.lti.parties import Platform
 from ... import people, platforms, tokens
 from ...errors import NotFound
@@ -14,44 +15,82 @@ from ...site import Site
 from ...storage.tables import Cohort, Member, Registration
 from ..access import CurrentSite, RowId, administrator, forgery_check
 from ..pages import page, redirect
+from ..staff_forms import FieldRefusal, checking, form_page, read_text, refuse_if_stale, version
 
 router = APIRouter(prefix="/admin", dependencies=[Depends(administrator), Depends(forgery_check)])
 
 Line = Annotated[str, Field(min_length=1, max_length=500)]
 
+MAX_TITLE = 200
+_URL_LABELS = {
+    "auth_url": "Authentication request URL",
+    "token_url": "Access token URL",
+    "keyset_url": "Public key set URL",
+}
+
 
 class PlatformForm(BaseModel):
     model_config = ConfigDict(str_strip_whitespace=True)
-    issuer: Line
-    client_id: Line
-    auth_url: Line
-    token_url: Line
-    keyset_url: Line
+    issuer: str = ""
+    client_id: str = ""
+    auth_url: str = ""
+    token_url: str = ""
+    keyset_url: str = ""
     deployments: str = ""
     token_audience: str = ""
+    shown: str = ""
 
-    def checked(self, site: Site) -> Platform:
+    def checked(self, site: Site, form: str) -> Platform:
+        """The platform as typed. `form` is the id of the form, for a refusal to point into."""
+        for name, label in {"issuer": "Issuer", "client_id": "Client id", **_URL_LABELS}.items():
+            with checking(f"{form}-{name}", label):
+                if not read_text(getattr(self, name), 500):
+                    raise ValueError("this is needed")
+        for name, label in _URL_LABELS.items():
+            try:
+                site.transport.check_address(getattr(self, name))
+            except LtiError as error:
+                raise FieldRefusal(f"{form}-{name}", f"{label}: {error}") from error
         urls = (self.auth_url, self.token_url, self.keyset_url)
-        for url in urls:
-            site.transport.check_address(url)
         deployments = tuple(self.deployments.replace(",", " ").split())
         return Platform(self.issuer, self.client_id, *urls, deployments, self.token_audience)
 
 
 @router.get("")
 def courses(request: Request, site: CurrentSite) -> Response:
+    return _courses_page(request, site)
+
+
+def _courses_page(
+    request: Request, site: Site, refusal: FieldRefusal | None = None, title: str = ""
+) -> Response:
     is_student = and_(Member.cohort_id == Cohort.id, Member.role == "student", Member.active)
     students = select(func.count()).where(is_student).scalar_subquery()
     query = select(Cohort, Registration.issuer, students).outerjoin(Registration)
     with site.database.reading() as db:
-        return page(request, "admin/courses", rows=db.execute(query.order_by(Cohort.id)).all())
+        rows = db.execute(query.order_by(Cohort.id)).all()
+    return form_page(request, "admin/courses", refusal, {"title": title}, {}, rows=rows)
 
 
 @router.post("/courses")
-def add_course(site: CurrentSite, title: Annotated[str, Form(max_length=200)]) -> Response:
-    with site.database.writing() as db:
-        cohort = people.add_cohort(db, Cohort(title=title.strip() or "Course"))
+def add_course(request: Request, site: CurrentSite, title: Annotated[str, Form()] = "") -> Response:
+    try:
+        with checking("course-title", "Title"):
+            name = read_text(title, MAX_TITLE) or "Course"
+        with site.database.writing() as db:
+            cohort = _empty_course_called(db, name) or people.add_cohort(db, Cohort(title=name))
+    except FieldRefusal as refusal:
+        return _courses_page(request, site, refusal, title)
     return redirect(f"/courses/{cohort.id}")
+
+
+def _empty_course_called(db: Session, title: str) -> Cohort | None:
+    """Going Back and adding the course again leads to the one that was just made."""
+    cohort = db.scalar(select(Cohort).filter_by(title=title, registration_id=None))
+    if cohort and people.everyone(db, cohort.id):
+        message = f"Title: there is already a course called {title}. Add the term or the year."
+        raise FieldRefusal("course-title", message)
+    return cohort
 
 
 @router.post("/sign-out")
@@ -63,24 +102,47 @@ def sign_out(request: Request, site: CurrentSite) -> Response:
 
 @router.get("/platforms")
 def list_platforms(request: Request, site: CurrentSite) -> Response:
+    return _platforms_page(request, site, None, PlatformForm())
+
+
+def _platforms_page(
+    request: Request, site: Site, refusal: FieldRefusal | None, typed: PlatformForm
+) -> Response:
     with site.database.reading() as db:
-        registrations = db.scalars(select(Registration).order_by(Registration.id)).all()
-    return page(request, "admin/platforms", registrations=registrations)
+        known = db.scalars(select(Registration).order_by(Registration.id)).all()
+    shown = {f"platform{each.id}": version(each.platform) for each in known}
+    return form_page(request, "admin/platforms", refusal, dict(typed), shown, registrations=known)
 
 
 @router.post("/platforms")
-def add_platform(site: CurrentSite, form: Annotated[PlatformForm, Form()]) -> Response:
-    with site.database.writing() as db:
-        platforms.add(db, form.checked(site))
+def add_platform(
+    request: Request, site: CurrentSite, form: Annotated[PlatformForm, Form()]
+) -> Response:
+    try:
+        with site.database.writing() as db:
+            platforms.add(db, form.checked(site, "new"))
+    except LtiError as error:
+        taken = FieldRefusal("new-client_id", f"Client id: {error}")
+        return _platforms_page(request, site, taken, form)
+    except FieldRefusal as refusal:
+        return _platforms_page(request, site, refusal, form)
     return redirect("/admin/platforms?saved")
 
 
 @router.post("/platforms/{platform}")
 def change_platform(
-    site: CurrentSite, platform: RowId, form: Annotated[PlatformForm, Form()]
+    request: Request, site: CurrentSite, platform: RowId, form: Annotated[PlatformForm, Form()]
 ) -> Response:
-    with site.database.writing() as db:
-        platforms.change(_registration(db, platform), form.checked(site))
+    try:
+        with site.database.writing() as db:
+            registration, id = _registration(db, platform), f"platform{platform}"
+            changed = form.checked(site, id)
+            now = f"Its deployments are: {', '.join(registration.deployments) or 'none'}."
+            change = f"This platform has other settings. {now}"
+            refuse_if_stale(form.shown, version(registration.platform), f"{id}-deployments", change)
+            platforms.change(registration, changed)
+    except FieldRefusal as refusal:
+        return _platforms_page(request, site, refusal, form)
     return redirect("/admin/platforms?saved")
 
 

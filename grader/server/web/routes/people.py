@@ -3,7 +3,8 @@
 from http import HTTPStatus
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Form, Request, Response
+from fastapi import APIRouter, Depends, Form, Query, Request, Response
+from pydantic import BaseModel, ConfigDict
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 from starlette.concurrency import run_in_threadpool
@@ -11,10 +12,10 @@ from starlette.datastructures import UploadFile
 
 from ....lms.lti.roster import fetch_roster
 from ....lms.lti.vocabulary import Role
-from ... import people, tokens
+from ... import people, rosters, tokens
 from ...errors import NotFound, Refusal
 from ...site import Site
-from ...storage.tables import ADMINISTRATOR, Cohort, Member, Registration
+from ...storage.tables import ADMINISTRATOR, Cohort, Member, Registration, RosterChange
 from ..access import (
     CurrentSite,
     RowId,
@@ -28,6 +29,7 @@ from ..access import (
 from ..limits import allow_body
 from ..listing import Listing
 from ..pages import csv_download, page, redirect
+from ..staff_forms import FieldRefusal, checking, form_page, read_text
 
 MAX_ROSTER_BYTES = 10 << 20
 
@@ -43,36 +45,86 @@ async def _keeps_own_roster(viewer: Staff) -> Viewer:
 RosterKeeper = Annotated[Viewer, Depends(_keeps_own_roster)]
 
 
+class PersonForm(BaseModel):
+    model_config = ConfigDict(str_strip_whitespace=True)
+    name: str = ""
+    email: str = ""
+    subject: str = ""
+    role: Role = "student"
+
+
 @router.get("/people")
 def list_people(
-    request: Request, site: CurrentSite, viewer: Staff, listing: Annotated[Listing, Depends()]
+    request: Request,
+    site: CurrentSite,
+    viewer: Staff,
+    listing: Annotated[Listing, Depends()],
+    change: Annotated[int, Query(ge=0, lt=2**31)] = 0,
+) -> Response:
+    """`change` is a line of the log to show above the list."""
+    return _people_page(request, site, viewer, listing=listing, change=change)
+
+
+def _people_page(
+    request: Request,
+    site: Site,
+    viewer: Viewer,
+    refusal: FieldRefusal | None = None,
+    typed: PersonForm | None = None,
+    *,
+    listing: Listing | None = None,
+    change: int = 0,
 ) -> Response:
     query = select(Member).filter_by(cohort_id=viewer.cohort.id)
-    query = query.where(Member.subject != ADMINISTRATOR).order_by(
-        Member.role, Member.sort_key, Member.id
-    )
+    query = query.where(Member.subject != ADMINISTRATOR)
+    query = query.order_by(Member.role, Member.sort_key, Member.id)
     with site.database.reading() as db:
-        return page(request, "staff/people", people=listing.read(db, query))
+        listed = (listing or Listing()).read(db, query)
+        logged = db.scalar(select(RosterChange).filter_by(id=change, cohort_id=viewer.cohort.id))
+    fields = dict(typed or PersonForm())
+    return form_page(request, "staff/people", refusal, fields, {}, people=listed, change=logged)
+
+
+@router.get("/people/log")
+def show_log(request: Request, site: CurrentSite, viewer: Staff) -> Response:
+    query = select(RosterChange).filter_by(cohort_id=viewer.cohort.id)
+    with site.database.reading() as db:
+        changes = db.scalars(query.order_by(RosterChange.id.desc())).all()
+    return page(request, "staff/people_log", changes=changes)
 
 
 @router.post("/people")
 def add_person(
-    site: CurrentSite,
-    viewer: RosterKeeper,
-    role: Annotated[Role, Form()] = "student",
-    subject: Annotated[str, Form()] = "",
-    name: Annotated[str, Form()] = "",
-    email: Annotated[str, Form()] = "",
+    request: Request, site: CurrentSite, viewer: RosterKeeper, form: Annotated[PersonForm, Form()]
 ) -> Response:
-    subject, name, email = subject.strip(), name.strip(), email.strip()
-    entry = people.Entry(subject or email, name, email, role)
-    _check_may_manage(viewer, role)
-    with site.database.writing() as db:
-        known = entry.subject and people.find(db, viewer.cohort.id, entry.subject)
-        if known and known.active:
-            raise Refusal(f"{known.label} already has the id {entry.subject}.")
-        people.enrol(db, viewer.cohort.id, entry)
-    return redirect(f"{viewer.home}/people?saved")
+    _check_may_manage(viewer, form.role)
+    entry = people.Entry(form.subject or form.email, form.name, form.email, form.role)
+    try:
+        with site.database.writing() as db:
+            _check_newcomer(db, viewer, entry)
+            people.enrol(db, viewer.cohort.id, entry)
+            change = people.log(db, viewer.member, f"Added {entry} as {form.role}")
+    except FieldRefusal as refusal:
+        return _people_page(request, site, viewer, refusal, form)
+    return _show_change(viewer, change)
+
+
+def _check_newcomer(db: Session, viewer: Viewer, entry: people.Entry) -> None:
+    texts = {"name": entry.name, "email": entry.email, "subject": entry.subject}
+    for (name, text), label in zip(texts.items(), ("Name", "Email", "Id"), strict=True):
+        with checking(f"person-{name}", label):
+            read_text(text, people.MAX_TEXT)
+    if not entry.subject:
+        message = "Id: each person needs an id or an email."
+        raise FieldRefusal("person-subject", message, HTTPStatus.BAD_REQUEST)
+    known = people.Directory(people.everyone(db, viewer.cohort.id)).find(entry)
+    if known is None:
+        return
+    has_email = entry.email and known.email.casefold() == entry.email.casefold()
+    name, label = ("email", "Email") if has_email else ("subject", "Id")
+    advice = "" if known.active else " They were removed: press Reinstate to bring them back."
+    message = f"{label}: {known.label} already has {texts[name]}.{advice}"
+    raise FieldRefusal(f"person-{name}", message, HTTPStatus.BAD_REQUEST)
 
 
 @router.post("/title")
@@ -91,16 +143,23 @@ async def import_roster(request: Request, site: CurrentSite, viewer: SignedIn) -
     await forgery_check(request)
     await _keeps_own_roster(viewer)
     file = (await request.form()).get("file")
-    if not isinstance(file, UploadFile) or not file.filename:
-        raise Refusal("Choose a roster file.")
-    await run_in_threadpool(_merge, site, viewer, file.filename, await file.read())
-    return redirect(f"{viewer.home}/people?saved")
+    name, data = (file.filename, await file.read()) if isinstance(file, UploadFile) else ("", b"")
+    return await run_in_threadpool(_import, request, site, viewer, name or "", data)
 
 
-def _merge(site: Site, viewer: Viewer, file_name: str, data: bytes) -> None:
-    entries = people.read_entries(file_name, data)
-    with site.database.writing() as db:
-        people.merge_roster(db, viewer.cohort.id, entries)
+def _import(request: Request, site: Site, viewer: Viewer, name: str, data: bytes) -> Response:
+    try:
+        if not name:
+            raise Refusal("Choose a file.")
+        entries = rosters.read_file(name, data)
+        with site.database.writing() as db:
+            summary = rosters.merge(db, viewer.cohort.id, entries)
+            action = f"Imported {name}: {summary.counts}"
+            change = people.log(db, viewer.member, action, summary.details)
+    except Refusal as error:
+        refusal = FieldRefusal("roster-file", f"Roster: {error}", error.status)
+        return _people_page(request, site, viewer, refusal)
+    return _show_change(viewer, change)
 
 
 @router.post("/people/sync")
@@ -110,11 +169,17 @@ def sync_roster(site: CurrentSite, viewer: Staff) -> Response:
         raise Refusal("No LMS has offered this course's roster.")
     with site.database.reading() as db:
         platform = db.get_one(Registration, cohort.registration_id).platform
-    found = fetch_roster(site.services, platform, cohort.roster_url)
-    entries = [people.Entry(each.user_id, each.full_name, each.email, each.role) for each in found]
+    enrolments = fetch_roster(site.services, platform, cohort.roster_url)
     with site.database.writing() as db:
-        people.mirror_roster(db, cohort.id, entries)
-    return redirect(f"{viewer.home}/people?saved")
+        summary = rosters.mirror(db, cohort.id, enrolments)
+        action = f"Fetched the roster from the LMS: {summary.counts}"
+        change = people.log(db, viewer.member, action, summary.details)
+    return _show_change(viewer, change)
+
+
+@router.get("/people/links")
+def confirm_replacing_links(request: Request, _: Staff) -> Response:
+    return page(request, "staff/confirm", action="links", person=None)
 
 
 @router.post("/people/links")
@@ -124,21 +189,45 @@ def issue_links(
     with site.database.writing() as db:
         if replace:
             people.revoke_students(db, viewer.cohort.id)
+        students = people.without_links(db, viewer.cohort.id)
+        if not students:
+            raise Refusal(
+                "There is no student without a link. If the file of links is lost, "
+                "use “Replace every link” under People."
+            )
         rows = [
             (each.subject, each.name, each.email, site.link(tokens.issue(db, "link", each.id)))
-            for each in people.without_links(db, viewer.cohort.id)
+            for each in students
         ]
-        if not rows:
-            raise Refusal("There is no student without a link.")
+        action = "Replaced every student's link" if replace else "Made links for those without one"
+        people.log(db, viewer.member, action, [str(people.entry_of(each)) for each in students])
     return csv_download("sign-in-links.csv", [("id", "name", "email", "link"), *rows])
+
+
+@router.get("/people/{member}/link")
+@router.get("/people/{member}/remove")
+def confirm(request: Request, site: CurrentSite, viewer: Staff, member: RowId) -> Response:
+    with site.database.reading() as db:
+        person = _manageable(db, viewer, member)
+    action = request.url.path.rpartition("/")[2]
+    return page(request, "staff/confirm", action=action, person=person)
 
 
 @router.post("/people/{member}/link")
 def replace_link(
-    request: Request, site: CurrentSite, viewer: RosterKeeper, member: RowId
+    request: Request,
+    site: CurrentSite,
+    viewer: RosterKeeper,
+    member: RowId,
+    reinstate: Annotated[bool, Form()] = True,
 ) -> Response:
     with site.database.writing() as db:
         person = _manageable(db, viewer, member)
+        if not (person.active or reinstate):
+            message = f"{person.label} was removed after you opened that page, so has no link."
+            raise Refusal(message, HTTPStatus.CONFLICT)
+        action = "Made a new link for" if person.active else "Reinstated, with a new link,"
+        people.log(db, viewer.member, f"{action} {people.entry_of(person)}")
         tokens.revoke_all(db, person.id)
         person.active = True
         link = site.link(tokens.issue(db, "link", person.id))
@@ -148,8 +237,16 @@ def replace_link(
 @router.post("/people/{member}/remove")
 def remove_person(site: CurrentSite, viewer: RosterKeeper, member: RowId) -> Response:
     with site.database.writing() as db:
-        people.remove(db, _manageable(db, viewer, member))
-    return redirect(f"{viewer.home}/people?saved")
+        person = _manageable(db, viewer, member)
+        if not person.active:
+            return redirect(f"{viewer.home}/people?saved")
+        people.remove(db, person)
+        change = people.log(db, viewer.member, f"Removed {people.entry_of(person)}")
+    return _show_change(viewer, change)
+
+
+def _show_change(viewer: Viewer, change: RosterChange) -> Response:
+    return redirect(f"{viewer.home}/people?change={change.id}")
 
 
 def _manageable(db: Session, viewer: Viewer, member_id: int) -> Member:

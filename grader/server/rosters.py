@@ -1,0 +1,151 @@
+"""Bringing a course's members into line with a roster file or with the LMS's roster."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from sqlalchemy.orm import Session
+
+from ..errors import GraderError
+from ..grades.people import Person
+from ..lms.lti.roster import Enrolment
+from ..lms.roster import read_roster
+from . import people
+from .errors import Refusal
+from .people import Entry
+from .storage.tables import Member
+
+
+@dataclass
+class Summary:
+    """What a roster did, with a sentence for each person who is not simply unchanged."""
+
+    left_out: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    removed: list[str] = field(default_factory=list)
+    changed: list[str] = field(default_factory=list)
+    added: list[str] = field(default_factory=list)
+    unchanged: int = 0
+
+    @property
+    def counts(self) -> str:
+        always = {
+            "added": len(self.added),
+            "changed": len(self.changed),
+            "unchanged": self.unchanged,
+        }
+        rare = {"removed": len(self.removed), "left out": len(self.left_out)}
+        counts = always | {word: count for word, count in rare.items() if count}
+        return ", ".join(f"{count} {word}" for word, count in counts.items())
+
+    @property
+    def details(self) -> list[str]:
+        return [*self.left_out, *self.notes, *self.removed, *self.changed, *self.added]
+
+
+def read_file(file_name: str, data: bytes) -> list[Entry]:
+    """Students from a CSV file or from any LMS's gradebook export."""
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "roster.csv")
+        path.write_bytes(data)
+        try:
+            found = read_roster(path).people
+        except GraderError as error:
+            message = str(error).replace(str(path), path.name).replace(path.name, file_name)
+            raise Refusal(message) from error
+    entries = [Entry(_id_of(person), person.name, person.email, "student") for person in found]
+    # Rows with the same id and email are one person, and `merge` reports the second.
+    distinct = {(each.subject, each.email.casefold() or row) for row, each in enumerate(entries)}
+    for subject, count in Counter(subject for subject, _ in distinct).items():
+        if count > 1:
+            raise Refusal(f"{file_name} has {count} people known as {subject}. Give each an id.")
+    return entries
+
+
+def merge(db: Session, cohort_id: int, entries: Iterable[Entry]) -> Summary:
+    """Add newcomers and update the rest. A file never removes, reinstates or demotes anyone."""
+    summary, directory = Summary(), people.Directory(people.everyone(db, cohort_id))
+    seen: set[Member] = set()
+    for entry in entries:
+        member = directory.find(entry)
+        if member and (reason := _reason_to_leave_out(entry, member, directory, seen)):
+            summary.left_out.append(f"Left out {entry}: {reason}.")
+            continue
+        if member and entry.subject.casefold() not in (
+            member.subject.casefold(),
+            entry.email.casefold(),
+        ):
+            summary.notes.append(
+                f"{entry} has the email of {people.entry_of(member)}, so keeps that id."
+            )
+        member = _apply(db, cohort_id, member, entry, summary)
+        directory.add(member)
+        seen.add(member)
+    return summary
+
+
+def mirror(db: Session, cohort_id: int, enrolments: Iterable[Enrolment]) -> Summary:
+    """Match the LMS's list. Those who have left keep their work, but can no longer sign in."""
+    current = {each.user_id: each for each in enrolments if each.role}
+    if not current:
+        raise Refusal("The LMS lists nobody in this course, so nothing was changed.")
+    summary = Summary()
+    known = {member.subject: member for member in people.everyone(db, cohort_id)}
+    for enrolment in current.values():
+        entry = Entry(enrolment.user_id, enrolment.full_name, enrolment.email, enrolment.role)
+        member = known.pop(entry.subject, None)
+        if member and member.active and member.is_staff and enrolment.may_be_staff:
+            entry = replace(entry, role="staff")
+            summary.notes.append(
+                f"{entry} stays staff, as at their last launch. Moodle's roster lists non-editing "
+                "teachers as learners."
+            )
+        _apply(db, cohort_id, member, entry, summary)
+    for member in known.values():
+        if member.active:
+            people.remove(db, member)
+            summary.removed.append(f"Removed {people.entry_of(member)}.")
+    return summary
+
+
+def _reason_to_leave_out(
+    entry: Entry, member: Member, directory: people.Directory, seen: set[Member]
+) -> str:
+    owner = directory.with_email(entry.email)
+    if member in seen:
+        return f"an earlier row, for {people.entry_of(member)}, has the same id or email"
+    if member.is_staff:
+        return f"{member.label} is staff"
+    if not member.active:
+        return "they were removed earlier. Press Reinstate to bring them back"
+    if owner not in (None, member) and entry.email.casefold() != member.email.casefold():
+        return f"{entry.email} is someone else's email"
+    return ""
+
+
+def _apply(
+    db: Session, cohort_id: int, member: Member | None, entry: Entry, summary: Summary
+) -> Member:
+    if member is None:
+        summary.added.append(f"Added {entry}.")
+        return people.update(db, cohort_id, None, entry)
+    before, changes = vars(people.entry_of(member)), [] if member.active else ["reinstated"]
+    after = people.entry_of(people.update(db, cohort_id, member, entry))
+    changes += [
+        f"{name} from {before[name] or 'none'} to {value}"
+        for name, value in vars(after).items()
+        if value != before[name]
+    ]
+    if changes:
+        summary.changed.append(f"Changed {after}: {', '.join(changes)}.")
+    else:
+        summary.unchanged += 1
+    return member
+
+
+def _id_of(person: Person) -> str:
+    """An id outlasts a change of name or email, so it goes first."""
+    labels = (label for label in person.labels if label != person.name)
+    return person.sid or person.username or next(labels, person.handle)
