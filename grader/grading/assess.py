@@ -1,18 +1,19 @@
 """From one run of a student's code to the result of one exercise."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
-from ..course.suite import Case, Suite
-from ..course.verdicts import Verdict, judge_all
+from ..course.suite import Suite
+from ..course.verdicts import judge_all
+from ..errors import GraderError
 from ..execution.protocol import Located, Outcome, Run
-from ..values.description import shorten, write_value
+from ..values import Opaque
 from .diagnosis import diagnose
-from .diagnosis.evidence import Evidence, Trial
+from .diagnosis.evidence import Answer, Evidence
+from .failing_case import failing_case, unanswered_case
 from .pictures import draw_figures
-from .results import ExerciseResult, FailingCase, GroupResult, Headline, Status
+from .results import ExerciseResult, GroupResult, Headline, Status
 from .scores import score
 
 _STOP_ADVICE = {
@@ -24,7 +25,7 @@ _STOP_ADVICE = {
 
 
 def assess(suite: Suite, run: Run, points: float) -> ExerciseResult:
-    """Raises CourseError where the exercise's own check is at fault."""
+    """Raises CourseError where the exercise's check is at fault, and GraderError where we are."""
     unscored = ExerciseResult(
         suite.id,
         suite.title,
@@ -36,12 +37,13 @@ def assess(suite: Suite, run: Run, points: float) -> ExerciseResult:
         load_error=next((located.raised for located in run.located if located.raised), None),
     )
     if run.forbidden:
-        return _told(unscored, "failed", _forbidden(run.forbidden))
+        return _with_headline(unscored, "failed", _forbidden(run.forbidden))
     absent = [located for located in run.located if located.state != "found"]
     if len(absent) == len(suite.task.functions):
-        return _told(unscored, *_absence(absent))
+        return _with_headline(unscored, *_absence(absent))
 
     outcomes = (*run.outcomes, *[None] * (len(suite.cases) - len(run.outcomes)))
+    _refuse_unconverted(outcomes)
     verdicts = judge_all(suite.cases, outcomes)
     earned, groups = score(suite, verdicts, points)
     if not all(outcomes):
@@ -51,18 +53,18 @@ def assess(suite: Suite, run: Run, points: float) -> ExerciseResult:
         return replace(result, status="passed", load_error=None)
     if run.stop:
         status: Status = "timeout" if run.stop.reason in ("cpu", "wall") else "error"
-        stopped = _failing_case(suite.cases[run.stopped[0]], None, None) if run.stopped else None
+        stopped = unanswered_case(suite.cases[run.stopped[0]]) if run.stopped else None
         headline = Headline("run", run.stop.message, _STOP_ADVICE.get(run.stop.reason, ""))
-        return _told(replace(result, case=stopped), status, headline)
-    trials = [
-        Trial(index, suite.cases[index], outcome, verdicts[index])
+        return _with_headline(replace(result, case=stopped), status, headline)
+    answers = [
+        Answer(index, suite.cases[index], outcome, verdicts[index])
         for index in suite.easiest_first
         if (outcome := outcomes[index]) is not None
     ]
-    first = next((trial for trial in trials if not trial.verdict.passed), None)
+    first = next((answer for answer in answers if not answer.verdict.passed), None)
     if first is None:
-        return _told(result, "failed", _absence(absent)[1])
-    own = tuple(trial for trial in trials if trial.case.contract is first.case.contract)
+        return _with_headline(result, "failed", _absence(absent)[1])
+    own = tuple(answer for answer in answers if answer.case.contract is first.case.contract)
     return _explained(result, Evidence(suite, own))
 
 
@@ -82,13 +84,27 @@ def _with_unanswered(
 
 
 def _explained(result: ExerciseResult, evidence: Evidence) -> ExerciseResult:
-    headline, trial = diagnose(evidence)
-    case = _failing_case(trial.case, trial.outcome, trial.verdict)
-    shown = replace(result, case=case, figures=draw_figures(evidence, trial))
-    return _told(shown, "error" if trial.outcome.raised else "failed", headline)
+    """Add the headline, the failing case and the pictures."""
+    headline, answer = diagnose(evidence)
+    case = None
+    with evidence.recording_faults("failing_case"):
+        case = failing_case(answer, smallest=answer is evidence.failing[0])
+    figures = draw_figures(evidence, answer)
+    faults = "\n".join(evidence.faults) or None
+    shown = replace(result, case=case, figures=figures, staff_message=faults)
+    return _with_headline(shown, "error" if answer.outcome.raised else "failed", headline)
 
 
-def _told(result: ExerciseResult, status: Status, headline: Headline) -> ExerciseResult:
+def _refuse_unconverted(outcomes: Sequence[Outcome | None]) -> None:
+    for outcome in filter(None, outcomes):
+        if isinstance(value := outcome.value, Opaque) and value.fault:
+            raise GraderError(
+                f"The student's process reports that the grader could not convert a returned "
+                f"{value.type_name}: {value.fault}"
+            )
+
+
+def _with_headline(result: ExerciseResult, status: Status, headline: Headline) -> ExerciseResult:
     return replace(result, status=status, headline=headline, mistake=headline.mistake)
 
 
@@ -111,28 +127,3 @@ def _absence(absent: list[Located]) -> tuple[Status, Headline]:
     if absent[0].state == "stub":
         return "not_attempted", Headline("run", f"`{absent[0].name}` is not filled in yet.")
     return "not_attempted", Headline("run", f"No function named `{absent[0].name}` was found.")
-
-
-def _failing_case(case: Case, outcome: Outcome | None, verdict: Verdict | None) -> FailingCase:
-    inputs, expected = case.once(
-        "written", lambda: (_written(case.inputs), _written(case.expected))
-    )
-    actual = {}
-    if outcome and verdict and not outcome.raised:
-        actual = _written(verdict.results or {"returned": outcome.value})
-    return FailingCase(
-        case.group,
-        case.public,
-        case.code,
-        inputs,
-        {"raises": case.raises} if case.raises else expected,
-        actual,
-        verdict.first_difference if verdict else "",
-        outcome.raised if outcome else None,
-        shorten(outcome.printed) if outcome else "",
-        tuple(verdict.differences) if verdict else (),
-    )
-
-
-def _written(values: Mapping[str, Any]) -> dict[str, str]:
-    return {name: write_value(value) for name, value in values.items()}

@@ -20,7 +20,9 @@ def unanswered_case(case: Case) -> FailingCase:
         rules, pairs = case.contract.results, {n: (None, v) for n, v in case.expected.items()}
         right = {name: as_shown(rules[name], *pair, pairs)[1] for name, pair in pairs.items()}
         expected = {"raises": case.raises} if case.raises else _written(right)
-        return FailingCase(case.group, case.public, case.code, _written(case.inputs), expected, {})
+        return FailingCase(
+            case.group, case.public, case.code, _written(case.inputs), expected, {}, smallest=False
+        )
 
     return case.once("written", written)
 
@@ -57,7 +59,7 @@ def _remark(rule: Rule, shown: Any, original: Any) -> str:
         return "\none right answer"
     free = "numbering" if rule.compare == "clustering" else FREEDOMS.get(rule.compare)
     moved = free and compare(Rule(), shown, original)
-    return f"\n{free} matched to yours" if moved else ""
+    return f"\n{free.removeprefix('the choice of ')} matched to yours" if free and moved else ""
 
 
 def _boxes(mine: Any, right: Any, difference: Difference | None) -> list[str]:

@@ -78,8 +78,10 @@ def _case(case: FailingCase, headline: Headline | None, figures: Sequence[Figure
     )
     return join(
         [
-            tag("h3", "Smallest failing case"),
-            tag("p", tag("code", case.call), f", {source}", class_="quiet"),
+            tag("h3", "Smallest failing case" if case.smallest else "A failing case"),
+            join([tag("p", f"This test, {source}:", class_="quiet"), tag("pre", case.call)])
+            if "\n" in case.call
+            else tag("p", tag("code", case.call), f", {source}", class_="quiet"),
             tag("div", details, _figures(figures), class_="case"),
         ]
     )

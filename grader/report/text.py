@@ -27,7 +27,8 @@ def _lines(result: ExerciseResult) -> Iterator[str]:
 
 
 def _case_lines(case: FailingCase, headline: Headline | None) -> Iterator[str]:
-    yield f"Smallest failing case: {case.call}"
+    call = "\n" + indent(case.call, "    ") if "\n" in case.call else f" {case.call}"
+    yield f"{'Smallest' if case.smallest else 'A'} failing case:{call}"
     yield from _value_lines("input", case.inputs)
     yield from _value_lines("expected", case.expected)
     yield from _value_lines("your", case.actual)

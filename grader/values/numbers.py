@@ -83,7 +83,7 @@ def tolerance(rule: Rule, expected: Array) -> float:
 
 def noise_level(expected: Array, room: float | Array) -> float | Array:
     """Below this a number is shown as 0. Two that differ by more than `room` never both are."""
-    level: Array = np.minimum(room / 2, max(1e-12 * largest_finite(expected), 1e-10))
+    level: Array = np.minimum(room / 2, 1e-12 * max(largest_finite(expected), 1))
     return level
 
 

@@ -49,9 +49,6 @@ class Answer(NamedTuple):
         return {name: both[name][0] for name in results}, {name: both[name][1] for name in both}
 
 
-Trial = Answer
-
-
 class Finding(NamedTuple):
     """A headline, and the smallest failing case that displays what it says."""
 

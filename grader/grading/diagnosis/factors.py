@@ -64,8 +64,7 @@ def _factors(pair: Pair) -> Iterator[Relation]:
 def _size_advice(form: str, size: str) -> str:
     n = size if size.startswith("`") else "N"
     if "/" in form:
-        mine, right = (f"{n} − 1", n) if "{n}/(" in form else (n, f"{n} − 1")
-        return f"Dividing by {mine} where the task divides by {right} has this effect."
+        return f"Look for {n} − 1 where the task has {n}, or the other way round."
     advice = "Check what you multiply and divide by."
     is_count = size.startswith("the number of") and form.endswith(" by {n}")
     return f"{advice} A sum and a mean differ in this way." if is_count else advice

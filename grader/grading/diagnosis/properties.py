@@ -118,7 +118,7 @@ def _headline(claim: Property, value: Any, target: Any) -> Headline:
 
     written = _write(target, value)
     general = filled(
-        _WITHHELD, _WITHHELD if names_in(claim.equals.source) else write_number(target, 4)
+        _WITHHELD, _WITHHELD if names_in(claim.equals.source) else write_number(target)
     )
     text = filled(_write(value, target), written)
     return Headline("property", text, advice, claim.mistake, general, cause=general)
@@ -126,4 +126,4 @@ def _headline(claim: Property, value: Any, target: Any) -> Headline:
 
 def _write(number: Any, beside: Any) -> str:
     """Rounding noise is shown as the zero that it stands for."""
-    return "0" if abs(number) < 1e-12 * abs(beside) else write_number(number, 4)
+    return "0" if abs(number) < 1e-12 * abs(beside) else write_number(number)

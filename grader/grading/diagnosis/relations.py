@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 import numpy as np
 
 from ...values.numbers import as_numbers, largest
+from ...values.rule import FREEDOMS
 from ..results import Headline
 from .evidence import Answer, Evidence, Finding, has_non_finite
 from .factors import guessed_relations
@@ -148,9 +149,11 @@ def _finding(result: _Result, relation: Relation, shown: Pair, always: bool) -> 
     name = result.name
     lead = f"Your `{name}`" if always else f"Where your `{name}` is wrong, it"
     says = relation.says + relation.number(shown)
+    if (free := FREEDOMS.get(shown.rule.compare)) and not relation.holds(shown.as_in_the_boxes()):
+        says += f" (allowing for {free})"
     advice = " ".join([relation.advice, *_on_other_results(result.evidence, name)])
     general = relation.general and f"{lead} {relation.general}."
-    cause = general if relation.number(shown) else ""
+    cause = general if relation.number(shown) else f"{lead} {relation.says}."
     headline = Headline("relation", f"{lead} {says}.", advice, relation.name, general, cause)
     return Finding(headline, shown.answer)
 

@@ -1,16 +1,21 @@
 """Answers that were not computed from the inputs."""
 
 from collections.abc import Hashable
+from contextlib import suppress
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
 
 from ...values import Rule, Target, as_numbers
+from ...values.codec import Codec
+from ...values.encoding import TooLarge
 from ...values.numbers import is_finite
 from ..results import Headline
 from .evidence import Answer, Evidence, Finding
 
 FEWEST_CASES = 3
+LARGEST_INPUT = 1 << 24
 
 
 def lookup_table(evidence: Evidence) -> Finding | None:
@@ -80,11 +85,16 @@ def _ignores_inputs(name: str, answers: list[Answer]) -> Headline | None:
 
 
 def _is_input(answer: Answer, name: str, parameter: str) -> bool:
-    inputs = answer.case.inputs
-    given = answer.case.once(
-        ("input", parameter), lambda: Target(Rule(rtol=1e-12, atol=0), inputs.get(parameter))
-    )
-    return given.value is not None and given.accepts(answer.verdict.results[name])
+    def as_target() -> Target | None:
+        with suppress(TooLarge):
+            # A copy, since an iterator is used up by being made plain.
+            given = deepcopy(answer.case.inputs.get(parameter))
+            given = Codec(LARGEST_INPUT).passed_through(given)
+            return None if given is None else Target(Rule(rtol=1e-12, atol=0), given)
+        return None
+
+    target = answer.case.once(("input", parameter), as_target)
+    return target is not None and target.accepts(answer.verdict.results[name])
 
 
 def _reply(answer: Answer) -> Hashable:

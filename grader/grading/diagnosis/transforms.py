@@ -45,6 +45,12 @@ class Pair:
             corrected, self._siblings
         )
 
+    def as_in_the_boxes(self) -> "Pair":
+        """Beside the expected value as the report shows it, with no sign or order left free."""
+        right = as_inexact(np.asarray(as_numbers(self.answer.shown()[1][self._name])))
+        rule = Rule("close", self.rule.rtol, self.rule.atol)
+        return Pair(self.answer, self._name, self.mine, Target(rule, right))
+
     def is_like(self, changed: Array) -> bool:
         """Whether the student's result is this, made from the expected one."""
         if not self.fits or self.rule.compare == "clustering" or not is_finite(changed):

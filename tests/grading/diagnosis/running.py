@@ -16,7 +16,7 @@ def suite_of(course, name, seed=0):
 def assessed(suite, function):
     result = assess(suite, run_live(suite.task, {suite.task.functions[0].name: function}), 10)
     # Grading passes over a fault in diagnosis, which would let a broken detector pass these tests.
-    assert result.staff_message is None
+    assert result.staff_message is None, result.staff_message
     return result
 
 

@@ -57,7 +57,7 @@ def test_hidden_values_are_withheld_but_a_headline_stays(suite, leak):
 
 
 def test_a_picture_of_a_hidden_case_is_withheld_beside_a_public_example(suite):
-    result = assessed(suite, lambda x: x / 2)
+    result = assessed(suite, lambda x: x[0] * np.cos(x + 1))
     assert result.case.public
     assert "another failing case" in feedback_html(result)
     (hints,) = at("hints", result).exercises
