@@ -12,6 +12,7 @@ from ..values import Opaque
 from .diagnosis import diagnose
 from .diagnosis.evidence import Answer, Evidence
 from .failing_case import failing_case, unanswered_case
+from .missing_libraries import ungraded_for_a_library
 from .pictures import draw_figures
 from .results import ExerciseResult, GroupResult, Headline, Status
 from .scores import score
@@ -38,6 +39,8 @@ def assess(suite: Suite, run: Run, points: float) -> ExerciseResult:
     )
     if run.forbidden:
         return _with_headline(unscored, "failed", _forbidden(run.forbidden))
+    if ungraded := ungraded_for_a_library(suite, run, points):
+        return ungraded
     absent = [located for located in run.located if located.state != "found"]
     if len(absent) == len(suite.task.functions):
         return _with_headline(unscored, *_absence(absent))

@@ -77,7 +77,10 @@ class FailingCase:
 
 @dataclass(frozen=True)
 class ExerciseResult:
-    """`score` is None after a grader error, whose cause is in `staff_message`."""
+    """`score` is None after a grader error, whose cause is in `staff_message`.
+
+    `missing_library` is the name to install, where the cause is a library that the answer needs.
+    """
 
     id: str
     title: str
@@ -93,6 +96,7 @@ class ExerciseResult:
     file: str | None = None
     notes: tuple[str, ...] = ()
     staff_message: str | None = None
+    missing_library: str | None = None
 
     @property
     def failure_kind(self) -> str | None:

@@ -150,6 +150,9 @@ class Importer:
         return self._spec(name, execute, [folder] if is_package else None)
 
     def _package(self, name: str, folder: str) -> ModuleSpec:
+        source = self._upload.source_at(f"{folder}/__init__.py")
+        if source and source is not self._main:
+            return self._module(name, source)
         return self._spec(name, lambda module: None, [folder])
 
     def _stand_in(self, name: str) -> ModuleSpec:

@@ -122,3 +122,8 @@ def test_closing_leaves_the_import_system_as_it_was():
     assert answer({"hw.py": "from json import g" + CALLS_G, "json.py": "g = lambda: 42"}) == 42
     close_programs()
     assert (sys.path, sys.meta_path, sys.modules["json"]) == before
+
+
+def test_an_upload_that_is_itself_a_package_runs_its_init():
+    files = {"__init__.py": "from . import c\nc.K = 42", "c.py": "K = 0"}
+    assert answer({**files, "hw.py": "from . import c\ndef f():\n    return c.K"}) == 42
