@@ -9,7 +9,7 @@ from sqlalchemy import select, tuple_
 from sqlalchemy.orm import Session
 
 from ..lms.lti.errors import LtiError, PlatformError, StaleScore
-from ..lms.lti.grades import held_fraction, send_score
+from ..lms.lti.grade_service import held_fraction, send_score
 from ..lms.lti.parties import Platform
 from ..lms.lti.services import Services
 from . import outbox
@@ -35,8 +35,8 @@ class _Job:
     begun: outbox.Try
 
 
-class Courier:
-    """Each gradebook cell has at most one request under way, so its scores arrive in order."""
+class GradeSender:
+    """Sends due grades on threads, one try at a time for each cell so that order is kept."""
 
     def __init__(self, database: Database, services: Services) -> None:
         self._database = database

@@ -1,6 +1,5 @@
 """What a verified launch means here: a cohort, a member, and perhaps an assignment."""
 
-from dataclasses import dataclass
 from http import HTTPStatus
 
 from sqlalchemy import select
@@ -8,36 +7,31 @@ from sqlalchemy.orm import Session
 
 from ..lms.lti.deep_linking import ASSIGNMENT_PARAMETER
 from ..lms.lti.messages import Launch
-from . import activities, grades, people
+from . import activities, grades, members
 from .catalogue import Catalogue
 from .errors import Refusal
 from .storage.tables import Activity, Cohort, Link, Member
 
 
-@dataclass(frozen=True)
-class Arrival:
-    """`assignment` is None until staff say what the link opens."""
-
-    member: Member
-    assignment: str | None
-
-
-def admit(db: Session, catalogue: Catalogue, registration_id: int, launch: Launch) -> Arrival:
+def admit(
+    db: Session, catalogue: Catalogue, registration_id: int, launch: Launch
+) -> tuple[Member, str | None]:
+    """Enrol whoever launched. Return them, and the link's assignment if it has one yet."""
     if launch.role is None:
         message = "The LMS does not list you as a student or as staff in this course."
         raise Refusal(message, HTTPStatus.FORBIDDEN)
     cohort = _cohort(db, registration_id, launch)
-    entry = people.Entry(launch.sub, launch.full_name, launch.email, launch.role)
-    member = people.enrol(db, cohort.id, entry)
+    entry = members.MemberDetails(launch.sub, launch.full_name, launch.email, launch.role)
+    member = members.enrol(db, cohort.id, entry)
     link = _link(db, cohort, launch)
     chosen = str(launch.custom.get(ASSIGNMENT_PARAMETER, "")).strip()
     if chosen in catalogue:
         connect(db, link, activities.ensure(db, cohort.id, chosen))
     if link.activity_id is None:
-        return Arrival(member, None)
+        return member, None
     activity = db.get_one(Activity, link.activity_id)
     grades.standing_of(db, activity.id, member.id).launched = True
-    return Arrival(member, activity.assignment)
+    return member, activity.assignment
 
 
 def connect(db: Session, link: Link, activity: Activity) -> None:
@@ -55,7 +49,7 @@ def _cohort(db: Session, registration_id: int, launch: Launch) -> Cohort:
     }
     cohort = db.scalar(select(Cohort).filter_by(**key))
     if cohort is None:
-        cohort = people.add_cohort(db, Cohort(title=launch.context.id, **key))
+        cohort = members.add_cohort(db, Cohort(title=launch.context.id, **key))
     cohort.title = launch.context.title or cohort.title
     cohort.roster_url = launch.roster.context_memberships_url or cohort.roster_url
     return cohort

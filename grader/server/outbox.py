@@ -1,4 +1,4 @@
-"""Which grade each LMS gradebook cell is owed, and when to try sending it.
+"""Which grade each LMS gradebook cell should hold, and when to try sending it.
 
 Every function works inside the caller's transaction, so a grade and its delivery are stored
 together or not at all.
@@ -18,7 +18,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from ..lms.lti.errors import LtiError, PlatformError
-from ..lms.lti.grades import Score
+from ..lms.lti.grade_service import Score
 from .storage.columns import now
 from .storage.tables import Delivery, DeliveryState, Link, Member
 
@@ -77,7 +77,7 @@ def post(
     maximum: float,
     submitted_at: datetime | None,
 ) -> None:
-    """The new grade takes the place of any that is still waiting."""
+    """Queue a grade for a cell, in place of any that is still waiting."""
     delivery = db.get(Delivery, (link.id, member_id))
     if delivery is None:
         delivery = Delivery(link_id=link.id, member_id=member_id)
@@ -93,11 +93,11 @@ def post(
 def withdraw(db: Session, link: Link, member_id: int) -> None:
     """Stop sending a grade that no longer stands. What the LMS already has is left there."""
     if delivery := db.get(Delivery, (link.id, member_id)):
-        _rest(delivery, "withdrawn", "There is no final grade now. The LMS keeps what it has.")
+        _finish(delivery, "withdrawn", "There is no final grade now. The LMS keeps what it has.")
 
 
 def forget(db: Session, link: Link) -> None:
-    """The link now stands for another assignment or column, so nothing owed so far applies."""
+    """Withdraw every grade of a link, which now stands for another assignment or column."""
     for member_id in db.scalars(select(Delivery.member_id).filter_by(link_id=link.id)).all():
         withdraw(db, link, member_id)
 
@@ -160,7 +160,9 @@ def end_try(delivery: Delivery, begun: Try, result: TryResult) -> None:
     elif _is_one_of(held, [begun.score.fraction]):
         delivery.replaceable, delivery.was_delivered = [begun.score.fraction], True
         delivery.announcement_unsure = False
-        _rest(delivery, "delivered", "" if result.accepted in (None, result.posted) else _DATE_KEPT)
+        _finish(
+            delivery, "delivered", "" if result.accepted in (None, result.posted) else _DATE_KEPT
+        )
     elif result.accepted:
         _try_later(delivery, "overridden", REFUSAL_WAIT_SECONDS)
         delivery.stamp = now() + SPACING
@@ -196,12 +198,12 @@ def _is_one_of(held: float | None, fractions: Iterable[float]) -> bool:
     return held is not None and any(math.isclose(held, each, abs_tol=1e-5) for each in fractions)
 
 
-def _rest(delivery: Delivery, state: DeliveryState, message: str = "") -> None:
+def _finish(delivery: Delivery, state: DeliveryState, message: str = "") -> None:
     delivery.state, delivery.message, delivery.next_try_at = state, message, None
 
 
 def _try_after_error(delivery: Delivery, error: LtiError) -> None:
-    """A refusal is tried again too, though seldom: staff may yet publish the assignment."""
+    """Try again soon after an outage, and seldom after a refusal, which staff may yet mend."""
     if isinstance(error, PlatformError) and error.is_temporary:
         _try_later(delivery, "waiting", OUTAGE_WAIT_SECONDS, str(error), error.retry_after)
     else:

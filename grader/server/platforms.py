@@ -23,14 +23,14 @@ def find(db: Session, issuer: str, client_id: str | None) -> list[Registration]:
 
 
 def add(db: Session, platform: Platform) -> None:
-    """An existing registration is never replaced, since its keys guard its courses."""
+    """Register a platform. One that exists is never replaced: its keys guard its courses."""
     if find(db, platform.issuer, platform.client_id):
         raise LtiError(f"{platform.issuer} is already registered with this client id.")
     db.add(Registration(**asdict(platform)))
 
 
 def change(registration: Registration, platform: Platform) -> None:
-    """The issuer and client id stay, since they say whose the courses are."""
+    """Update the addresses and deployments. The issuer and client id never change."""
     for name in ("auth_url", "token_url", "keyset_url", "token_audience"):
         setattr(registration, name, getattr(platform, name))
     set_deployments(registration, list(platform.deployments))
@@ -74,5 +74,5 @@ def pending_login(db: Session, state: str) -> Login:
 
 
 def end_login(db: Session, state: str) -> None:
-    """Of two requests with the same nonce, only the first gets past this."""
+    """Use up a login, so that a second request with the same nonce is refused."""
     db.delete(pending_login(db, state))

@@ -10,16 +10,16 @@ from sqlalchemy.orm import Session
 
 from ..errors import GraderError
 from ..grades.people import Person
-from ..lms.lti.roster import Enrolment
+from ..lms.lti.roster_service import Enrolment
 from ..lms.roster import read_roster
-from . import people
+from . import members
 from .errors import Refusal
-from .people import Entry
+from .members import MemberDetails
 from .storage.tables import Member
 
 
 @dataclass
-class Summary:
+class RosterReport:
     """What a roster did, with a sentence for each person who is not simply unchanged."""
 
     left_out: list[str] = field(default_factory=list)
@@ -45,7 +45,7 @@ class Summary:
         return [*self.left_out, *self.notes, *self.removed, *self.changed, *self.added]
 
 
-def read_file(file_name: str, data: bytes) -> list[Entry]:
+def read_file(file_name: str, data: bytes) -> list[MemberDetails]:
     """Students from a CSV file or from any LMS's gradebook export."""
     with TemporaryDirectory() as folder:
         path = Path(folder, "roster.csv")
@@ -55,7 +55,9 @@ def read_file(file_name: str, data: bytes) -> list[Entry]:
         except GraderError as error:
             message = str(error).replace(str(path), path.name).replace(path.name, file_name)
             raise Refusal(message) from error
-    entries = [Entry(_id_of(person), person.name, person.email, "student") for person in found]
+    entries = [
+        MemberDetails(_id_of(person), person.name, person.email, "student") for person in found
+    ]
     # Rows with the same id and email are one person, and `merge` reports the second.
     distinct = {(each.subject, each.email.casefold() or row) for row, each in enumerate(entries)}
     for subject, count in Counter(subject for subject, _ in distinct).items():
@@ -64,58 +66,58 @@ def read_file(file_name: str, data: bytes) -> list[Entry]:
     return entries
 
 
-def merge(db: Session, cohort_id: int, entries: Iterable[Entry]) -> Summary:
+def merge(db: Session, cohort_id: int, entries: Iterable[MemberDetails]) -> RosterReport:
     """Add newcomers and update the rest. A file never removes, reinstates or demotes anyone."""
-    summary, directory = Summary(), people.Directory(people.everyone(db, cohort_id))
+    report, directory = RosterReport(), members.MemberIndex(members.everyone(db, cohort_id))
     seen: set[Member] = set()
     for entry in entries:
         member = directory.find(entry)
         if member and (reason := _reason_to_leave_out(entry, member, directory, seen)):
-            summary.left_out.append(f"Left out {entry}: {reason}.")
+            report.left_out.append(f"Left out {entry}: {reason}.")
             continue
         if member and entry.subject.casefold() not in (
             member.subject.casefold(),
             entry.email.casefold(),
         ):
-            summary.notes.append(
-                f"{entry} has the email of {people.entry_of(member)}, so keeps that id."
+            report.notes.append(
+                f"{entry} has the email of {members.details_of(member)}, so keeps that id."
             )
-        member = _apply(db, cohort_id, member, entry, summary)
+        member = _apply(db, cohort_id, member, entry, report)
         directory.add(member)
         seen.add(member)
-    return summary
+    return report
 
 
-def mirror(db: Session, cohort_id: int, enrolments: Iterable[Enrolment]) -> Summary:
+def mirror(db: Session, cohort_id: int, enrolments: Iterable[Enrolment]) -> RosterReport:
     """Match the LMS's list. Those who have left keep their work, but can no longer sign in."""
-    current = {each.user_id: each for each in enrolments if each.role}
+    current = {each.user_id: (each, each.role) for each in enrolments if each.role}
     if not current:
         raise Refusal("The LMS lists nobody in this course, so nothing was changed.")
-    summary = Summary()
-    known = {member.subject: member for member in people.everyone(db, cohort_id)}
-    for enrolment in current.values():
-        entry = Entry(enrolment.user_id, enrolment.full_name, enrolment.email, enrolment.role)
+    report = RosterReport()
+    known = {member.subject: member for member in members.everyone(db, cohort_id)}
+    for enrolment, role in current.values():
+        entry = MemberDetails(enrolment.user_id, enrolment.full_name, enrolment.email, role)
         member = known.pop(entry.subject, None)
         if member and member.active and member.is_staff and enrolment.may_be_staff:
             entry = replace(entry, role="staff")
-            summary.notes.append(
+            report.notes.append(
                 f"{entry} stays staff, as at their last launch. Moodle's roster lists non-editing "
                 "teachers as learners."
             )
-        _apply(db, cohort_id, member, entry, summary)
+        _apply(db, cohort_id, member, entry, report)
     for member in known.values():
         if member.active:
-            people.remove(db, member)
-            summary.removed.append(f"Removed {people.entry_of(member)}.")
-    return summary
+            members.remove(db, member)
+            report.removed.append(f"Removed {members.details_of(member)}.")
+    return report
 
 
 def _reason_to_leave_out(
-    entry: Entry, member: Member, directory: people.Directory, seen: set[Member]
+    entry: MemberDetails, member: Member, directory: members.MemberIndex, seen: set[Member]
 ) -> str:
     owner = directory.with_email(entry.email)
     if member in seen:
-        return f"an earlier row, for {people.entry_of(member)}, has the same id or email"
+        return f"an earlier row, for {members.details_of(member)}, has the same id or email"
     if member.is_staff:
         return f"{member.label} is staff"
     if not member.active:
@@ -126,26 +128,27 @@ def _reason_to_leave_out(
 
 
 def _apply(
-    db: Session, cohort_id: int, member: Member | None, entry: Entry, summary: Summary
+    db: Session, cohort_id: int, member: Member | None, entry: MemberDetails, report: RosterReport
 ) -> Member:
     if member is None:
-        summary.added.append(f"Added {entry}.")
-        return people.update(db, cohort_id, None, entry)
-    before, changes = vars(people.entry_of(member)), [] if member.active else ["reinstated"]
-    after = people.entry_of(people.update(db, cohort_id, member, entry))
+        report.added.append(f"Added {entry}.")
+        return members.update(db, cohort_id, None, entry)
+    before = vars(members.details_of(member))
+    changes = [] if member.active else ["reinstated"]
+    after = members.details_of(members.update(db, cohort_id, member, entry))
     changes += [
         f"{name} from {before[name] or 'none'} to {value}"
         for name, value in vars(after).items()
         if value != before[name]
     ]
     if changes:
-        summary.changed.append(f"Changed {after}: {', '.join(changes)}.")
+        report.changed.append(f"Changed {after}: {', '.join(changes)}.")
     else:
-        summary.unchanged += 1
+        report.unchanged += 1
     return member
 
 
 def _id_of(person: Person) -> str:
-    """An id outlasts a change of name or email, so it goes first."""
+    """The best id that a row has. A student number outlasts a change of name or email."""
     labels = (label for label in person.labels if label != person.name)
     return person.sid or person.username or next(labels, person.handle)

@@ -8,14 +8,14 @@ from sqlalchemy import select
 
 from ..batch.workers import WorkerSettings
 from ..course.course import Course
-from ..lms.lti.keysets import KeySets
+from ..lms.lti.launch import KeySets
 from ..lms.lti.parties import Tool
 from ..lms.lti.services import Services
 from ..lms.lti.transport import Transport
-from . import grades, people, regrades, tokens
+from . import grades, members, regrades, tokens
 from .catalogue import FILES_CAUSE, Catalogue
 from .data_folder import DataFolder
-from .grade_sender import Courier
+from .grade_sender import GradeSender
 from .queue import Queue
 from .storage.database import Database
 from .storage.tables import Activity, Cohort, Regrade
@@ -66,13 +66,13 @@ def open_site(
         tool = Tool(TOOL_NAME, url, folder.key())
         transport = stack.enter_context(closing(Transport(url)))
         services = Services(tool, transport)
-        courier = stack.enter_context(closing(Courier(database, services)))
+        sender = stack.enter_context(closing(GradeSender(database, services)))
         queue = stack.enter_context(closing(Queue(database, catalogue, workers)))
         site = Site(
             database, catalogue, workers, queue, tool, transport, KeySets(transport), services
         )
         _resume(database, catalogue)
-        courier.start()
+        sender.start()
         queue.start()
         yield site
 
@@ -80,7 +80,7 @@ def open_site(
 def _add_first_cohort(database: Database) -> None:
     with database.writing() as db:
         if db.scalar(select(Cohort.id).limit(1)) is None:
-            people.add_cohort(db, Cohort(title="My course"))
+            members.add_cohort(db, Cohort(title="My course"))
 
 
 def _resume(database: Database, catalogue: Catalogue) -> None:

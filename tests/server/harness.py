@@ -14,7 +14,7 @@ import httpx
 
 from grader.batch.workers import WorkerSettings
 from grader.course.course import Course
-from grader.server import activities, people, platforms, tokens
+from grader.server import activities, members, platforms, tokens
 from grader.server.data_folder import DataFolder
 from grader.server.serving import WebServer, listen
 from grader.server.site import new_administrator_link, open_site
@@ -164,7 +164,7 @@ class Server:
         user.arrive(user.launch(lms, **details))
         with self.site.database.reading() as db:
             cohort_id = int(user.home.rpartition("/")[2])
-            user.id = people.find(db, cohort_id, details.get("user", Visit.user)).id
+            user.id = members.find(db, cohort_id, details.get("user", Visit.user)).id
         return user
 
 
@@ -174,7 +174,7 @@ class Class:
     def __init__(self, server):
         self._server = server
         with server.site.database.writing() as db:
-            self.id = people.add_cohort(db, Cohort(title=f"Course {secrets.token_hex(2)}")).id
+            self.id = members.add_cohort(db, Cohort(title=f"Course {secrets.token_hex(2)}")).id
             ids = [assignment.id for assignment in server.site.catalogue.assignments()]
             opened = [activities.ensure(db, self.id, id) for id in ids]
             for activity in opened:
@@ -182,9 +182,9 @@ class Class:
         server.site.catalogue.set_first_versions(opened)
 
     def link(self, name, role="student"):
-        entry = people.Entry(name.lower().replace(" ", "-"), name, "", role)
+        entry = members.MemberDetails(name.lower().replace(" ", "-"), name, "", role)
         with self._server.site.database.writing() as db:
-            member_id = people.enrol(db, self.id, entry).id
+            member_id = members.enrol(db, self.id, entry).id
             return member_id, self._server.site.link(tokens.issue(db, "link", member_id))
 
     def member(self, name, role="student"):

@@ -39,13 +39,13 @@ def page(open_people):
 def slow_actions(monkeypatch):
     """Keeps the first click's request under way until the second click comes."""
     for name in ("add_cohort", "without_links"):
-        action = getattr(admin.people, name)
+        action = getattr(admin.members, name)
 
         def slowly(*arguments, action=action):
             time.sleep(0.6)
             return action(*arguments)
 
-        monkeypatch.setattr(admin.people, name, slowly)
+        monkeypatch.setattr(admin.members, name, slowly)
 
 
 def double_click(page, name):

@@ -11,7 +11,7 @@ from joserfc import jwt
 from joserfc.errors import JoseError
 
 from .errors import LtiError
-from .messages import DeepLinkingSettings, Launch, Record
+from .messages import DeepLinkingSettings, Launch, Message
 from .parties import ALGORITHM, Platform, Tool
 from .vocabulary import CLAIM, DEEP_LINKING_CLAIM, VERSION
 
@@ -20,7 +20,7 @@ REPLY_SECONDS = 300
 TICKET_SECONDS = 12 * 3600
 
 
-class LinkRequest(Record):
+class LinkRequest(Message):
     """What the reply needs to know of a Deep Linking launch."""
 
     issuer: str

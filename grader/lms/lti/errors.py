@@ -10,7 +10,7 @@ class LtiError(GraderError):
 
 
 class UnknownDeployment(LtiError):
-    """A launch that is sound in every way but its deployment."""
+    """A valid launch from a deployment that the administrator has not approved."""
 
     def __init__(self, deployment: str) -> None:
         super().__init__(

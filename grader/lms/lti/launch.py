@@ -4,24 +4,80 @@ The caller keeps each state and nonce between the steps, ties them to one browse
 only once.
 """
 
+import threading
+import time
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 import httpx
 from joserfc import jws, jwt
 from joserfc.errors import ClaimError, JoseError
-from pydantic import ValidationError
+from joserfc.jwk import RSAKey
+from pydantic import TypeAdapter, ValidationError
 
 from .errors import LtiError, UnknownDeployment
-from .keysets import KeySets
-from .messages import Launch
+from .messages import Launch, Message
 from .parties import ALGORITHM, Platform, Tool
-from .transport import first_problem
+from .transport import Transport, first_problem
 
 CLOCK_SKEW_SECONDS = 60
+KEEP_SECONDS = 3600
+# Tokens with made-up key ids must not turn into a stream of requests to the platform.
+REFETCH_SECONDS = 10
 
 # Platforms add header fields of their own.
 _SIGNATURES = jws.JWSRegistry(algorithms=[ALGORITHM], strict_check_header=False)
+
+
+class _KeySet(Message):
+    keys: list[dict[str, Any]]
+
+
+_KEY_SET = TypeAdapter(_KeySet)
+
+
+@dataclass
+class _Cached:
+    keys: list[dict[str, Any]] = field(default_factory=list)
+    fetched_at: float = float("-inf")
+    failure: str = ""
+    lock: threading.Lock = field(default_factory=threading.Lock)
+
+    def matching(self, key_id: str | None) -> list[dict[str, Any]]:
+        return [
+            key for key in self.keys if key.get("kty") == "RSA" and key_id in (None, key.get("kid"))
+        ]
+
+
+class KeySets:
+    """Platforms' public keys, cached, and fetched again when a platform changes them."""
+
+    def __init__(self, transport: Transport) -> None:
+        self._transport = transport
+        self._cache: dict[str, _Cached] = {}
+
+    def key(self, url: str, key_id: str | None) -> RSAKey:
+        """Find a key by its id. With no id, the set must hold exactly one key."""
+        cached = self._cache.setdefault(url, _Cached())
+        with cached.lock:
+            lifetime = KEEP_SECONDS if cached.matching(key_id) else REFETCH_SECONDS
+            if time.monotonic() - cached.fetched_at >= lifetime:
+                self._fetch(url, cached)
+            found = cached.matching(key_id)
+        if len(found) != 1:
+            unknown = "The launch is signed with a key that the platform does not publish."
+            raise LtiError(cached.failure or unknown)
+        return RSAKey.import_key(found[0])
+
+    def _fetch(self, url: str, cached: _Cached) -> None:
+        """Fetch the set. A failure is cached too, so that launches do not each wait for it."""
+        try:
+            cached.keys = self._transport.request("GET", url).read_as(_KEY_SET).keys
+            cached.failure = ""
+        except LtiError as error:
+            cached.keys, cached.failure = [], f"The platform's keys cannot be fetched. {error}"
+        cached.fetched_at = time.monotonic()
 
 
 def authentication_url(

@@ -10,13 +10,13 @@ Identifier = Annotated[str, Field(min_length=1, max_length=255)]
 Label = Annotated[str, BeforeValidator(lambda value: value or "")]
 
 
-class Record(BaseModel):
+class Message(BaseModel):
     # Moodle sends some ids as numbers.
     model_config = ConfigDict(coerce_numbers_to_str=True, frozen=True)
 
 
-class Person(Record):
-    """A platform's privacy settings may withhold any of these."""
+class UserClaims(Message):
+    """A user's name and email, which a platform's privacy settings may withhold."""
 
     name: Label = ""
     given_name: Label = ""
@@ -28,26 +28,26 @@ class Person(Record):
         return self.name or f"{self.given_name} {self.family_name}".strip()
 
 
-class Titled(Record):
+class TitledResource(Message):
     id: Identifier
     title: Label = ""
 
 
-class GradeService(Record):
+class GradeService(Message):
     lineitem: Label = ""
 
 
-class RosterService(Record):
+class RosterService(Message):
     context_memberships_url: Label = ""
 
 
-class DeepLinkingSettings(Record):
+class DeepLinkingSettings(Message):
     deep_link_return_url: str
     accept_types: list[str]
     data: Any = None
 
 
-class Launch(Person):
+class Launch(UserClaims):
     sub: Identifier
     version: Literal["1.3.0"] = Field(validation_alias=CLAIM + "version")
     message_type: Literal["LtiResourceLinkRequest", "LtiDeepLinkingRequest"] = Field(
@@ -55,9 +55,9 @@ class Launch(Person):
     )
     deployment: Identifier = Field(validation_alias=CLAIM + "deployment_id")
     roles: list[str] = Field(validation_alias=CLAIM + "roles")
-    context: Titled = Field(validation_alias=CLAIM + "context")
+    context: TitledResource = Field(validation_alias=CLAIM + "context")
     target: Label = Field("", validation_alias=CLAIM + "target_link_uri")
-    link: Titled | None = Field(None, validation_alias=CLAIM + "resource_link")
+    link: TitledResource | None = Field(None, validation_alias=CLAIM + "resource_link")
     # PHP writes an empty map as [].
     custom: Annotated[dict[str, Any], BeforeValidator(lambda value: value or {})] = Field(
         default_factory=dict, validation_alias=CLAIM + "custom"

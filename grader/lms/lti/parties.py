@@ -1,4 +1,4 @@
-"""The two ends of a registration."""
+"""The platform (an LMS) and the tool (this grader), with the tool's signing key."""
 
 from dataclasses import dataclass
 from pathlib import Path

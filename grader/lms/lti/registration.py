@@ -6,7 +6,7 @@ import httpx
 from pydantic import Field, TypeAdapter
 
 from .errors import LtiError
-from .messages import Identifier, Label, Record
+from .messages import Identifier, Label, Message
 from .parties import Platform, Tool
 from .transport import Transport
 from .vocabulary import CANVAS, SCOPES, SPEC
@@ -16,7 +16,7 @@ _DESCRIPTION = "Grades numerical and machine-learning assignments."
 _CANVAS_PLACEMENTS = ("assignment_selection", "link_selection")
 
 
-class _Configuration(Record):
+class _Configuration(Message):
     issuer: Identifier
     authorization_endpoint: str
     token_endpoint: str
@@ -26,7 +26,7 @@ class _Configuration(Record):
     authorization_server: Label = ""
 
 
-class _Deployed(Record):
+class _Deployed(Message):
     deployment_id: Label = ""
 
 
@@ -36,7 +36,7 @@ class _Registered(_Deployed):
 
 
 def register(tool: Tool, transport: Transport, configuration_url: str, token: str) -> Platform:
-    """This fetches an address that the caller supplies, so only staff may be let to call it."""
+    """Register the tool with a platform. It fetches the given URL, so is for staff only."""
     if not (token.isascii() and token.isprintable()):
         raise LtiError("The registration token is damaged.")
     headers = {"Authorization": f"Bearer {token}"} if token else {}
@@ -57,7 +57,7 @@ def register(tool: Tool, transport: Transport, configuration_url: str, token: st
 
 
 def _check_issuer(issuer: str, configuration_url: str) -> None:
-    """One site must not register under another's name. Canvas sites all share one name."""
+    """Raise if the issuer is another site. Hosted Canvas sites all share one issuer."""
     issuer_host = httpx.URL(issuer).host
     is_canvas = issuer_host.startswith("canvas.") and issuer_host.endswith(".instructure.com")
     if not is_canvas and issuer_host != httpx.URL(configuration_url).host:

@@ -11,7 +11,7 @@ import httpx
 from pydantic import TypeAdapter
 
 from .errors import LtiError, PlatformError
-from .messages import Record
+from .messages import Message
 from .parties import Platform, Tool
 from .transport import Reply, Transport, origin
 
@@ -19,7 +19,7 @@ ASSERTION_SECONDS = 300
 MAX_PAGES = 2000
 
 
-class _Grant(Record):
+class _Grant(Message):
     access_token: str
     expires_in: float = 3600
 

@@ -27,7 +27,7 @@ def is_loopback(host: str) -> bool:
 
 
 def check_address(url: str, *, allow_loopback: bool) -> None:
-    """Nothing may cross a network in the clear."""
+    """Raise unless the URL is HTTPS or, where allowed, HTTP on loopback."""
     try:
         parsed = httpx.URL(url)
     except (httpx.InvalidURL, ValueError) as error:
@@ -64,17 +64,17 @@ def first_problem(error: ValidationError) -> str:
 
 
 class Transport:
-    """A tool that is itself on loopback, for a trial, may also use plain HTTP on loopback."""
+    """The HTTP client. Only a tool that is itself on loopback may use plain HTTP there."""
 
     def __init__(self, tool_url: str, timeout: float = TIMEOUT_SECONDS) -> None:
-        self._on_trial = is_loopback(httpx.URL(tool_url).host)
+        self._is_local = is_loopback(httpx.URL(tool_url).host)
         self._timeout = timeout
         self._client = httpx.Client(
             timeout=timeout, headers={"User-Agent": f"eigen-grader/{__version__}"}
         )
 
     def check_address(self, url: str) -> None:
-        check_address(url, allow_loopback=self._on_trial)
+        check_address(url, allow_loopback=self._is_local)
 
     def request(self, method: str, url: str, **options: Any) -> Reply:
         self.check_address(url)
@@ -88,7 +88,7 @@ class Transport:
                 maybe_applied=not isinstance(error, _NEVER_SENT),
             ) from error
         if not response.is_success:
-            raise _refusal(response, body)
+            raise _error_for(response, body)
         return Reply(url, body, response.links.get("next", {}).get("url"))
 
     def close(self) -> None:
@@ -106,7 +106,7 @@ def _read(response: httpx.Response, deadline: float) -> bytes:
     return bytes(body)
 
 
-def _refusal(response: httpx.Response, body: bytes) -> PlatformError:
+def _error_for(response: httpx.Response, body: bytes) -> PlatformError:
     status = response.status_code
     wait = response.headers.get("Retry-After", "")
     return PlatformError(

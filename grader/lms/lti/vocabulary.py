@@ -23,7 +23,7 @@ _STAFF = {"Instructor", "Administrator", "TeachingAssistant"}
 
 
 def course_role(roles: Iterable[str]) -> Role | None:
-    """Institution and system roles confer nothing, and nor do observers' or designers'."""
+    """The role in the course, or None for observers, designers and institution-wide roles."""
     # Both `...membership#Instructor` and `...membership/Instructor#Lecturer` give "Instructor".
     names = {
         role.removeprefix(_MEMBERSHIP).lstrip("#/").partition("#")[0]

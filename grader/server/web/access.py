@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 from starlette.datastructures import FormData
 
 from ...execution.submission.limits import MAX_FILES
-from .. import people, tokens
+from .. import members, tokens
 from ..errors import NotFound, Refusal
 from ..site import Site
 from ..storage.tables import ADMINISTRATOR, Cohort, Member
@@ -71,7 +71,7 @@ def _in_course(request: Request, site: CurrentSite, course: RowId) -> Viewer:
 
 def _session_member(db: Session, secret: str, course: int) -> Member | None:
     token = tokens.find(db, secret, "session")
-    member = token and (token.member or people.find(db, course, ADMINISTRATOR))
+    member = token and (token.member or members.find(db, course, ADMINISTRATOR))
     return member if member and member.cohort_id == course else None
 
 

@@ -3,7 +3,7 @@ import time
 import jwt
 import pytest
 
-from grader.lms.lti import keysets
+from grader.lms.lti import launch as launch_module
 from grader.lms.lti.deep_linking import read_ticket, selection, write_ticket
 from grader.lms.lti.errors import LtiError, UnknownDeployment
 from grader.lms.lti.launch import authentication_url, verify_launch
@@ -23,7 +23,7 @@ def issue(lms, tool):
 
 @pytest.fixture
 def verify(lms, tool, transport):
-    keys = keysets.KeySets(transport)
+    keys = launch_module.KeySets(transport)
     return lambda id_token: verify_launch(tool, lms.platform, id_token, "nonce", keys)
 
 
@@ -110,7 +110,7 @@ def test_a_new_key_is_fetched_but_not_at_every_request(lms, issue, verify, monke
     with pytest.raises(LtiError, match="does not publish"):
         verify(issue())
     assert lms.requests.count("get_jwks") == 1
-    monkeypatch.setattr(keysets, "REFETCH_SECONDS", 0)
+    monkeypatch.setattr(launch_module, "REFETCH_SECONDS", 0)
     assert verify(issue()).sub == verify(issue()).sub == "student-1"
     assert lms.requests.count("get_jwks") == 2
 

@@ -6,9 +6,9 @@ import pytest
 
 from grader.lms.lti import transport as transport_module
 from grader.lms.lti.errors import LtiError, PlatformError, StaleScore
-from grader.lms.lti.grades import Score, held_fraction, send_score
+from grader.lms.lti.grade_service import Score, held_fraction, send_score
 from grader.lms.lti.registration import register
-from grader.lms.lti.roster import fetch_roster
+from grader.lms.lti.roster_service import fetch_roster
 from grader.lms.lti.services import Services
 from grader.lms.lti.transport import Transport
 from tests.lms.lti.lms import REGISTRATION_TOKEN, SPEC

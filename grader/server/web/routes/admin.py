@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from ....lms.lti.errors import LtiError
 from ....lms.lti.parties import Platform
-from ... import people, platforms, tokens
+from ... import members, platforms, tokens
 from ...errors import NotFound
 from ...site import Site
 from ...storage.tables import Cohort, Member, Registration
@@ -78,7 +78,7 @@ def add_course(request: Request, site: CurrentSite, title: Annotated[str, Form()
         with checking("course-title", "Title"):
             name = read_text(title, MAX_TITLE) or "Course"
         with site.database.writing() as db:
-            cohort = _empty_course_called(db, name) or people.add_cohort(db, Cohort(title=name))
+            cohort = _empty_course_called(db, name) or members.add_cohort(db, Cohort(title=name))
     except FieldRefusal as refusal:
         return _courses_page(request, site, refusal, title)
     return redirect(f"/courses/{cohort.id}")
@@ -87,7 +87,7 @@ def add_course(request: Request, site: CurrentSite, title: Annotated[str, Form()
 def _empty_course_called(db: Session, title: str) -> Cohort | None:
     """Going Back and adding the course again leads to the one that was just made."""
     cohort = db.scalar(select(Cohort).filter_by(title=title, registration_id=None))
-    if cohort and people.everyone(db, cohort.id):
+    if cohort and members.everyone(db, cohort.id):
         message = f"Title: there is already a course called {title}. Add the term or the year."
         raise FieldRefusal("course-title", message)
     return cohort

@@ -143,12 +143,12 @@ def _enter(
     request: Request, site: Site, registration: Registration, launch: Launch, *, has_cookies: bool
 ) -> Response:
     with site.database.writing() as db:
-        arrival = launches.admit(db, site.catalogue, registration.id, launch)
-        session = tokens.start_session(db, arrival.member.id)
-    course = arrival.member.cohort_id
+        member, assignment = launches.admit(db, site.catalogue, registration.id, launch)
+        session = tokens.start_session(db, member.id)
+    course = member.cohort_id
     start = f"/courses/{course}"
-    if arrival.assignment:
-        start += f"/assignments/{quote(arrival.assignment, safe='')}"
+    if assignment:
+        start += f"/assignments/{quote(assignment, safe='')}"
     if not has_cookies:
         return page(request, "lti/enter", session=session, start=start)
     response = redirect(start)

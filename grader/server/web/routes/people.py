@@ -10,9 +10,9 @@ from sqlalchemy.orm import Session
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import UploadFile
 
-from ....lms.lti.roster import fetch_roster
+from ....lms.lti.roster_service import fetch_roster
 from ....lms.lti.vocabulary import Role
-from ... import people, rosters, tokens
+from ... import members, rosters, tokens
 from ...errors import NotFound, Refusal
 from ...site import Site
 from ...storage.tables import ADMINISTRATOR, Cohort, Member, Registration, RosterChange
@@ -98,26 +98,26 @@ def add_person(
     request: Request, site: CurrentSite, viewer: RosterKeeper, form: Annotated[PersonForm, Form()]
 ) -> Response:
     _check_may_manage(viewer, form.role)
-    entry = people.Entry(form.subject or form.email, form.name, form.email, form.role)
+    entry = members.MemberDetails(form.subject or form.email, form.name, form.email, form.role)
     try:
         with site.database.writing() as db:
             _check_newcomer(db, viewer, entry)
-            people.enrol(db, viewer.cohort.id, entry)
-            change = people.log(db, viewer.member, f"Added {entry} as {form.role}")
+            members.enrol(db, viewer.cohort.id, entry)
+            change = members.log(db, viewer.member, f"Added {entry} as {form.role}")
     except FieldRefusal as refusal:
         return _people_page(request, site, viewer, refusal, form)
     return _show_change(viewer, change)
 
 
-def _check_newcomer(db: Session, viewer: Viewer, entry: people.Entry) -> None:
+def _check_newcomer(db: Session, viewer: Viewer, entry: members.MemberDetails) -> None:
     texts = {"name": entry.name, "email": entry.email, "subject": entry.subject}
     for (name, text), label in zip(texts.items(), ("Name", "Email", "Id"), strict=True):
         with checking(f"person-{name}", label):
-            read_text(text, people.MAX_TEXT)
+            read_text(text, members.MAX_TEXT)
     if not entry.subject:
         message = "Id: each person needs an id or an email."
         raise FieldRefusal("person-subject", message, HTTPStatus.BAD_REQUEST)
-    known = people.Directory(people.everyone(db, viewer.cohort.id)).find(entry)
+    known = members.MemberIndex(members.everyone(db, viewer.cohort.id)).find(entry)
     if known is None:
         return
     has_email = entry.email and known.email.casefold() == entry.email.casefold()
@@ -153,9 +153,9 @@ def _import(request: Request, site: Site, viewer: Viewer, name: str, data: bytes
             raise Refusal("Choose a file.")
         entries = rosters.read_file(name, data)
         with site.database.writing() as db:
-            summary = rosters.merge(db, viewer.cohort.id, entries)
-            action = f"Imported {name}: {summary.counts}"
-            change = people.log(db, viewer.member, action, summary.details)
+            report = rosters.merge(db, viewer.cohort.id, entries)
+            action = f"Imported {name}: {report.counts}"
+            change = members.log(db, viewer.member, action, report.details)
     except Refusal as error:
         refusal = FieldRefusal("roster-file", f"Roster: {error}", error.status)
         return _people_page(request, site, viewer, refusal)
@@ -171,9 +171,9 @@ def sync_roster(site: CurrentSite, viewer: Staff) -> Response:
         platform = db.get_one(Registration, cohort.registration_id).platform
     enrolments = fetch_roster(site.services, platform, cohort.roster_url)
     with site.database.writing() as db:
-        summary = rosters.mirror(db, cohort.id, enrolments)
-        action = f"Fetched the roster from the LMS: {summary.counts}"
-        change = people.log(db, viewer.member, action, summary.details)
+        report = rosters.mirror(db, cohort.id, enrolments)
+        action = f"Fetched the roster from the LMS: {report.counts}"
+        change = members.log(db, viewer.member, action, report.details)
     return _show_change(viewer, change)
 
 
@@ -188,8 +188,8 @@ def issue_links(
 ) -> Response:
     with site.database.writing() as db:
         if replace:
-            people.revoke_students(db, viewer.cohort.id)
-        students = people.without_links(db, viewer.cohort.id)
+            members.revoke_students(db, viewer.cohort.id)
+        students = members.without_links(db, viewer.cohort.id)
         if not students:
             raise Refusal(
                 "There is no student without a link. If the file of links is lost, "
@@ -200,7 +200,7 @@ def issue_links(
             for each in students
         ]
         action = "Replaced every student's link" if replace else "Made links for those without one"
-        people.log(db, viewer.member, action, [str(people.entry_of(each)) for each in students])
+        members.log(db, viewer.member, action, [str(members.details_of(each)) for each in students])
     return csv_download("sign-in-links.csv", [("id", "name", "email", "link"), *rows])
 
 
@@ -227,7 +227,7 @@ def replace_link(
             message = f"{person.label} was removed after you opened that page, so has no link."
             raise Refusal(message, HTTPStatus.CONFLICT)
         action = "Made a new link for" if person.active else "Reinstated, with a new link,"
-        people.log(db, viewer.member, f"{action} {people.entry_of(person)}")
+        members.log(db, viewer.member, f"{action} {members.details_of(person)}")
         tokens.revoke_all(db, person.id)
         person.active = True
         link = site.link(tokens.issue(db, "link", person.id))
@@ -240,8 +240,8 @@ def remove_person(site: CurrentSite, viewer: RosterKeeper, member: RowId) -> Res
         person = _manageable(db, viewer, member)
         if not person.active:
             return redirect(f"{viewer.home}/people?saved")
-        people.remove(db, person)
-        change = people.log(db, viewer.member, f"Removed {people.entry_of(person)}")
+        members.remove(db, person)
+        change = members.log(db, viewer.member, f"Removed {members.details_of(person)}")
     return _show_change(viewer, change)
 
 
@@ -258,6 +258,6 @@ def _manageable(db: Session, viewer: Viewer, member_id: int) -> Member:
 
 
 def _check_may_manage(viewer: Viewer, role: Role) -> None:
-    """A colleague's link would let one member of staff change grades under another's name."""
+    """Only the administrator manages staff, or one could act under a colleague's name."""
     if role == "staff" and not viewer.member.is_administrator:
         raise Refusal("Only the server's administrator manages staff.", HTTPStatus.FORBIDDEN)

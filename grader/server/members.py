@@ -1,4 +1,4 @@
-"""Cohorts and their members."""
+"""Finding, enrolling and removing the members of a course, and the log of such changes."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -16,20 +16,20 @@ MAX_TEXT = 255
 
 
 @dataclass(frozen=True)
-class Entry:
-    """A line of a roster. Someone with no role is not in the course."""
+class MemberDetails:
+    """What a roster, a form or a launch says about one person."""
 
     subject: str
     name: str
     email: str
-    role: Role | None
+    role: Role
 
     def __str__(self) -> str:
         is_named = self.name not in ("", self.subject)
         return f"{self.name} ({self.subject})" if is_named else self.subject
 
 
-class Directory:
+class MemberIndex:
     """Finds a member by their id or, failing that, by their email in any letter case."""
 
     def __init__(self, members: Iterable[Member]) -> None:
@@ -47,12 +47,12 @@ class Directory:
         member = self._by_email.get(email.casefold()) if email else None
         return member if member and member.email.casefold() == email.casefold() else None
 
-    def find(self, entry: Entry) -> Member | None:
+    def find(self, entry: MemberDetails) -> Member | None:
         return self._by_id.get(entry.subject) or self.with_email(entry.email)
 
 
-def entry_of(member: Member) -> Entry:
-    return Entry(member.subject, member.name, member.email, member.role)
+def details_of(member: Member) -> MemberDetails:
+    return MemberDetails(member.subject, member.name, member.email, member.role)
 
 
 def add_cohort(db: Session, cohort: Cohort) -> Cohort:
@@ -71,7 +71,7 @@ def everyone(db: Session, cohort_id: int) -> Sequence[Member]:
     return db.scalars(query.order_by(Member.sort_key, Member.id)).all()
 
 
-def enrol(db: Session, cohort_id: int, entry: Entry) -> Member:
+def enrol(db: Session, cohort_id: int, entry: MemberDetails) -> Member:
     member = update(db, cohort_id, find(db, cohort_id, entry.subject), entry)
     db.flush()
     return member
@@ -103,7 +103,7 @@ def log(db: Session, actor: Member, action: str, details: Sequence[str] = ()) ->
     return change
 
 
-def update(db: Session, cohort_id: int, member: Member | None, entry: Entry) -> Member:
+def update(db: Session, cohort_id: int, member: Member | None, entry: MemberDetails) -> Member:
     """Enrol a new or known member with the entry's details. Empty details change nothing."""
     if not 0 < len(entry.subject) <= MAX_TEXT:
         raise Refusal(f"Each person needs an id of at most {MAX_TEXT} characters.")
@@ -113,6 +113,6 @@ def update(db: Session, cohort_id: int, member: Member | None, entry: Entry) -> 
     member.name = entry.name[:MAX_TEXT] or member.name
     if entry.email and entry.email.casefold() != member.email.casefold():
         member.email = entry.email[:MAX_TEXT]
-    member.role = entry.role or "student"
+    member.role = entry.role
     member.active = True
     return member

@@ -8,7 +8,7 @@ import httpx
 from pydantic import Field, TypeAdapter
 
 from .errors import PlatformError, StaleScore
-from .messages import Record
+from .messages import Message
 from .parties import Platform
 from .services import Services
 from .vocabulary import CANVAS, RESULT_SCOPE, SCORE_SCOPE
@@ -19,7 +19,7 @@ _RESULTS_TYPE = "application/vnd.ims.lis.v2.resultcontainer+json"
 
 @dataclass(frozen=True)
 class Score:
-    """Always a finished grade, since Canvas and Moodle clear the grade on any other kind.
+    """A score to post. It is always `FullyGraded`: any other kind clears the grade in an LMS.
 
     Canvas reads `submitted_at` only in a `new_submission`, and counts an attempt for each.
     """
@@ -51,7 +51,7 @@ class Score:
         return body
 
 
-class _Result(Record):
+class _Result(Message):
     user: str = Field(alias="userId")
     score: float | None = Field(None, alias="resultScore")
     maximum: float | None = Field(None, alias="resultMaximum")
@@ -62,7 +62,7 @@ _RESULTS = TypeAdapter(list[_Result])
 
 def send_score(services: Services, platform: Platform, line_item: str, score: Score) -> Score:
     """Post a score, and return it as the platform took it."""
-    url = str(_below(line_item, "scores"))
+    url = str(_service_url(line_item, "scores"))
     headers = {"Content-Type": _SCORE_TYPE}
     try:
         services.call(platform, SCORE_SCOPE, "POST", url, headers, score.as_json())
@@ -80,7 +80,7 @@ def held_fraction(
     services: Services, platform: Platform, line_item: str, user: str
 ) -> float | None:
     """The user's result as a fraction of its maximum, or None where there is none."""
-    url = str(_below(line_item, "results").copy_merge_params({"user_id": user}))
+    url = str(_service_url(line_item, "results").copy_merge_params({"user_id": user}))
     for page in services.pages(platform, RESULT_SCOPE, url, _RESULTS_TYPE):
         for result in page.read_as(_RESULTS):
             if result.user == user and result.score is not None:
@@ -89,13 +89,13 @@ def held_fraction(
 
 
 def _is_stale(error: PlatformError) -> bool:
-    """Moodle follows the specification with 409. Canvas sends 400, and says why in words."""
+    """Whether a score was refused for its timestamp: 409 from Moodle, 400 from Canvas."""
     return error.status == httpx.codes.CONFLICT or (
         error.status == httpx.codes.BAD_REQUEST and "before last updated" in str(error)
     )
 
 
-def _below(line_item: str, name: str) -> httpx.URL:
-    """Moodle's line items end in a query, which must stay at the end."""
+def _service_url(line_item: str, name: str) -> httpx.URL:
+    """The URL of a line item's `scores` or `results`, keeping the query that Moodle adds."""
     path, mark, query = line_item.partition("?")
     return httpx.URL(f"{path.rstrip('/')}/{name}{mark}{query}")

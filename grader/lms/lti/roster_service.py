@@ -2,7 +2,7 @@
 
 from pydantic import TypeAdapter
 
-from .messages import Identifier, Person, Record
+from .messages import Identifier, Message, UserClaims
 from .parties import Platform
 from .services import Services
 from .vocabulary import ROSTER_SCOPE, Role, course_role
@@ -10,7 +10,7 @@ from .vocabulary import ROSTER_SCOPE, Role, course_role
 _MEMBERS_TYPE = "application/vnd.ims.lti-nrps.v2.membershipcontainer+json"
 
 
-class Enrolment(Person):
+class Enrolment(UserClaims):
     user_id: Identifier
     roles: list[str]
     status: str = "Active"
@@ -25,7 +25,7 @@ class Enrolment(Person):
         return self.roles == ["Learner"]
 
 
-class _Page(Record):
+class _Page(Message):
     members: list[Enrolment]
 
 
@@ -33,6 +33,6 @@ _PAGE = TypeAdapter(_Page)
 
 
 def fetch_roster(services: Services, platform: Platform, url: str) -> list[Enrolment]:
-    """Every page, or an error: half a roster would look as if the rest had left."""
+    """Read every page, or raise: half a roster would look as if the rest had left."""
     pages = services.pages(platform, ROSTER_SCOPE, url, _MEMBERS_TYPE)
     return [member for page in pages for member in page.read_as(_PAGE).members]
