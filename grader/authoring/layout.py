@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from ..course.course import Course
-    from ..course.yaml_folder import Shelf
+    from ..course.yaml_folder import YamlFolder
 
 NOUN_OF_FOLDER = {"exercises": "exercise", "question_bank": "question", "assignments": "assignment"}
 
 
-def shelves(course: "Course") -> "dict[str, Shelf[Any]]":
-    every: list[Shelf[Any]] = [course.exercises, course.questions, course.assignments]
-    return {shelf.noun: shelf for shelf in every}
+def folders_by_noun(course: "Course") -> "dict[str, YamlFolder[Any]]":
+    every: list[YamlFolder[Any]] = [course.exercises, course.questions, course.assignments]
+    return {folder.noun: folder for folder in every}

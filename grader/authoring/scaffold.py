@@ -11,7 +11,7 @@ from ..course.course import Course
 from ..course.documents import suggestion
 from ..course.location import FOLDERS, builtin_root, is_course
 from ..errors import GraderError
-from .layout import NOUN_OF_FOLDER, shelves
+from .layout import NOUN_OF_FOLDER, folders_by_noun
 from .schemas import schema_files, schema_line
 
 _ID = re.compile(r"[^\W_][\w-]{0,79}")
@@ -36,7 +36,7 @@ def start(course: Course, noun: str, id: str, items: Sequence[str] = ()) -> list
     """Write a new exercise, question, or assignment of `items`. Returns the files to edit."""
     if not _ID.fullmatch(id):
         raise GraderError(f"{id!r} cannot be an id. Use letters, digits, _ and -, as in week_1.")
-    if taken := [other for other in shelves(course)[noun] if other.lower() == id.lower()]:
+    if taken := [other for other in folders_by_noun(course)[noun] if other.lower() == id.lower()]:
         raise GraderError(f"The course already has the {noun} `{taken[0]}`.")
     if noun == "assignment":
         files = _assignment(course, id, items)

@@ -14,7 +14,7 @@ from ..course.question import Question
 from ..errors import CourseError, GraderError
 from .exercise_validation import try_seeds, try_upload, validation_seeds
 from .findings import Findings
-from .layout import shelves
+from .layout import folders_by_noun
 from .lint import check_maths, lint_exercise
 from .survivors import try_mutants
 from .workers import Worker, Workers
@@ -60,7 +60,7 @@ def validate(
 
 def choose(course: Course, ids: Sequence[str]) -> list[Subject]:
     """Everything, or what `ids` name. An assignment brings whatever it may hand out."""
-    every = [Subject(noun, id) for noun, shelf in shelves(course).items() for id in shelf]
+    every = [Subject(noun, id) for noun, folder in folders_by_noun(course).items() for id in folder]
     known = [subject.id for subject in every]
     for id in ids:
         if id not in known:
@@ -103,7 +103,7 @@ def _jobs(subject: Subject, seeds: int, mutants: bool) -> Iterator[_Job]:
 def _perform(worker: Worker, job: _Job) -> Findings:
     findings = Findings()
     try:
-        item = shelves(worker.course)[job.subject.noun][job.subject.id]
+        item = folders_by_noun(worker.course)[job.subject.noun][job.subject.id]
         job.check(worker, item, job.seeds, findings)
     except (GraderError, OSError) as error:
         findings.fault(str(error))

@@ -5,10 +5,10 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from ..authoring.layout import shelves
+from ..authoring.layout import folders_by_noun
 from ..course.course import Assignment, Course
 from ..course.exercise import Exercise
-from ..course.yaml_folder import Shelf
+from ..course.yaml_folder import YamlFolder
 from ..errors import GraderError
 from ..grading.words import write_points
 from ..values.markup import printable
@@ -23,7 +23,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     course = Course(options.course)
     listing = {
-        f"{noun}s": [_entry(shelf, id) for id in shelf] for noun, shelf in shelves(course).items()
+        f"{noun}s": [_entry(folder, id) for id in folder]
+        for noun, folder in folders_by_noun(course).items()
     }
     if options.json:
         print(json.dumps(listing, indent=2))
@@ -34,10 +35,10 @@ def run(options: argparse.Namespace) -> int:
     return 0
 
 
-def _entry(shelf: Shelf[Any], id: str) -> Entry:
+def _entry(folder: YamlFolder[Any], id: str) -> Entry:
     """A broken file is listed too, with its `error`."""
     try:
-        item = shelf[id]
+        item = folder[id]
     except (GraderError, OSError) as error:
         return {"id": id, "error": str(error)}
     entry = {"id": id, "title": item.spec.title}

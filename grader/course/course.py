@@ -12,7 +12,7 @@ from .exercise import Exercise
 from .location import builtin_root, find_root
 from .seeds import Seeds, read_secret
 from .selection import Selection
-from .yaml_folder import Shelf
+from .yaml_folder import YamlFolder
 
 if TYPE_CHECKING:
     from .question import Question
@@ -27,9 +27,13 @@ class Course:
     def __init__(self, folder: str | Path | None = None, *, secret: str | None = None) -> None:
         self.root = find_root(folder)
         self._secret = secret
-        self.exercises = Shelf(self.root / "exercises", "exercise", partial(Exercise, self.root))
-        self.questions = Shelf(self.root / "question_bank", "question", self._read_question)
-        self.assignments = Shelf(self.root / "assignments", "assignment", partial(Assignment, self))
+        self.exercises = YamlFolder(
+            self.root / "exercises", "exercise", partial(Exercise, self.root)
+        )
+        self.questions = YamlFolder(self.root / "question_bank", "question", self._read_question)
+        self.assignments = YamlFolder(
+            self.root / "assignments", "assignment", partial(Assignment, self)
+        )
 
     def _read_question(self, path: Path) -> "Question":
         # Imported here, so that an assignment without questions does not pay for them.
@@ -109,7 +113,7 @@ class Assignment:
         return [path for path in dict.fromkeys(paths) if path.is_file()]
 
     def student_seeds(self, student: str) -> Seeds:
-        """Decides what a student is given, so no run's `--seed` has a part in it."""
+        """The seeds that decide what a student is given. No run's `--seed` has a part in them."""
         return self.course.seeds.branch("given", self.id, student)
 
     def case_seeds(self, student: str, seed: int) -> Seeds:

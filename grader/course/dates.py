@@ -80,15 +80,15 @@ def _parse(text: str, by_default: time) -> tuple[datetime, str | None]:
 
     try:
         moment, other = (read(default=default) for default in _DEFAULTS)
-        rivals = [read(default=moment, dayfirst=True), read(default=moment, yearfirst=True)]
+        readings = [read(default=moment, dayfirst=True), read(default=moment, yearfirst=True)]
     except (ValueError, OverflowError):
         raise ValueError(f"expected a date {_EXAMPLE}, but found {text!r}") from None
     if moment.date() != other.date() or not 1970 < moment.year < 3000:
         raise ValueError(f"{text!r} needs a year, a month and a day, {_EXAMPLE}")
-    rival = next((each for each in rivals if each.date() != moment.date()), None)
-    if rival and not _ONE_ORDER.search(plain):
+    second = next((each for each in readings if each.date() != moment.date()), None)
+    if second and not _ONE_ORDER.search(plain):
         raise ValueError(
-            f"{text!r} could be {moment:%d %B %Y} or {rival:%d %B %Y}; write it {_EXAMPLE}"
+            f"{text!r} could be {moment:%d %B %Y} or {second:%d %B %Y}; write it {_EXAMPLE}"
         )
     if not moment.tzinfo and re.search(r"\s-\d\d:?\d\d$", plain):
         raise ValueError(f"in {text!r}, expected a time before the offset")

@@ -14,13 +14,13 @@ from .exercise import Exercise
 from .question_spec import QuestionSpec
 from .reference import Substitute
 from .suite import Snippet
-from .yaml_folder import Shelf
+from .yaml_folder import YamlFolder
 
 
 class Question:
     """A question. The references that it uses are loaded on first use."""
 
-    def __init__(self, root: Path, exercises: Shelf[Exercise], path: Path) -> None:
+    def __init__(self, root: Path, exercises: YamlFolder[Exercise], path: Path) -> None:
         self.id = path.stem
         self.document = Document(path, path.relative_to(root).as_posix())
         self.spec = self.document.parse(QuestionSpec)

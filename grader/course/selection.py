@@ -8,7 +8,7 @@ from ..errors import CourseError
 from .assignment_spec import ItemSpec
 from .documents import Document, suggestion
 from .seeds import Seeds
-from .yaml_folder import Shelf
+from .yaml_folder import YamlFolder
 
 
 class Labels(Protocol):
@@ -42,39 +42,41 @@ class Selection(Generic[ItemT]):
 
     def __init__(
         self,
-        shelf: Shelf[ItemT],
+        folder: YamlFolder[ItemT],
         entries: Sequence[ItemSpec],
         default_points: float,
         document: Document,
     ) -> None:
-        self._shelf = shelf
+        self._folder = folder
         self.pools: list[Pool] = []
         named = [entry.id for entry in entries]
         for index, entry in enumerate(entries):
-            origin = document.origin(f"{shelf.noun}s", index)
+            origin = document.origin(f"{folder.noun}s", index)
             if entry.id is None:
-                ids = tuple(id for id in shelf if id not in named and _fits(shelf[id], entry))
-            elif entry.id not in shelf:
-                hint = suggestion(entry.id, list(shelf))
-                raise CourseError(f"{origin}: the course has no {shelf.noun} `{entry.id}`{hint}")
+                ids = tuple(id for id in folder if id not in named and _fits(folder[id], entry))
+            elif entry.id not in folder:
+                hint = suggestion(entry.id, list(folder))
+                raise CourseError(f"{origin}: the course has no {folder.noun} `{entry.id}`{hint}")
             elif entry.id in named[:index]:
                 raise CourseError(f"{origin}: `{entry.id}` is listed twice")
             else:
                 ids = (entry.id,)
             pool = Pool(ids, entry.pick or 1, entry.points or default_points)
             if not ids:
-                tags = ", ".join(sorted({tag for item in shelf.values() for tag in item.spec.tags}))
+                tags = ", ".join(
+                    sorted({tag for item in folder.values() for tag in item.spec.tags})
+                )
                 raise CourseError(
-                    f"{origin}: cannot pick {pool.pick}: no other {shelf.noun} has these tags and "
+                    f"{origin}: cannot pick {pool.pick}: no other {folder.noun} has these tags and "
                     f"this difficulty. The tags in use are: {tags or 'none'}"
                 )
             if (sure := self._always_left(pool)) < pool.pick:
                 raise CourseError(
-                    f"{origin}: cannot pick {pool.pick}: only {sure} matching {shelf.noun}s "
+                    f"{origin}: cannot pick {pool.pick}: only {sure} matching {folder.noun}s "
                     "are sure to be left by the other entries"
                 )
             self.pools.append(pool)
-        self.candidates = {id: shelf[id] for pool in self.pools for id in pool.ids}
+        self.candidates = {id: folder[id] for pool in self.pools for id in pool.ids}
 
     @property
     def varies(self) -> bool:
@@ -92,7 +94,7 @@ class Selection(Generic[ItemT]):
             if len(left) > pool.pick:
                 left = sorted(sorted(left, key=lambda id: seeds.branch(id).key)[: pool.pick])
             points.update(dict.fromkeys(left, pool.points))
-        return [(self._shelf[id], worth) for id, worth in points.items()]
+        return [(self._folder[id], worth) for id, worth in points.items()]
 
     def _always_left(self, pool: Pool) -> int:
         taken = sum(min(other.pick, len({*other.ids} & {*pool.ids})) for other in self.pools)

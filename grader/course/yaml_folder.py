@@ -11,7 +11,7 @@ from .documents import suggestion
 ItemT = TypeVar("ItemT")
 
 
-class Shelf(Mapping[str, ItemT]):
+class YamlFolder(Mapping[str, ItemT]):
     """The folder's items by id, which is the file's stem. An unknown id is a CourseError."""
 
     def __init__(self, folder: Path, noun: str, read: Callable[[Path], ItemT]) -> None:

@@ -85,7 +85,7 @@ class Grader:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Changes with anything, other than the upload, that could change a raw result."""
+        """A hash of everything, other than the upload, that could change a raw result."""
         assignment = self.assignment
         parts = (
             __version__,
@@ -105,7 +105,7 @@ class Grader:
         answers: Mapping[str, str] | None = None,
         other_ids: Sequence[str] = (),
     ) -> Result:
-        """`files` is the upload, by name. Another `seed` draws other cases for the same work.
+        """Grade an upload, given as `files` by name. Another `seed` draws other cases.
 
         `answers` holds a form's answers to questions, by field. With it, `files` may be empty.
         `other_ids` are the student's too, and a handout may have been drawn for any of them.
@@ -223,7 +223,7 @@ class Grader:
 def _run(
     runner: Runner, submission: Submission, suites: Sequence[Suite]
 ) -> dict[str, Run | GraderError]:
-    """After a fault that is not the student's, try each exercise alone, to spare the others."""
+    """Run the suites. After a fault that is not the student's, run each alone, to isolate it."""
     try:
         runs = runner.run(submission, [suite.task for suite in suites])
     except ConfinementUnavailable:

@@ -7,7 +7,7 @@ import jsonschema
 import pytest
 
 from grader import Course
-from grader.authoring.layout import shelves
+from grader.authoring.layout import folders_by_noun
 from grader.authoring.schemas import schema_files
 from grader.cli import main
 
@@ -120,10 +120,10 @@ def test_the_published_schemas_are_those_of_the_models():
 
 @pytest.mark.parametrize("root", [REPOSITORY, Path(__file__).with_name("samples") / "varied"])
 def test_the_schemas_accept_sound_files_and_refuse_a_typo(root):
-    for noun, shelf in shelves(Course(root)).items():
+    for noun, folder in folders_by_noun(Course(root)).items():
         schema = json.loads(schema_files()[f"schemas/{noun}.json"])
         validator = jsonschema.Draft202012Validator(schema)
-        for item in shelf.values():
+        for item in folder.values():
             validator.validate(item.document.data)
             assert not validator.is_valid({**item.document.data, "titel": "A typo"})
 

@@ -18,12 +18,12 @@ _exit = os._exit
 
 
 def serve(requests: BinaryIO, sender: Sender, prepare: Callable[[list[Task]], Session]) -> NoReturn:
-    """Run in the scratch folder. `prepare` is called once the files are in it."""
+    """Write the upload into the current folder, get a session from `prepare`, and run it."""
     try:
         try:
-            submission, orders = pickle.load(requests)
-            _write_files({**submission.files, **orders[0].task.data})
-            session = prepare([order.task for order in orders])
+            submission, headers = pickle.load(requests)
+            _write_files({**submission.files, **headers[0].task.data})
+            session = prepare([header.task for header in headers])
             # In a fork, a collection that visited the libraries' objects would copy their pages.
             gc.freeze()
             gc.enable()
@@ -31,7 +31,7 @@ def serve(requests: BinaryIO, sender: Sender, prepare: Callable[[list[Task]], Se
         except Exception as error:
             sender.send_value(messages.FAULT, str(error) or type(error).__name__)
         else:
-            session.perform(orders, requests)
+            session.perform(headers, requests)
             _exit(0)
     finally:
         _exit(1)

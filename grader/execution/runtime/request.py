@@ -10,8 +10,8 @@ from ..submission.records import Submission
 from .messages import reply_room
 
 
-class Order(NamedTuple):
-    """A task without its calls, their trial, seed and size, and the room for their results."""
+class TaskHeader(NamedTuple):
+    """A task without its arguments: each call's trial, seed and size, and its reply's room."""
 
     task: Task
     calls: list[tuple[Trial, int, int]]
@@ -23,14 +23,14 @@ def forbidden_in(tasks: Iterable[Task]) -> tuple[str, ...]:
 
 
 def request(submission: Submission, tasks: Sequence[Task]) -> list[bytes]:
-    """The arguments follow the orders, so that the child holds only one call's at a time."""
-    orders = [
-        Order(
+    """The chunks to send. Arguments follow the headers, so the child holds one call's only."""
+    headers = [
+        TaskHeader(
             replace(task, calls=()),
             [(call.trial, call.seed, len(call.arguments)) for call in task.calls],
             reply_room(task),
         )
         for task in tasks
     ]
-    head = pickle.dumps((submission, orders), pickle.HIGHEST_PROTOCOL)
+    head = pickle.dumps((submission, headers), pickle.HIGHEST_PROTOCOL)
     return [head, *(call.arguments for task in tasks for call in task.calls)]

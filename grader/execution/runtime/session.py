@@ -3,11 +3,14 @@
 import os
 import sys
 import threading
+import warnings
 from collections.abc import Mapping
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from types import CodeType
 from typing import Any, BinaryIO, NoReturn
+
+import numpy as np
 
 from ...values.encoding import Encoder
 from ..loading import Program
@@ -17,9 +20,9 @@ from . import messages, stops
 from .arguments import Arguments, unpack
 from .executor import ENDS_TASK, LOADING_SEED, Executor
 from .patches import Patches
-from .request import Order
+from .process_state import ProcessState
+from .request import TaskHeader
 from .sender import LARGE, Sender
-from .traces import Traces
 
 _exit = os._exit
 
@@ -37,7 +40,7 @@ class Session:
         self._limit_threads(patches)
 
     def admit(self, submission: Submission) -> None:
-        """Call it in the folder that holds the submission's files. No student code runs yet."""
+        """Take in an upload, without running it. Call it in the folder that holds its files."""
         paths = [*submission.files, *(source.path for source in submission.sources)]
         self._own_modules.update(part.partition(".")[0] for p in paths for part in p.split("/"))
         self._program = Program(submission)
@@ -51,16 +54,17 @@ class Session:
     def importing(self) -> AbstractContextManager[object]:
         return self._sender.preparing()
 
-    def perform(self, orders: list[Order], requests: BinaryIO) -> None:
-        """Return early if the remaining tasks need a fresh process."""
+    def perform(self, headers: list[TaskHeader], requests: BinaryIO) -> None:
+        """Run the tasks in turn, and return early if the rest need a fresh process."""
         self._sender.send_time(messages.STARTED)
         try:
-            self._survey(orders[0])
-            traces = Traces()
-            for order in orders:
-                self._run_task(order, requests)
+            self._survey(headers[0])
+            state = ProcessState()
+            for header in headers:
+                with warnings.catch_warnings(), np.errstate(**np.geterr()):
+                    self._run_task(header, requests)
                 self._sender.send_time(messages.DONE)
-                if order is not orders[-1] and traces.changed():
+                if header is not headers[-1] and state.has_changed():
                     self._sender.send(messages.RETIRED)
                     return
         except ENDS_TASK as error:
@@ -72,8 +76,11 @@ class Session:
         # Only here, with the exception gone, is the memory of its frames free again.
         self._stop(reason)
 
-    def _survey(self, first: Order) -> None:
-        """A later task that ends the process is tried again in a fresh one, and is then first."""
+    def _survey(self, first: TaskHeader) -> None:
+        """Read the upload for the first task, while a fault can still only be ours.
+
+        A later task that ends the process is tried again in a fresh one, and is then first.
+        """
         try:
             self._program.survey(first.task.functions)
         except (MemoryError, SystemError):
@@ -98,11 +105,13 @@ class Session:
 
         patches.set(threading.Thread, "start", start_within_limit)
 
-    def _load(self, order: Order) -> dict[str, Any]:
+    def _load(self, header: TaskHeader) -> dict[str, Any]:
         """Load the student's file. Returns the wanted names that it has, with their values."""
         names = {}
         self._executor.reset(LOADING_SEED)
-        for value, located in self._program.load_together(order.task.functions, order.task.loading):
+        for value, located in self._program.load_together(
+            header.task.functions, header.task.loading
+        ):
             if located.state == "found":
                 names[located.name] = value
             self._sender.send_value(messages.LOCATED, messages.located_fields(located))
@@ -112,12 +121,12 @@ class Session:
         self._executor.console.take()
         return names
 
-    def _run_task(self, order: Order, requests: BinaryIO) -> None:
-        names, encoder = self._load(order), Encoder(order.room)
+    def _run_task(self, header: TaskHeader, requests: BinaryIO) -> None:
+        names, encoder = self._load(header), Encoder(header.room)
         report = partial(self._sender.send_value, messages.FORBIDDEN)
         self._sender.send_time(messages.WORKING)
-        with self._executor.watch.armed(order.task.forbidden, report):
-            for trial, seed, size in order.calls:
+        with self._executor.watch.armed(header.task.forbidden, report):
+            for trial, seed, size in header.calls:
                 self._run_call(trial, names, self._read_arguments(requests, size), seed, encoder)
 
     def _read_arguments(self, requests: BinaryIO, size: int) -> Arguments:

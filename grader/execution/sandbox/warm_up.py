@@ -28,8 +28,8 @@ def idioms(x, n):
     y = np.array(x, dtype=float).copy()
     y[0] = y[chosen].mean(axis=0) if np.any(chosen) and np.all(y >= 0) else np.mean(y)
     y -= np.outer(y[0], np.dot(y, y[0])) ** 3 - np.where(y < 1, y, -y).T.reshape(-1, n)
-    order = np.argsort(np.linalg.norm(y, axis=1))[::-1]
-    return np.sum(y[:, order]) / (y[0] @ y @ y[1] + np.max(x)), np.argmax(np.sort(order)), n * n
+    header = np.argsort(np.linalg.norm(y, axis=1))[::-1]
+    return np.sum(y[:, header]) / (y[0] @ y @ y[1] + np.max(x)), np.argmax(np.sort(header)), n * n
 
 def works(matrix, count):
     print(count)
@@ -62,6 +62,6 @@ def warm_up() -> None:
         session = Session(tasks[0].forbidden, Sender(nowhere.fileno()), patches)
         for _ in range(_ROUNDS):
             requests = io.BytesIO(message)
-            submission, orders = pickle.load(requests)
+            submission, headers = pickle.load(requests)
             session.admit(submission)
-            session.perform(orders, requests)
+            session.perform(headers, requests)

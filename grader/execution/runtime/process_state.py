@@ -1,4 +1,4 @@
-"""What one exercise's calls can leave behind in a process, to the harm of the next."""
+"""Noticing what one exercise leaves behind in a process, to the harm of the next."""
 
 import builtins
 import gc
@@ -8,21 +8,20 @@ import random
 import signal
 import sys
 import threading
-import warnings
 
 import numpy as np
 
 _SHARED = (builtins, math, random, np, np.linalg, np.random)
 
 
-class Traces:
-    """A picture of the process's shared state."""
+class ProcessState:
+    """A snapshot of the shared modules and settings that a task could change."""
 
     def __init__(self) -> None:
         self._settings = _settings()
         self._modules = [(vars(module), vars(module).copy()) for module in _SHARED]
 
-    def changed(self) -> bool:
+    def has_changed(self) -> bool:
         try:
             return (
                 threading.active_count() > 1
@@ -36,8 +35,6 @@ class Traces:
 def _settings() -> tuple[object, ...]:
     folder = os.stat(os.curdir)  # noqa: PTH116
     return (
-        np.geterr(),
-        warnings.filters[:1],
         sys.getrecursionlimit(),
         sys.gettrace(),
         sys.getprofile(),
