@@ -21,7 +21,7 @@ def prepare(exercise: Exercise, seeds: Seeds, *, practice: bool = False) -> Suit
     """
     spec, cases = exercise.spec, _draw_cases(exercise, seeds, practice)
     task = Task(
-        tuple(_wanted(exercise, name) for name in exercise.definitions),
+        wanted_by(exercise),
         tuple(case.call for case in cases),
         spec.limits.seconds,
         spec.limits.memory_mb,
@@ -36,6 +36,11 @@ def prepare(exercise: Exercise, seeds: Seeds, *, practice: bool = False) -> Suit
     }
     rivals = tuple(rival for part in exercise.parts for rival in rivals_of(exercise, part, cases))
     return Suite(exercise.id, spec.title, tuple(cases), weights, task, rivals)
+
+
+def wanted_by(exercise: Exercise) -> tuple[Wanted, ...]:
+    """The names that the exercise looks for in an upload."""
+    return tuple(_wanted(exercise, name) for name in exercise.definitions)
 
 
 def _wanted(exercise: Exercise, name: str) -> Wanted:

@@ -1,7 +1,7 @@
 """Which answers to questions an attempt holds, when a form and an upload both give some."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ..course.questions.paper import Paper
@@ -14,11 +14,13 @@ class Answers:
     """`form` and `uploaded` are by field, and `form` goes first.
 
     `others` are the upload's answers that no field could show, such as another handout's.
+    `other_owners` are the codes of other papers on which it answers this paper's questions.
     """
 
     form: Mapping[str, str] = field(default_factory=dict)
     uploaded: Mapping[str, str] = field(default_factory=dict)
     others: Sequence[Answer] = ()
+    other_owners: Collection[str | None] = ()
     problems: Sequence["Problem"] = ()
 
 
@@ -40,8 +42,9 @@ def merge(
     asked = {blank.slot for blank in blanks.values()}
     in_files = [answer for answer in in_files if answer.text]
     answered = {answer.slot for answer in in_files}
+    other_owners = {answer.owner for answer in in_files if answer.slot in asked} - {paper.owner}
     # Answers to the student's own numbers must not be mixed into another handout.
-    if any(answer.slot in asked and answer.owner != paper.owner for answer in in_files):
+    if other_owners:
         answered = asked
     form = {
         name: text
@@ -59,7 +62,8 @@ def merge(
         for name, answer in zip(typed, answers_in_form(typed), strict=True)
         if answer.slot not in asked
     ]
-    return Answers(form, uploaded, [a for a in in_files if _name(a) not in shown], problems)
+    others = [answer for answer in in_files if _name(answer) not in shown]
+    return Answers(form, uploaded, others, other_owners, problems)
 
 
 def _by_field(blanks: Mapping[str, Answer], in_files: Sequence[Answer]) -> dict[str, str]:

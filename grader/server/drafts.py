@@ -88,9 +88,8 @@ class Draft:
             raise Refusal(message, HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
         for edit in edits:
             if edit.field not in rows:
-                rows[edit.field] = DraftField(
-                    **self._key, field=edit.field, page=edit.page, saved_at=edit.typed_at
-                )
+                times = {"typed_at": edit.typed_at, "saved_at": now()}
+                rows[edit.field] = DraftField(**self._key, field=edit.field, page="", **times)
             self._apply(rows[edit.field], edit)
         self._db.add_all(rows.values())
 
@@ -133,16 +132,18 @@ class Draft:
         """An edit can come long after it was typed, from a browser that was offline."""
         is_elsewhere = row.text is not None and row.page != edit.page
         last = self._history[-1] if self._history else None
-        if is_elsewhere and row.saved_at > edit.typed_at:
+        if is_elsewhere and row.typed_at > edit.typed_at:
             _set_aside(row, edit.text, row.text)
         elif row.text is None and last and last.arrived_at > edit.typed_at:
             _set_aside(row, edit.text, self.handed_in(last.id).get(edit.field))
         else:
             if is_elsewhere and row.saved_at > edit.seen_at:
                 _set_aside(row, row.text, edit.text)
-            row.text, row.page, row.saved_at = edit.text, edit.page, now()
+            row.text, row.page = edit.text, edit.page
+            row.typed_at, row.saved_at = edit.typed_at, now()
 
 
 def _set_aside(row: DraftField, text: str | None, winner: str | None) -> None:
-    if text and text.strip() not in ("", (winner or "").strip()):
+    """Keep the text that lost, unless the winner only goes on from it."""
+    if text and not (winner or "").strip().startswith(text.strip()):
         row.other_text = text

@@ -16,7 +16,9 @@ from typing import Any, TypedDict
 from ..course.questions.drafts import labels
 from ..course.questions.paper import slot
 from ..course.questions.slots import answers_in_files
+from ..course.suites import wanted_by
 from ..errors import UnreadableUpload
+from ..execution.loading import code_digest
 from ..execution.submission import Submission, read_submission
 from ..grading.grader import Grader
 from ..grading.results import ExerciseResult, Result
@@ -80,7 +82,9 @@ def _grade(grader: Grader, job: Job, upload: Submission) -> Outcome:
     inputs = _inputs_digest(grader, upload)
     for exercise, _ in grader.assignment.exercises_for(job.student):
         id = exercise.id
-        draws[id] = job.draws.get(id) or Draw(seed=job.seed, code=inputs, inputs=inputs)
+        draws[id] = job.draws.get(id) or Draw(
+            seed=job.seed, code=code_digest(upload, wanted_by(exercise)), inputs=inputs
+        )
         if match := _matching(job.earlier, id, draws[id]):
             earlier, before[id] = match
             draws[id]["seed"] = earlier.draws[id]["seed"]

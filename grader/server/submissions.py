@@ -85,8 +85,16 @@ def repeated(db: Session, terms: Terms, member: Member, work: Work) -> Submissio
     if terms.attempts.keep == "latest":
         rivals = rivals[-1:]
     same = [each for each in earlier if each.fingerprint == work.fingerprint]
-    same += [each for each in rivals if each.digest == work.digest]
+    same += [each for each in rivals if _holds(db, each, work)]
     return next(iter(same), None)
+
+
+def _holds(db: Session, submission: Submission, work: Work) -> bool:
+    """A submission from the first release has no digest, so its contents are compared."""
+    if submission.digest or submission.size != work.size:
+        return submission.digest == work.digest
+    answers = db.get_one(Content, submission.id).answers
+    return answers == work.answers and files_of(db, submission.id) == work.files
 
 
 def accept(db: Session, terms: Terms, member: Member, work: Work) -> Submission:

@@ -74,3 +74,12 @@ def test_the_command_reports_refusals(server, student, submit):
     assert (status, "used no attempt" in output) == (1, True)
     status, output = submit(RIGHT, *login, assignment="missing")
     assert (status, "no assignment `missing`" in output) == (1, True)
+
+
+def test_the_command_says_when_work_is_a_repeat_or_awaits_marking(server, student, submit):
+    (essay,) = student.api().get("/assignments/mixed/questions").json()["fields"]
+    login = ("--server", server.url, "--token", shown_secret(student.do("token")))
+    work = f'{RIGHT}{essay} = "The mean matters."\n'
+    first, again = (submit(work, *login, assignment="mixed")[1] for _ in range(2))
+    assert "Awaits marking. So far: 10 / 11" in first
+    assert ("no attempt was used" in first, "no attempt was used" in again) == (False, True)

@@ -5,7 +5,15 @@ import json
 import re
 import zipfile
 
-from tests.server.harness import HALF_RIGHT, RIGHT, WRONG, answers, field, words
+import pytest
+from sqlalchemy import update
+
+from grader.course.course import Course
+from grader.grading.grader import Grader
+from grader.grading.results_json import result_to_json
+from grader.server import resubmission
+from grader.server.storage.tables import Submission
+from tests.server.harness import HALF_RIGHT, RIGHT, SAMPLE_COURSE, WRONG, answers, field, words
 
 HALVE = "def halve(x):\n    return 0.5 * x\n"
 ESSAY = "The mean matters."
@@ -93,12 +101,47 @@ def test_what_holds_no_work_uses_no_attempt_and_keeps_the_grade(student):
     api = student.api()
     student.submit(RIGHT, "exam")
     pasted = ["https://colab.example/drive/1a?usp=sharing", "I'll send double and halve by email."]
+    pasted += ["double: https://files.example/double.py", "double and halve are in my drive"]
     files = [handout(student, "exam"), filled(handout(student, "quiz"), sum="4"), "def f(x): ..."]
+    files.append("from math import *\nimport missing_library\ndef other(): ...\nother(1 / 0)")
     for text in pasted:
         assert "This used no attempt" in words(Form(student, "exam").send(code=text))
     for file in [*files, handout(student, "exam", ".ipynb")]:
         assert "no work for Exam" in feedback(api, "exam", file)["result"]["unreadable"]
     assert re.search("Grade 20 / 20 .* 1 of 2", student.read("assignments/exam"))
+
+
+def test_another_assignment_s_answers_to_a_shared_question_use_no_attempt(student):
+    refusal = Form(student, "quiz").send(filled(handout(student, "both"), sum="4"))
+    assert "the handout of another assignment" in words(refusal)
+    assert used(student, "quiz") == 0
+
+
+def test_work_from_before_an_upgrade_is_known_again(server, student):
+    student.submit(RIGHT, "exam")
+    with server.site.database.writing() as db:
+        db.execute(update(Submission).filter_by(member_id=student.id).values(digest=None))
+    assert "already handed in this work" in words(student.submit(RIGHT, "exam"))
+
+
+def test_a_second_opening_of_the_link_leaves_an_open_form_usable(server, course):
+    _, link = course.link("Student Two")
+    student = server.signed_in(link)
+    form = Form(student, "lab")
+    student.http.get(link)
+    assert "Lab 20 / 20" in words(form.send(code=RIGHT))
+
+
+@pytest.mark.parametrize(
+    "change", [{"field": "csrf"}, {"text": "x" * 20_001}, {"seen_at": "soon"}, {"age": -1}]
+)
+def test_a_malformed_draft_is_refused_and_changes_nothing(student, change):
+    form = Form(student, "quiz")
+    edit = {"field": form.name("sum"), "text": "1", "page": "p", "seen_at": form.fields["seen_at"]}
+    student.do("assignments/quiz/draft", edits=json.dumps([edit]))
+    refusal = student.post("assignments/quiz/draft", edits=json.dumps([edit | change]))
+    assert refusal.status_code == 422
+    assert student.get("assignments/quiz/draft").json()["values"] == {form.name("sum"): "1"}
 
 
 def test_typed_answers_do_not_make_the_wrong_file_count(student):
@@ -148,8 +191,25 @@ def test_an_uploaded_answer_outranks_a_filled_in_one_but_not_a_typed_one(student
 def test_an_attempt_that_awaits_marking_shows_its_subtotal(student):
     waiting = feedback(student.api(), "quiz", **answers(student, primes="A, B", essay=ESSAY))
     assert (waiting["score"], waiting["subtotal"]) == (None, 1)
-    assert "Awaits marking 1 so far, of 8" in student.read("assignments/quiz")
+    for path in ("", "assignments/quiz"):
+        assert "Awaits marking 1 so far, of 8" in student.read(path)
     assert "Awaits marking Received" in student.read(f"submissions/{waiting['id']}")
+
+
+def test_unchanged_code_keeps_its_cases_and_changed_code_gets_new_ones(student):
+    api, double, halve = (
+        student.api(),
+        "def double(x):\n    return 4\n",
+        "def halve(x): return {}\n",
+    )
+    first = shown_inputs(api, double + halve.format(1))
+    tidied = "# Second try\n\ndef double( x ):\n\n    return (4)  # sure\n"
+    assert shown_inputs(api, tidied + halve.format(1)) == first
+    other_edited = shown_inputs(api, double + halve.format("1.0") + "print(halve(3))\n")
+    assert other_edited[0] == first[0]
+    assert other_edited[1] != first[1]
+    assert shown_inputs(api, "def double(x):\n    return 4.0\n")[0] != first[0]
+    assert shown_inputs(api, double)[0] == first[0]
 
 
 def test_a_regrade_repeats_each_exercise_s_own_cases(student, staff):
@@ -167,3 +227,28 @@ def test_new_answers_beside_the_same_code_keep_its_result(student):
     )
     assert first == second
     assert used(student, "both") == 2
+
+
+@pytest.fixture(scope="module")
+def lab():
+
+    with Grader(Course(SAMPLE_COURSE, secret="secret").assignments["lab"]) as grader:
+        yield grader
+
+
+def test_a_gap_in_the_analysis_neither_keeps_a_mark_nor_reuses_shown_cases(lab, monkeypatch):
+
+    def attempt(code, seed, before=None):
+        earlier = before and [
+            resubmission.Earlier(before.draws, result_to_json(before.result), True)
+        ]
+        job = resubmission.Job("ann", {"work.py": code.encode()}, {}, seed, earlier or ())
+        return resubmission.grade(lab, job)
+
+    monkeypatch.setattr(resubmission, "code_digest", lambda *_: "blind to every change")
+    right = attempt(RIGHT, 1)
+    broken = attempt(WRONG + HALVE, 2, right)
+    mended = attempt(RIGHT, 3, broken)
+    assert [each.result.score for each in (right, broken, mended)] == [20, 10, 20]
+    assert [each.draws["double"]["seed"] for each in (right, broken, mended)] == [1, 2, 3]
+    assert mended.draws["halve"]["seed"] == 1

@@ -250,6 +250,7 @@ class DraftField(Table):
     text: Mapped[str | None]
     other_text: Mapped[str | None]
     page: Mapped[str]
+    typed_at: Mapped[datetime]
     saved_at: Mapped[datetime]
 
 

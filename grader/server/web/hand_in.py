@@ -2,12 +2,13 @@
 
 import threading
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from http import HTTPStatus
 
 from sqlalchemy.orm import Session
 
+from ...course.questions.paper import paper_for
 from ...course.questions.slots import answers_in_files
 from ...errors import UnreadableUpload
 from ...execution.submission import Submission as Upload
@@ -95,14 +96,34 @@ def _work(scene: Scene, sent: Sent) -> Work:
         field = "files" if scene.terms.assignment.spec.exercises else "questions"
         raise FieldRefusal(Problem(field, "Your work", "There is nothing to grade."))
     upload = _read(files)
-    answers = Answers()
-    if typed or scene.terms.assignment.spec.questions:
-        in_files = answers_in_files(upload) if upload else []
-        answers = scene.ask(jobs.merge_answers, typed, filled_in, in_files)
-    if answers.problems:
-        raise FieldRefusal(*answers.problems)
+    answers = _answers(scene, typed, filled_in, upload)
     same = _digest(scene, files, upload, answers)
     return Work(files, answers.form, answers.uploaded, same, sent.arrived_at, sent.key)
+
+
+def _answers(
+    scene: Scene, typed: Mapping[str, str], filled_in: Mapping[str, str], upload: Upload | None
+) -> Answers:
+    if not (typed or scene.terms.assignment.spec.questions):
+        return Answers()
+    in_files = answers_in_files(upload) if upload else []
+    answers = scene.ask(jobs.merge_answers, typed, filled_in, in_files)
+    if answers.problems:
+        raise FieldRefusal(*answers.problems)
+    if not answers.uploaded and _is_for_another_assignment(scene, answers.other_owners):
+        message = "Its answers come from the handout of another assignment."
+        raise FieldRefusal(Problem("files", "Your file", message))
+    return answers
+
+
+def _is_for_another_assignment(scene: Scene, owners: Collection[str | None]) -> bool:
+    """Assignments can share a question, so only the code in an answer's name tells them apart."""
+    this = scene.terms.assignment
+    if not owners or paper_for(this, None).owner in owners:
+        return False
+    others = [each for each in scene.site.catalogue.assignments() if each.id != this.id]
+    readers = scene.viewer.member.subject, None
+    return set(owners) <= {paper_for(each, reader).owner for each in others for reader in readers}
 
 
 def _split(draft: Draft, sent: Sent) -> tuple[dict[str, str], dict[str, str]]:
@@ -136,12 +157,10 @@ def _earlier_files(
     db: Session, scene: Scene, draft: Draft, sent: Sent, filled_in_code: str | None
 ) -> dict[str, bytes]:
     """The code that goes with new answers, so that changing an answer does not cost it."""
-    if filled_in_code:
-        return _pasted(filled_in_code)
     is_wanted = sent.shown.attached if sent.shown else any(map(str.strip, sent.values.values()))
     if is_wanted and draft.last_attempt and scene.terms.assignment.spec.exercises:
         return submissions.files_of(db, draft.last_attempt.id)
-    return {}
+    return _pasted(filled_in_code) if filled_in_code else {}
 
 
 def _pasted(code: str) -> dict[str, bytes]:

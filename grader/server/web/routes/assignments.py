@@ -65,6 +65,7 @@ def course_page(request: Request, site: CurrentSite, viewer: AnyMember) -> Respo
             rows=rows,
             groups=_by_date(rows, moment),
             moment=moment,
+            subtotals={row[0].url: _subtotal(db, *row) for row in rows},
             links=links.all(),
             faults=site.catalogue.faults(),
         )
@@ -147,6 +148,13 @@ def _by_date(rows: list[Row], moment: datetime) -> dict[str, list[Row]]:
         for name, pairs in dated.items()
         if pairs
     }
+
+
+def _subtotal(db: Session, scene: Scene, standing: Standing | None) -> float | None:
+    """The points so far of the attempt that awaits marking."""
+    if standing is None or standing.unmarked_id is None:
+        return None
+    return scene.attempts(db, standing)[standing.unmarked_id].result.score
 
 
 def _assignment_page(request: Request, scene: Scene, refusal: Refusal | None = None) -> Response:

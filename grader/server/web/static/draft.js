@@ -2,7 +2,8 @@
 // devices and the clock. An edit waits in localStorage until the server has it.
 const PAUSE_MS = 400;
 const LONGEST_UNSAVED_MS = 3000;
-const RETRY_MS = 3000;
+const FIRST_RETRY_MS = 1500;
+const LONGEST_RETRY_MS = 60_000;
 const LONGEST_DELAY_OF_HAND_IN_MS = 1000;
 // Browsers finish no larger request once its page has gone.
 const KEEPALIVE_CHARACTERS = 15_000;
@@ -20,6 +21,7 @@ function withStorage(use) {
 }
 
 class Unsaved extends Error {}
+class SignedOut extends Unsaved {}
 
 export function keepDraft(form, headers, signal) {
   const { draft: url, author } = form.dataset;
@@ -27,6 +29,7 @@ export function keepDraft(form, headers, signal) {
   const state = form.querySelector(".draft-state");
   const edits = new Map();
   let queue = Promise.resolve();
+  let retryMs = FIRST_RETRY_MS;
   let saveTimer, clockTimer, unsavedSince, isChecked, isChecking;
 
   const controls = (name) => [...form.elements].filter((control) => control.name === name);
@@ -71,42 +74,50 @@ export function keepDraft(form, headers, signal) {
     saveTimer = setTimeout(() => inTurn(save), delay);
   }
 
-  // Requests go one at a time, so that an older text never overtakes a newer.
+  // Requests go one at a time, so that an older text never overtakes a newer. The result says
+  // whether handing in could work.
   function inTurn(...steps) {
     queue = queue.then(async () => {
       try {
         for (const step of steps) await step();
         if (!edits.size && state.textContent) say("✓ Draft saved");
+        retryMs = FIRST_RETRY_MS;
         return true;
       } catch (error) {
-        fail(error instanceof Unsaved ? error.message : "The server did not answer.");
-        return false;
+        fail(error);
+        return error instanceof Unsaved && !(error instanceof SignedOut);
       }
     });
     return queue;
   }
 
-  function fail(cause) {
+  function fail(error) {
     if (signal.aborted) return;
+    const cause = error instanceof Unsaved ? error.message : "The server did not answer.";
     const isStored = [...edits.keys()].every((field) => withStorage((s) => s.getItem(prefix + field)));
     const where = isStored ? "What you typed is kept in this browser." : "Keep this page open.";
     say(`${cause} ${edits.size ? where : "Your draft is saved."}`, true);
+    // Forgotten tabs must not use up the sign-in allowance of a whole campus.
+    if (error instanceof SignedOut && !edits.size) return;
     clearTimeout(saveTimer);
-    saveTimer = setTimeout(() => inTurn(save, refresh), RETRY_MS);
+    saveTimer = setTimeout(() => inTurn(save, refresh), retryMs);
+    retryMs = Math.min(2 * retryMs, LONGEST_RETRY_MS);
   }
 
   async function content(response) {
     if (response.ok) return response.json();
-    const causes = {
-      401: "You are signed out. Sign in again in another tab, and come back to this one.",
-      413: "This is too long to save. Hand it in as a file.",
-    };
-    throw new Unsaved(causes[response.status] ?? `The draft was not saved (${response.status}).`);
+    if (response.status === 401) {
+      throw new SignedOut("You are signed out. Sign in again in another tab, then come back here.");
+    }
+    if (response.status === 413) throw new Unsaved("This is too long to save. Hand in a file.");
+    // A proxy answers like this while the server restarts.
+    if ([502, 504].includes(response.status)) throw new Error(response.statusText);
+    throw new Unsaved(`The server turned down a request (${response.status}).`);
   }
 
   async function fetchDraft() {
     const draft = await content(await fetch(url, { headers }));
-    if (String(draft.author) !== author) throw new Unsaved("Someone else is now signed in here.");
+    if (String(draft.author) !== author) throw new SignedOut("Someone else is now signed in here.");
     for (const input of document.getElementsByName("csrf")) input.value = draft.hidden.csrf;
     return draft;
   }

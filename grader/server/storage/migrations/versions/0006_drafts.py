@@ -19,6 +19,7 @@ def upgrade() -> None:
         sa.Column("text", sa.Text),
         sa.Column("other_text", sa.Text),
         sa.Column("page", sa.Text, nullable=False),
+        sa.Column("typed_at", sa.DateTime, nullable=False),
         sa.Column("saved_at", sa.DateTime, nullable=False),
     )
     op.create_table(
