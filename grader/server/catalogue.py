@@ -11,7 +11,7 @@ from typing import Literal
 from ..course.course import Assignment, Course
 from ..errors import CourseError
 from . import grades, versions
-from .course_files import CourseFiles
+from .course_files import CourseFiles, Reading
 from .storage.database import Database
 from .storage.tables import Activity, Version
 from .terms import Terms
@@ -82,14 +82,13 @@ class Catalogue:
                 except CourseError as error:
                     log.error("%s", error)
 
-    def state_of(self, activity: Activity, version: str | None = None) -> FileState:
+    def state_of(self, activity: Activity, files: Reading, version: str | None = None) -> FileState:
         """How the files compare with the applied version, or with another `version`."""
-        reading, id = self.files.read(), activity.assignment
-        version = version or activity.version
-        if id not in reading.assignments or version is None:
-            return "broken" if reading.fault or id in reading else "deleted"
+        id, version = activity.assignment, version or activity.version
+        if id not in files.assignments or version is None:
+            return "broken" if files.fault or id in files else "deleted"
         with self._database.reading() as db:
-            return "edited" if reading.differs(id, versions.files_of(db, version)) else "applied"
+            return "edited" if files.differs(id, versions.files_of(db, version)) else "applied"
 
     def _set_first_version(self, activity: Activity, version: str) -> None:
         with self._database.writing() as db:

@@ -20,6 +20,7 @@ from ...report.student import render_report
 from .. import activities, gradebook, grades, marks, submissions
 from ..attempts import Allowance
 from ..catalogue import FileState
+from ..course_files import Reading
 from ..errors import NotFound, Refusal
 from ..site import Site
 from ..storage.columns import now
@@ -35,6 +36,8 @@ class Scene:
     site: Site
     viewer: Viewer
     terms: Terms
+    # Given where many assignments are listed, so that the files are looked over only once.
+    files_read: Reading | None = None
 
     @property
     def activity(self) -> Activity:
@@ -58,9 +61,13 @@ class Scene:
         return self.activity.version
 
     @cached_property
+    def files(self) -> Reading:
+        return self.files_read or self.site.catalogue.files.read()
+
+    @cached_property
     def file_state(self) -> FileState:
         """Whether the files on disk still match this course's version of them."""
-        return self.site.catalogue.state_of(self.activity)
+        return self.site.catalogue.state_of(self.activity, self.files)
 
     def ask(self, job: Callable[..., T], *arguments: object) -> T:
         """Run one of the functions in `jobs` for this assignment and viewer."""
@@ -158,19 +165,18 @@ def scenes_of(site: Site, viewer: Viewer) -> list[Scene]:
     catalogue, query = site.catalogue, activities.within_reach(viewer.cohort, viewer.member)
     with site.database.reading() as db:
         known = {activity.assignment: activity for activity in db.scalars(query)}
-    if viewer.member.is_staff:
-        if new := [each.id for each in catalogue.assignments() if each.id not in known]:
+    files = catalogue.files.read() if viewer.member.is_staff else None
+    if files:
+        if new := files.assignments.keys() - known.keys():
             with site.database.writing() as db:
                 known.update({id: activities.ensure(db, viewer.cohort.id, id) for id in new})
         with site.database.reading() as db:
-            unused = db.scalars(activities.unused(viewer.cohort)).all()
-        for id in unused:
-            if id not in catalogue:
-                known.pop(id, None)
+            gone = {id for id in db.scalars(activities.unused(viewer.cohort)) if id not in files}
+        known = {id: known[id] for id in known.keys() - gone}
     found = [known[id] for id in sorted(known)]
     catalogue.set_first_versions(found)
     usable = (activity for activity in found if catalogue.is_usable(activity.version))
-    return [Scene(site, viewer, catalogue.terms(activity)) for activity in usable]
+    return [Scene(site, viewer, catalogue.terms(activity), files) for activity in usable]
 
 
 def submission_of(

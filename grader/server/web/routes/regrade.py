@@ -66,7 +66,9 @@ def _changes(db: Session, scene: Scene, regrade: Regrade) -> dict[str, Any]:
         "rules": previews.rule_changes(old, new),
         "files": list(previews.file_changes(db, old, new, regrade.version)),
         "grades": previews.grade_changes(db, old, new),
-        "since_preview": scene.site.catalogue.state_of(scene.activity, regrade.version),
+        "since_preview": scene.site.catalogue.state_of(
+            scene.activity, scene.files, regrade.version
+        ),
     }
 
 
