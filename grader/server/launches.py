@@ -25,7 +25,9 @@ def admit(
     member = members.enrol(db, cohort.id, entry)
     link = _link(db, cohort, launch)
     chosen = str(launch.custom.get(ASSIGNMENT_PARAMETER, "")).strip()
-    if chosen in catalogue:
+    # A course keeps its version of an assignment whose file has been deleted.
+    is_known = db.scalar(select(Activity.id).filter_by(cohort_id=cohort.id, assignment=chosen))
+    if is_known or (chosen and chosen in catalogue):
         connect(db, link, activities.ensure(db, cohort.id, chosen))
     if link.activity_id is None:
         return member, None

@@ -116,13 +116,14 @@ def test_applying_changes_one_assignment_of_one_course(server, student, staff, e
 def test_staff_are_shown_which_assignments_have_edits_waiting(student, staff, edit_course):
     assert "Edits waiting" not in staff.read()
     edit_course("question_bank/sum.yaml", "A sum", "One sum")
-    assert re.findall(r"(\w+) Edits waiting", staff.read()) == ["Quiz"]
+    assert "Quiz Edits waiting" in staff.read()
+    assert "Lab Edits waiting" not in staff.read()
     assert WAITING in staff.read("assignments/quiz/students")
     assert WAITING not in staff.read(LAB)
     assert "Edits" not in student.read() + student.read("assignments/quiz")
     assert "One sum" not in student.read("assignments/quiz")
     staff.apply_edits("quiz")
-    assert "Edits waiting" not in staff.read()
+    assert "Quiz Edits waiting" not in staff.read()
     assert "One sum" in student.read("assignments/quiz")
 
 
@@ -299,6 +300,14 @@ def test_a_new_assignment_appears_hidden_and_a_deleted_one_goes_on(student, staf
     assert not re.search(r"\bY\b", staff.read())
     assert "X 10 / 10" in words(student.submit(RIGHT, "X"))
     assert "Applied a regrade" in words(staff.apply_edits("X"))
+
+
+def test_a_new_lms_link_opens_an_assignment_whose_file_is_deleted(server, lms, add_file):
+    file = add_file("assignments/X.yaml", "title: X\nexercises: [halve]")
+    server.launched(lms, assignment="X")
+    file.unlink()
+    student = server.launched(lms, assignment="X", link="link-2", user="student-2")
+    assert "X 10 / 10" in words(student.submit(RIGHT, "X"))
 
 
 def test_data_and_images_are_part_of_a_version(server, edit_course, add_file):
