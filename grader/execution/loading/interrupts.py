@@ -5,7 +5,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from types import CodeType, FrameType
 from typing import Any
 
@@ -21,40 +21,50 @@ class TookTooLong(BaseException):
     """Not an `Exception`, so that `except Exception` does not swallow it."""
 
 
-@contextmanager
-def stopped_when(is_due: Callable[[], bool], owns: Callable[[CodeType], bool]) -> Iterator[None]:
-    """Poll `is_due`, and then raise `TookTooLong` in the code that `owns` accepts.
+class Interrupter:
+    """Polls `is_due`, and then raises `TookTooLong` in the code that `owns` accepts."""
 
-    Only for the main thread.
-    """
-    tracer, due_polls, is_polling = sys.gettrace(), 0, False
+    def __init__(self, is_due: Callable[[], bool], owns: Callable[[CodeType], bool]) -> None:
+        self._is_due, self._owns = is_due, owns
+        self._tracer = sys.gettrace()
+        self._due_polls = 0
+        self._is_in_poll = False
 
-    def poll(number: int, frame: FrameType | None) -> None:
-        nonlocal due_polls, is_polling
-        if is_polling:
-            return
-        is_polling = True
+    @contextmanager
+    def polling(self) -> Iterator[None]:
+        """Only the main thread gets signals, so in any other this does nothing."""
+        is_main = threading.current_thread() is threading.main_thread()
+        timer = _timer if hasattr(signal, "setitimer") else _watcher
         try:
-            owned = _frames_to_stop(frame, owns) if is_due() else []
+            with timer(self._poll) if is_main else nullcontext():
+                yield
+        finally:
+            self.reset()
+
+    def reset(self) -> None:
+        """Call it once the interrupted code has been left."""
+        if self._due_polls:
+            self._due_polls = 0
+            sys.settrace(self._tracer)
+
+    def _poll(self, number: int, frame: FrameType | None) -> None:
+        if self._is_in_poll:
+            return
+        self._is_in_poll = True
+        try:
+            owned = _frames_to_stop(frame, self._owns) if self._is_due() else []
         except RecursionError:
             return  # The student's code is too deep just now to leave room for ours.
         finally:
-            is_polling = False
+            self._is_in_poll = False
         if owned:
             # A bare `except` may swallow one error, but not a second raised on its own line.
             sys.settrace(lambda *_: None)
             for running in owned:
                 running.f_trace = _raise_at_next_line
-            due_polls += 1
-            if frame is owned[0] or due_polls > _PATIENT_POLLS:
+            self._due_polls += 1
+            if frame is owned[0] or self._due_polls > _PATIENT_POLLS:
                 raise TookTooLong
-
-    try:
-        with (_timer if hasattr(signal, "setitimer") else _watcher)(poll):
-            yield
-    finally:
-        if due_polls:
-            sys.settrace(tracer)
 
 
 def end_process_if_stuck(is_armed: bool) -> None:

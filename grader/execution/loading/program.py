@@ -12,9 +12,10 @@ from ..protocol import Loading, Located, Raised, Wanted
 from ..submission.records import Submission
 from . import notes, tracebacks
 from .finding import Candidate, Rank, candidates
-from .running import Load, Slowness
+from .running import Load
 from .scripts import Script
 from .statements import FUNCTIONS, is_stub
+from .timing import Slowness
 from .uploads import Upload
 
 Loaded = tuple[Any, Located]
@@ -122,7 +123,13 @@ class Program:
         ]
         raised = next((raised for _, raised in failures if raised), None)
         return Located(
-            wanted.name, "found", file, _few(remarks), raised, load.has_skipped, load.is_repairable
+            wanted.name,
+            "found",
+            file,
+            _few(remarks),
+            raised,
+            load.timekeeper.has_skipped,
+            load.is_repairable,
         )
 
     def _absent(self, wanted: Wanted, choices: list[Candidate]) -> Located:

@@ -11,7 +11,7 @@ import sys
 import time
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import cached_property
 from types import CodeType, ModuleType
 from typing import Any
@@ -23,32 +23,18 @@ from ..submission.records import Source
 from . import tracebacks
 from .dependencies import Dependencies
 from .importing import Importer, package_of
-from .interrupts import TookTooLong, end_process_if_stuck, stopped_when
+from .interrupts import Interrupter, TookTooLong
 from .libraries import library_behind
 from .lines import physical_lines
 from .scripts import Script
 from .standins import SILENT
 from .statements import BLOCKS, DEFINITIONS, Statement
+from .timing import Slowness, Timekeeper
 from .uploads import Upload
 
-# CPU seconds. Past the first, a file is slow, and what is sure not to matter is skipped.
-SLOW_SECONDS = 0.1
-LOAD_SECONDS = 10.0
-# Once that is used up, each statement may have half of what is left of this reserve.
-RESERVE_SECONDS = 3.0
-# What a statement gets at the least, and when it has been stopped before.
-_GRACE_SECONDS = 0.1
 _MAX_LOOKS_AHEAD = 10
 _BLANK_ANSWERS = 20
 _input = builtins.input
-
-
-@dataclass
-class Slowness:
-    """What earlier runs of an upload have shown, so that later ones need not wait for it again."""
-
-    scripts: set[Script] = field(default_factory=set)
-    endless: set[Statement] = field(default_factory=set)
 
 
 class Load:
@@ -75,9 +61,9 @@ class Load:
         self.failures: dict[Statement, Raised] = {}
         self.unreached: dict[Statement, tuple[str, Raised]] = {}
         self.values: dict[str, list[object]] = {name: [] for name in names}
-        self.has_skipped = False
-        self._skips, self._slowness = loading.skips, slowness
-        self._started = time.process_time()
+        self.timekeeper = Timekeeper(script, loading.skips, slowness, self._can_skip)
+        self._is_last_resort = loading.skips == "always"
+        self._interrupter = Interrupter(self.timekeeper.is_due, upload.owns)
         self._looks_ahead = 0
         self._shown: dict[str, object] = dict.fromkeys(("_", "__", "___"))
         self._importer = Importer(upload, script.source, self._run_helper)
@@ -87,7 +73,12 @@ class Load:
         _enter_folder(self.upload, self.script.source)
         self.main.__package__ = package_of(self.script.source)
         with _unattended(self.main, self.upload.location(self.script.source)):
-            self._run_file(self.script, self.main)
+            self.timekeeper.watch(True)
+            try:
+                with self._interrupter.polling():
+                    self._run_file(self.script, self.main)
+            finally:
+                self.timekeeper.watch(False)
 
     @property
     def has_problems(self) -> bool:
@@ -114,7 +105,9 @@ class Load:
         return Dependencies(self.upload, self.script, self.values)
 
     def _run_helper(self, source: Source, module: ModuleType) -> None:
-        self._run_file(self.upload.script(source, as_main=False), module)
+        # It may be imported only when the answer is called, after the run has ended.
+        with self._interrupter.polling():
+            self._run_file(self.upload.script(source, as_main=False), module)
 
     def _run_file(self, script: Script, module: ModuleType) -> None:
         """In a helper script, an error that is not repaired is raised to the importer."""
@@ -181,27 +174,21 @@ class Load:
                 self._run_statement(later, script, namespace)
         return name in namespace
 
+    def _can_skip(self, statement: Statement) -> bool:
+        return self._dependencies.can_skip(statement, self._is_last_resort)
+
     def _execute(self, statement: Statement, namespace: dict[str, Any]) -> BaseException | None:
-        if self._is_skipped(statement):
+        if not self.timekeeper.start(statement):
             return None
-        deadline = self._deadline(statement)
-
-        def is_due() -> bool:
-            self._watch()
-            return self._is_skipped(statement) or self._seconds() > deadline
-
         try:
-            self._watch()
-            with stopped_when(is_due, self.upload.owns):
-                self._evaluate(statement, namespace)
+            self._evaluate(statement, namespace)
+        except TookTooLong as error:
+            return error if self.timekeeper.was_needed(statement) else None
         except BaseException as error:
-            if isinstance(error, TookTooLong):
-                if self._is_skipped(statement):
-                    return None
-                self._slowness.endless.add(statement)
             return error
         finally:
-            end_process_if_stuck(False)
+            self.timekeeper.running.pop()
+            self._interrupter.reset()
         self.ran.add(statement)
         return None
 
@@ -224,32 +211,6 @@ class Load:
         if all(namespace.get(name) is shown for name, shown in self._shown.items()):
             self._shown = dict(zip(self._shown, [value, *self._shown.values()], strict=False))
             namespace.update(self._shown)
-
-    def _seconds(self) -> float:
-        return time.process_time() - self._started
-
-    def _deadline(self, statement: Statement) -> float:
-        now = self._seconds()
-        share = max(LOAD_SECONDS, (now + LOAD_SECONDS + RESERVE_SECONDS) / 2)
-        return max(0.0 if statement in self._slowness.endless else share, now + _GRACE_SECONDS)
-
-    def _is_slow(self) -> bool:
-        if self._skips == "when slow" and self._seconds() > SLOW_SECONDS:
-            self._slowness.scripts.add(self.script)
-        return self._skips == "always" or (
-            self._skips == "when slow" and self.script in self._slowness.scripts
-        )
-
-    def _is_skipped(self, statement: Statement) -> bool:
-        is_skipped = self._is_slow() and self._dependencies.can_skip(
-            statement, is_last_resort=self._skips == "always"
-        )
-        self.has_skipped |= is_skipped
-        return is_skipped
-
-    def _watch(self) -> None:
-        """End a process that is stuck in code which may be unrelated. The runner then skips it."""
-        end_process_if_stuck(self._skips == "when slow" and not self._is_slow())
 
 
 def _evaluated(code: CodeType, namespace: dict[str, Any]) -> object:

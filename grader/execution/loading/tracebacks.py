@@ -5,7 +5,7 @@ import traceback
 from collections.abc import Mapping
 
 from ..protocol import Raised
-from .interrupts import stopped_when
+from .interrupts import Interrupter
 from .parsing import Place
 
 _MESSAGE_SECONDS = 0.2
@@ -37,10 +37,11 @@ def describe(error: BaseException, places: Mapping[str, Place]) -> Raised:
 
 def _message(error: BaseException, places: Mapping[str, Place]) -> str:
     deadline = time.process_time() + _MESSAGE_SECONDS
+    interrupter = Interrupter(
+        lambda: time.process_time() > deadline, lambda code: code.co_filename in places
+    )
     try:
-        with stopped_when(
-            lambda: time.process_time() > deadline, lambda code: code.co_filename in places
-        ):
+        with interrupter.polling():
             return _plain(str(error), _MAX_MESSAGE_CHARS)
     except BaseException:
         return "(the message of this error could not be read)"

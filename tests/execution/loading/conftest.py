@@ -3,7 +3,7 @@ from importlib.machinery import PathFinder
 
 import pytest
 
-from grader.execution.loading import running
+from grader.execution.loading import timing
 from tests.execution.loading.uploads import close_programs
 
 
@@ -11,9 +11,9 @@ from tests.execution.loading.uploads import close_programs
 def scratch(tmp_path, monkeypatch):
     """Student code runs in this process, in an empty folder and with little patience."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(running, "LOAD_SECONDS", 1.0)
-    monkeypatch.setattr(running, "RESERVE_SECONDS", 0.0)
-    monkeypatch.setattr(running, "end_process_if_stuck", lambda is_armed: None)
+    monkeypatch.setattr(timing, "LOAD_SECONDS", 1.0)
+    monkeypatch.setattr(timing, "RESERVE_SECONDS", 0.0)
+    monkeypatch.setattr(timing, "end_process_if_stuck", lambda is_armed: None)
     yield tmp_path
     close_programs()
 

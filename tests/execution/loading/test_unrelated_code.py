@@ -2,7 +2,7 @@
 
 import pytest
 
-from grader.execution.loading import needed_source, running
+from grader.execution.loading import needed_source, timing
 from tests.execution.loading.uploads import ANSWER, answer, load
 
 ANSWER_WITH_STATE = """\
@@ -66,7 +66,7 @@ def test_a_training_run_above_the_answer_is_cut_short_too():
 
 @pytest.mark.parametrize("change", ["K = 42", "global K; K = 42"])
 def test_a_slow_statement_that_matters_is_run_to_its_end(change, monkeypatch):
-    monkeypatch.setattr(running, "SLOW_SECONDS", 0.0)
+    monkeypatch.setattr(timing, "SLOW_SECONDS", 0.0)
     slow = f"def wait():\n    sum(i for i in range(10**6))\n    {change}\n    return K\n"
     code = f"K = 0\nf = lambda: K\n{slow}{'K = ' * ('global' not in change)}wait()"
     assert answer(code) == 42
@@ -128,7 +128,7 @@ def test_cells_in_other_languages_define_nothing():
 )
 @pytest.mark.parametrize("has_timer", [True, False], ids=["unix", "windows"])
 def test_a_needed_statement_that_loops_is_stopped(loop, has_timer, monkeypatch):
-    monkeypatch.setattr(running, "LOAD_SECONDS", 0.2)
+    monkeypatch.setattr(timing, "LOAD_SECONDS", 0.2)
     if not has_timer:
         monkeypatch.delattr("signal.setitimer", raising=False)
     function, located = load(f"T = [0]\n{loop}\nK = 1\ndef f():\n    return T[0] * K")
