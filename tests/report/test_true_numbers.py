@@ -159,12 +159,14 @@ def mistake_of(exercise, name):
     )
 
 
-def test_an_empty_cluster_is_drawn_on_a_case_in_which_it_can_be_seen():
-    result = assessed(suite("kmeans_vq"), mistake_of("kmeans_vq", "empty_cluster_becomes_zero"))
-    yours, expected = ElementTree.fromstring(result.figures[0].markup).find("div")
-    assert [path.get("d") for path in yours.iter("path")] != [
-        path.get("d") for path in expected.iter("path")
-    ]
+@pytest.mark.parametrize("name", ["empty_cluster_becomes_zero", "empty_cluster_becomes_nan"])
+def test_an_empty_cluster_is_drawn_on_a_case_in_which_it_can_be_seen(name):
+    result = assessed(suite("kmeans_vq"), mistake_of("kmeans_vq", name))
+    yours, expected = (
+        {p.get("d").split("m")[0] for p in panel.iter("path") if "centre" in p.get("class")}
+        for panel in ElementTree.fromstring(result.figures[0].markup).find("div")
+    )
+    assert len(expected) > 1 and yours != expected
 
 
 @pytest.mark.parametrize(
@@ -183,3 +185,5 @@ def test_a_picture_writes_equal_numbers_alike_and_a_small_difference_as_it_is(tm
     yours, expected, difference = written_in(figure)
     assert len({*yours[:2], *expected[:2]}) == 1
     assert difference == ["0", "0", "2e-3"]
+    (figure,) = assessed(exercise, lambda x: x * 1e15).figures
+    assert written_in(figure)[1] == expected

@@ -72,9 +72,9 @@ def _figure(picture: Picture, answer: Answer, shown: Answer) -> Figure | None:
     # The picture suits the reference, so what cannot be drawn is the student's result.
     with suppress(CourseError, Undrawable):
         values, ideal = (read_picture(picture, scope_of(case, own, right)) for own in (mine, right))
-        if _looks_different(picture, values, ideal) and (drawing := draw(values)) != draw(ideal):
+        if _looks_different(picture, values, ideal):
             alt = picture.caption.replace("`", "")
-            markup = tag("div", Html(drawing), class_="picture", role="img", aria_label=alt)
+            markup = tag("div", Html(draw(values)), class_="picture", role="img", aria_label=alt)
             return Figure(markup, _caption(picture, answer, shown), case.public)
     return None
 

@@ -27,8 +27,7 @@ def draw_difference(matrices: Mapping[str, Array]) -> str:
     if yours.shape != expected.shape:
         raise Undrawable("two matrices of one shape")
     both = {"yours": yours, "expected": expected}
-    peak = max(largest_finite(yours), largest_finite(expected))
-    gaps = without_noise(yours - expected, NOISE * peak)
+    gaps = without_noise(yours - expected, NOISE * (largest_finite(expected) or 1))
     # On the others' scale, a small difference would be drawn as none.
     own = _heatmap(gaps, largest_finite(gaps) or 1.0)
     if max(gaps.shape) <= MOST_WITH_NUMBERS:
@@ -73,10 +72,10 @@ def _heatmap(matrix: Array, peak: float) -> str:
 
 def _marks(matrix: Array, peak: float) -> Iterator[tuple[int, int, str]]:
     """Numbers where they fit, and else signs, so that colour is not the only signal."""
-    size = max(matrix.shape)
-    for i, row in enumerate(matrix.tolist() if size <= MOST_WITH_SIGNS else []):
+    size, clean = max(matrix.shape), without_noise(matrix, NOISE * largest_finite(matrix))
+    for i, row in enumerate(clean.tolist() if size <= MOST_WITH_SIGNS else []):
         for j, entry in enumerate(row):
             if size <= MOST_WITH_NUMBERS:
-                yield i, j, short_number(0 if abs(entry) < NOISE * peak else entry)
+                yield i, j, short_number(entry)
             elif not abs(entry) < 0.15 * peak:
                 yield i, j, "+" if entry > 0 else "−" if entry < 0 else "?"

@@ -55,6 +55,9 @@ def draw_clusters(given: Mapping[str, Array]) -> str:
     if any(len(given[name]) != len(given["data"]) for name in given if name.endswith("_labels")):
         raise Undrawable("one label for each point")
     values = {name: _thinned(numbers) for name, numbers in given.items()}
+    drawn = np.vstack([rows for name, rows in values.items() if not name.endswith("_labels")])
+    if (np.nanmin(drawn, axis=0) == np.nanmax(drawn, axis=0)).all():
+        raise Undrawable("points that do not all lie in one spot")
     canvas = Canvas(
         [values[name] for name in ("data", "expected_centres") if name in values],
         [values["your_centres"]] if "your_centres" in values else [],
