@@ -73,7 +73,9 @@ class Arrays(Kind):
     def show(self, value: Any, digits: int, depth: int) -> str:
         """A small array whole; of a large one, the first corner and the shape."""
         if not value.ndim:
-            return write_part(value.item(), digits, depth)
+            item = value[()]
+            item = self.to_plain(item) if isinstance(item, np.generic) else item
+            return write_part(item, digits, depth)
         small = value.size and value.ndim <= 2 and max(value.shape) <= MOST_ITEMS
         most = MOST_ITEMS if small or value.ndim == 1 else CORNER
         text = _write_axes(value, digits, most, 1)

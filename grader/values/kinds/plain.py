@@ -182,8 +182,12 @@ def _compare_members(actual: Any, expected: Any, noun: str) -> Difference:
 
 
 def _enclose(brackets: str, items: Iterable[str], whole: Sized) -> str:
-    shown = list(islice(items, MOST_ITEMS))
-    if len(whole) > MOST_ITEMS:
-        shown.append(f"{GAP} {len(whole) - MOST_ITEMS} more")
+    shown: list[str] = []
+    for item in islice(items, MOST_ITEMS):
+        shown.append(item)
+        if sum(map(len, shown)) > LONGEST_TEXT:
+            break
+    if len(whole) > len(shown):
+        shown.append(f"{GAP} {len(whole) - len(shown)} more")
     apart = ",\n " if any("\n" in item for item in shown) else ", "
     return brackets[0] + apart.join(shown) + brackets[1]

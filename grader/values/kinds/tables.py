@@ -17,7 +17,7 @@ from ..comparison import as_shown, compare
 from ..description import GAP, MOST_ITEMS, shorten, write_part
 from ..difference import DIGITS, Difference, quote, wrong_kind
 from ..kind import Kind, Opaque, Record, Siblings
-from ..numbers import Array, as_inexact, as_numbers, tolerance
+from ..numbers import Array, as_inexact, as_numbers, is_finite, tolerance
 from ..rule import FREEDOMS, Rule
 
 MOST_COLUMNS = 8
@@ -96,7 +96,17 @@ class Tables(Kind):
         right = _aligned(rule, actual, expected)
         if isinstance(right, Difference):
             return right
-        return _compare_cells(rule, actual, right, siblings) if rule.judges_value else None
+        if rule.judges_value:
+            return _compare_cells(rule, actual, right, siblings)
+        # A check gets numbers where the reference gives them, and no NaN that it does not.
+        for label, mine, cells in zip(actual.columns, actual.cells, right.cells, strict=True):
+            if (
+                isinstance(cells, np.ndarray)
+                and is_finite(cells)
+                and (found := compare(rule, mine, cells))
+            ):
+                return found if actual.is_series else replace(found, where=f"[{quote(label)}]")
+        return None
 
     def describe(self, value: Any) -> str:
         if value.is_series:
@@ -185,10 +195,9 @@ class Tables(Kind):
 
 def _column(series: Any) -> Column:
     """The cells of a Series or an Index."""
-    array = np.asarray(series)
-    if array.dtype.kind in "biufc":
-        return array
-    cells = [_cell(cell) for cell in series]
+    if isinstance(series.dtype, np.dtype) and series.dtype.kind in "biufc":
+        return np.asarray(series)
+    cells = [cell if type(cell) is str else _cell(cell) for cell in series.tolist()]
     # Nullable, categorical and object columns may hold nothing but numbers.
     if any(cell is not None for cell in cells) and all(map(_is_small_number, cells)):
         return np.array([np.nan if cell is None else cell for cell in cells])

@@ -182,3 +182,33 @@ def test_a_nudge_moves_floats_and_keeps_equal_cells_equal():
         assert moved["f"].x[0] == moved["f"].x[1] != 0.5
     assert (up["s"][2] - 2) * (down["s"][2] - 2) < 0
     assert pickle.dumps(frame) == before
+
+
+def test_large_integers_beside_a_missing_cell_are_not_rounded():
+    mine, right = (pd.Series([2**60 + n, None], dtype="Int64") for n in (0, 1))
+    assert said(mine, right, "exact")
+
+
+def test_a_check_gets_no_nan_that_the_reference_does_not_give():
+    assert said(FRAME.assign(mass=7), FRAME, "shape") is None
+    assert said(FRAME.assign(mass=np.nan), FRAME, "shape") == "`t['mass']` holds NaN or inf."
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        pd.DataFrame(),
+        FRAME[:0],
+        FRAME[[]],
+        FRAME[["mass", "mass"]],
+        FRAME.groupby("site").agg(["mean", "max"]),
+        FRAME.groupby("site").mass.agg(list),
+        FRAME.describe(include="all"),
+        SERIES.astype(np.longdouble),
+        pd.Series([True, None], dtype="boolean"),
+    ],
+)
+def test_any_table_equals_itself_and_can_be_shown(table):
+    assert said(table, table, "exact") is None
+    assert said(table[::-1], table, row_order=False, row_labels=False) is None
+    assert write_value(table) == write_value(plain(table))
