@@ -43,8 +43,12 @@ class MemberIndex:
         self._by_id[member.subject] = member
         self._by_email[member.email.casefold()] = member
 
+    def has_id(self, subject: str) -> bool:
+        return subject in self._by_id
+
     def with_email(self, email: str) -> Member | None:
-        member = self._by_email.get(email.casefold()) if email else None
+        """A placeholder such as `n/a` is nobody's email."""
+        member = self._by_email.get(email.casefold()) if "@" in email else None
         return member if member and member.email.casefold() == email.casefold() else None
 
     def find(self, entry: MemberDetails) -> Member | None:

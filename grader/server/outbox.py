@@ -98,8 +98,9 @@ def withdraw(db: Session, link: Link, member_id: int) -> None:
 
 def forget(db: Session, link: Link) -> None:
     """Withdraw every grade of a link, which now stands for another assignment or column."""
-    for member_id in db.scalars(select(Delivery.member_id).filter_by(link_id=link.id)).all():
-        withdraw(db, link, member_id)
+    for delivery in db.scalars(select(Delivery).filter_by(link_id=link.id)).all():
+        withdraw(db, link, delivery.member_id)
+        delivery.announced_at, delivery.overwrite = None, False
 
 
 def restamp(delivery: Delivery) -> None:

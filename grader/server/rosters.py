@@ -70,7 +70,8 @@ def merge(db: Session, cohort_id: int, entries: Iterable[MemberDetails]) -> Rost
     """Add newcomers and update the rest. A file never removes, reinstates or demotes anyone."""
     report, directory = RosterReport(), members.MemberIndex(members.everyone(db, cohort_id))
     seen: set[Member] = set()
-    for entry in entries:
+    # A row with a known id goes first, so that no other row takes that person by their email.
+    for entry in sorted(entries, key=lambda each: not directory.has_id(each.subject)):
         member = directory.find(entry)
         if member and (reason := _reason_to_leave_out(entry, member, directory, seen)):
             report.left_out.append(f"Left out {entry}: {reason}.")

@@ -255,6 +255,14 @@ def test_a_second_link_gets_the_grade_and_no_more_attempts(server, lms, student)
     assert eventually(lambda: lms.grade(link="link-2")) == 1
 
 
+def test_a_link_s_new_column_is_told_the_date_too(server, lms, student, settled):
+    student.submit()
+    settled()
+    lms.line_item = lambda link: f"{lms.url}/items/new"
+    server.launched(lms)
+    assert eventually(lambda: lms.gradebook.cell("new", "student-1").attempts) == 1
+
+
 def test_a_platform_that_hangs_does_not_hold_up_another(server, lms, new_lms):
     lms.faults.extend(["hang"] * 6)
     for number in range(6):

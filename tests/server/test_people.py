@@ -130,6 +130,16 @@ def test_two_rows_with_one_email_add_one_person(staff, roster):
     assert "1 added, 0 changed, 0 unchanged, 1 left out" in imported(staff, roster)
 
 
+def test_a_placeholder_for_an_email_joins_nobody(staff):
+    assert "2 added" in imported(staff, "id,email\n1,n/a\n2,n/a\n")
+
+
+def test_a_newcomer_with_a_known_email_does_not_displace_its_owner(staff):
+    imported(staff, ROSTER)
+    page = imported(staff, ROSTER.replace("001,", "9,Other,one@example.edu\n001,"))
+    assert "0 added, 0 changed, 2 unchanged, 1 left out. Left out Other (9)" in page
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 def test_a_french_roster_keeps_its_first_names(staff, encoding):
     roster = "Nom;Prénom;Courriel\nCœur;Zoé;zoe@example.edu\n"
