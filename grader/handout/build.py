@@ -55,7 +55,7 @@ class Handouts:
         """Raises CourseError rather than give students anything that they must not have."""
         assignment = self._assignment
         sheet = sheet_for(assignment, student)
-        exercises = [task.exercise for task in sheet.tasks]
+        exercises = [problem.exercise for problem in sheet.problems]
         files = self._written(sheet, student, solutions_of(exercises) if solutions else {})
         files[f"{KIT_FOLDER}/{assignment.id}{SUFFIX}"] = self._practice(sheet, student)
         for exercise in exercises:
@@ -72,7 +72,7 @@ class Handouts:
         assignment, id = self._assignment, self._assignment.id
         if id.lower() in ("check", "numpy", KIT_FOLDER):
             raise CourseError(f"{assignment.document.name}: rename it, as `{id}.py` is taken")
-        exercises = [task.exercise for task in sheet.tasks]
+        exercises = [problem.exercise for problem in sheet.problems]
         facts = {
             "id": id,
             "title": sheet.title,
@@ -98,7 +98,7 @@ class Handouts:
         return {name: text.encode() for name, text in texts.items()}
 
     def _practice(self, sheet: Sheet, student: str | None) -> bytes:
-        suites = tuple(self._suite(task.exercise, student) for task in sheet.tasks)
+        suites = tuple(self._suite(problem.exercise, student) for problem in sheet.problems)
         assignment = self._assignment
         return pickles.dumps(Practice(assignment.id, assignment.spec.reveal, suites))
 

@@ -20,7 +20,7 @@ _LONGEST_LINE = 84
 
 
 @dataclass(frozen=True)
-class Task:
+class Problem:
     exercise: Exercise
     points: float | None
 
@@ -50,21 +50,23 @@ class Sheet:
     title: str
     worth: str
     introduction: str
-    tasks: tuple[Task, ...]
+    problems: tuple[Problem, ...]
 
 
 def sheet_for(assignment: Assignment, student: str | None) -> Sheet:
     """With no student, every exercise that a pool may give."""
     notes = [assignment.spec.introduction.strip()]
     given = assignment.exercises_for(student or "")
-    tasks = [Task(exercise, points) for exercise, points in given]
+    problems = [Problem(exercise, points) for exercise, points in given]
     if assignment.exercises.varies and student is None:
-        tasks = [Task(exercise, None) for exercise in assignment.exercises.candidates.values()]
+        problems = [
+            Problem(exercise, None) for exercise in assignment.exercises.candidates.values()
+        ]
         notes.append(f"Each student is graded on {len(given)} of these exercises. Ask which.")
     elif assignment.exercises.varies and student is not None:
         notes.append(f"{owner_line(assignment, student)} Other students may have other ones.")
     introduction = "\n\n".join(filter(None, notes))
-    return Sheet(assignment.spec.title, _worth(assignment.points), introduction, tuple(tasks))
+    return Sheet(assignment.spec.title, _worth(assignment.points), introduction, tuple(problems))
 
 
 def examples_of(part: Part) -> Iterator[str]:

@@ -9,7 +9,7 @@ from ..course.course import Assignment
 from ..course.images import without_images
 from ..execution.protocol import Trial
 from ..values.markup import printable
-from .sheet import Sheet, Task, examples_of
+from .sheet import Problem, Sheet, examples_of
 
 Cell = tuple[str, str]
 IMPORTS = "import numpy as np"
@@ -31,12 +31,12 @@ def question_cells(assignment: Assignment, student: str | None) -> Sequence[Cell
 def script(sheet: Sheet, questions: Sequence[Cell], solutions: Mapping[str, str]) -> str:
     """`solutions` is empty, or holds each exercise's code by id."""
     advice = "Fill in each function, and keep its name. Check your work with: python check.py"
-    lead = [f"{sheet.title} ({sheet.worth})", sheet.introduction, advice if sheet.tasks else ""]
+    lead = [f"{sheet.title} ({sheet.worth})", sheet.introduction, advice if sheet.problems else ""]
     header = _docstring("\n\n".join(filter(None, [FOR_STAFF * bool(solutions), *lead])))
     blocks = [f"{header}\n\n{IMPORTS}"]
-    for number, task in enumerate(sheet.tasks, 1):
-        code = solutions.get(task.exercise.id) or "\n\n\n".join(script_stubs(task))
-        blocks.append(f"{_comment(_heading(number, task))}\n{code}")
+    for number, problem in enumerate(sheet.problems, 1):
+        code = solutions.get(problem.exercise.id) or "\n\n\n".join(script_stubs(problem))
+        blocks.append(f"{_comment(_heading(number, problem))}\n{code}")
     slots = (text if kind == "code" else _comment(text) for kind, text in questions)
     text = "\n\n\n".join([*blocks, "\n\n".join(slots)]).rstrip() + "\n"
     return without_images(text, "the handout's .html file")
@@ -49,29 +49,31 @@ def notebook(
     warning = f"**{FOR_STAFF}**" * bool(solutions)
     lead = [f"# {sheet.title} ({sheet.worth})", warning, sheet.introduction]
     cells = [("markdown", "\n\n".join(filter(None, lead)))]
-    cells += [("code", setup), ("code", IMPORTS)] if sheet.tasks else []
-    for number, task in enumerate(sheet.tasks, 1):
-        solution = solutions.get(task.exercise.id)
-        cells.append(("markdown", f"## {_heading(number, task)}\n\n{task.markdown}"))
-        cells += [("code", code) for code in ([solution] if solution else notebook_stubs(task))]
-        cells.append(("code", f"check({', '.join(task.exercise.definitions)})"))
+    cells += [("code", setup), ("code", IMPORTS)] if sheet.problems else []
+    for number, problem in enumerate(sheet.problems, 1):
+        solution = solutions.get(problem.exercise.id)
+        cells.append(("markdown", f"## {_heading(number, problem)}\n\n{problem.markdown}"))
+        cells += [("code", code) for code in ([solution] if solution else notebook_stubs(problem))]
+        cells.append(("code", f"check({', '.join(problem.exercise.definitions)})"))
     made = [_cell(number, *cell) for number, cell in enumerate([*cells, *questions], 1)]
     return f"{nbformat.writes(nbformat.v4.new_notebook(cells=made, metadata=_METADATA))}\n"
 
 
-def script_stubs(task: Task) -> Iterator[str]:
-    first = next(iter(task.exercise.definitions))
-    for name, signature in task.exercise.definitions.items():
-        statement = task.statement if name == first else f"The task is in `{first}`, above."
-        parts = [part for part in task.exercise.parts if part.trial.uses[-1] == name]
+def script_stubs(problem: Problem) -> Iterator[str]:
+    first = next(iter(problem.exercise.definitions))
+    for name, signature in problem.exercise.definitions.items():
+        statement = problem.statement if name == first else f"The task is in `{first}`, above."
+        parts = [part for part in problem.exercise.parts if part.trial.uses[-1] == name]
         examples = [example for part in parts for example in examples_of(part)]
         heading = ["Examples:"] if examples else []
-        lines = "\n\n".join([_summary(task, name), statement, *heading, *examples]).splitlines()
+        lines = "\n\n".join([_summary(problem, name), statement, *heading, *examples]).splitlines()
         yield _stub(signature, "\n".join(line for line in lines if not line.startswith("```")))
 
 
-def notebook_stubs(task: Task) -> Iterator[str]:
-    return (_stub(text, _summary(task, name)) for name, text in task.exercise.definitions.items())
+def notebook_stubs(problem: Problem) -> Iterator[str]:
+    return (
+        _stub(text, _summary(problem, name)) for name, text in problem.exercise.definitions.items()
+    )
 
 
 def _cell(number: int, kind: str, text: str) -> object:
@@ -81,16 +83,16 @@ def _cell(number: int, kind: str, text: str) -> object:
     return nbformat.v4.new_markdown_cell(text, id=f"cell-{number}")
 
 
-def _heading(number: int, task: Task) -> str:
-    return f"{number}. {task.title}" + (f" ({task.worth})" if task.worth else "")
+def _heading(number: int, problem: Problem) -> str:
+    return f"{number}. {problem.title}" + (f" ({problem.worth})" if problem.worth else "")
 
 
-def _summary(task: Task, function: str) -> str:
+def _summary(problem: Problem, function: str) -> str:
     """Only where the function is called as it stands are the results its own."""
-    called = (part for part in task.exercise.parts if part.trial == Trial((function,)))
+    called = (part for part in problem.exercise.parts if part.trial == Trial((function,)))
     names = next((list(part.spec.returns) for part in called), ["result"])
     results = names[0] if len(names) == 1 else f"({', '.join(names)})"
-    return f"{task.title}." if results == "result" else f"{task.title}: return {results}."
+    return f"{problem.title}." if results == "result" else f"{problem.title}: return {results}."
 
 
 def _stub(signature: str, description: str) -> str:

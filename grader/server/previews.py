@@ -150,10 +150,10 @@ def grade_changes(db: Session, old: Terms, new: Terms) -> list[GradeChange]:
 def _grade_change(db: Session, old: Terms, new: Terms, member_id: int) -> GradeChange | None:
     key = {"activity_id": old.activity.id, "member_id": member_id}
     standing = db.get(Standing, key) or Standing(**key)
-    trials = regrades.trials_of(db, old.activity.id, member_id)
+    previewed = regrades.preview_results(db, old.activity.id, member_id)
 
     def regraded(never_lower: bool) -> GradeSummary:
-        instead = regrades.replacements(db, new, standing, trials, never_lower)
+        instead = regrades.replacements(db, new, standing, previewed, never_lower)
         return _summary(grades.history_of(db, new, standing, instead))
 
     before, after = _summary(grades.history_of(db, old, standing)), regraded(False)

@@ -17,7 +17,7 @@ from .catalogue import Catalogue
 from .notifications import News
 from .resubmission import Draws, Outcome
 from .storage.database import Database
-from .storage.tables import Activity, Content, Member, Regrade, Submission, Trial
+from .storage.tables import Activity, Content, Member, PreviewResult, Regrade, Submission
 from .workers import Workers
 
 log = logging.getLogger(__name__)
@@ -134,10 +134,10 @@ class Queue:
         grades.refresh(db, self._catalogue.terms(activity), job.member_id, cause)
 
     def _store_trial(self, db: Session, job: _Job, outcome: submissions.Graded) -> None:
-        trial = db.get(Trial, job.submission_id)
-        if trial and trial.batch == job.batch:
-            trial.state, trial.summary = outcome.state, outcome.summary
-            trial.result = outcome.result
+        previewed = db.get(PreviewResult, job.submission_id)
+        if previewed and previewed.batch == job.batch:
+            previewed.state, previewed.summary = outcome.state, outcome.summary
+            previewed.result = outcome.result
             activity_id = db.get_one(Submission, job.submission_id).activity_id
             regrades.finish_member(db, self._catalogue, activity_id, job.member_id)
             regrades.close_if_done(db, self._catalogue, activity_id)
@@ -158,10 +158,10 @@ def _next_job(db: Session, busy_members: set[int], unusable: set[str]) -> _Job |
         .order_by(Submission.id)
     )
     trials = (
-        free.join(Trial, Trial.submission_id == Submission.id)
+        free.join(PreviewResult, PreviewResult.submission_id == Submission.id)
         .join(Regrade, Regrade.activity_id == Submission.activity_id)
-        .add_columns(Regrade.version, Trial.batch)
-        .where(Trial.state == "queued", Regrade.version.not_in(unusable))
+        .add_columns(Regrade.version, PreviewResult.batch)
+        .where(PreviewResult.state == "queued", Regrade.version.not_in(unusable))
     )
     row = db.execute(uploads.limit(1)).first() or db.execute(trials.limit(1)).first()
     return _Job(*row) if row else None

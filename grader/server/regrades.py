@@ -19,7 +19,7 @@ from .catalogue import Catalogue
 from .errors import Refusal
 from .storage.columns import now
 from .storage.database import Database
-from .storage.tables import Activity, Regrade, Standing, Submission, Trial
+from .storage.tables import Activity, PreviewResult, Regrade, Standing, Submission
 from .terms import Terms
 
 
@@ -59,7 +59,7 @@ def include(db: Session, submission: Submission) -> None:
     """Add a submission that has just been graded to the preview, if there is one."""
     regrade = db.get(Regrade, submission.activity_id)
     if regrade and regrade.state == "preview":
-        db.merge(Trial(submission_id=submission.id, batch=regrade.batch))
+        db.merge(PreviewResult(submission_id=submission.id, batch=regrade.batch))
 
 
 def discard(db: Session, activity_id: int, batch: str | None) -> None:
@@ -75,10 +75,10 @@ def discard(db: Session, activity_id: int, batch: str | None) -> None:
 
 
 def progress(db: Session, regrade: Regrade) -> Progress:
-    queued, is_newer = Trial.state == "queued", Submission.id > regrade.newest_submission
-    counts = (queued & ~is_newer, queued & is_newer, Trial.state == "fault")
+    queued, is_newer = PreviewResult.state == "queued", Submission.id > regrade.newest_submission
+    counts = (queued & ~is_newer, queued & is_newer, PreviewResult.state == "fault")
     columns = (func.count(), *map(func.count().filter, counts))
-    query = select(*columns).select_from(Trial).join(Submission)
+    query = select(*columns).select_from(PreviewResult).join(Submission)
     query = query.where(Submission.activity_id == regrade.activity_id)
     return Progress(*map(int, db.execute(query).one()))
 
@@ -132,19 +132,21 @@ def finish_member(db: Session, catalogue: Catalogue, activity_id: int, member_id
     regrade = db.get(Regrade, activity_id)
     if regrade is None or regrade.state != "applying":
         return
-    trials = trials_of(db, activity_id, member_id)
-    if any(trial.state == "queued" for trial, _ in trials):
+    results = preview_results(db, activity_id, member_id)
+    if any(previewed.state == "queued" for previewed, _ in results):
         return
     terms = catalogue.terms(db.get_one(Activity, activity_id))
     standing = grades.standing_of(db, activity_id, member_id)
-    regraded = replacements(db, terms, standing, trials, regrade.never_lower)
-    for trial, submission in trials:
+    regraded = replacements(db, terms, standing, results, regrade.never_lower)
+    for previewed, submission in results:
         if new := regraded.get(submission.id):
             submission.held = new.held
             submissions.store(
-                db, submission, submissions.Graded(trial.state, trial.summary, trial.result)
+                db,
+                submission,
+                submissions.Graded(previewed.state, previewed.summary, previewed.result),
             )
-        db.delete(trial)
+        db.delete(previewed)
     grades.refresh(db, terms, member_id, grades.Cause(regrade.actor, "Regraded"))
 
 
@@ -152,7 +154,7 @@ def close_if_done(db: Session, catalogue: Catalogue, activity_id: int) -> None:
     regrade = db.get(Regrade, activity_id)
     if regrade and regrade.state == "applying" and not progress(db, regrade).total:
         regrade.state = "applied"
-        # Students who have only an override have no trial to show that they were done.
+        # Students who have only an override have no result to show that they were done.
         terms = catalogue.terms(db.get_one(Activity, activity_id))
         unsubmitted = select(Standing.member_id).filter_by(activity_id=activity_id)
         unsubmitted = unsubmitted.where(Standing.submission_id.is_(None))
@@ -168,17 +170,21 @@ def members(db: Session, activity_id: int) -> Sequence[int]:
     return sorted(db.scalars(union(*queries)))
 
 
-def trials_of(db: Session, activity_id: int, member_id: int) -> list[tuple[Trial, Submission]]:
-    query = select(Trial, Submission).join(Submission, Submission.id == Trial.submission_id)
+def preview_results(
+    db: Session, activity_id: int, member_id: int
+) -> list[tuple[PreviewResult, Submission]]:
+    query = select(PreviewResult, Submission).join(
+        Submission, Submission.id == PreviewResult.submission_id
+    )
     query = query.where(Submission.activity_id == activity_id, Submission.member_id == member_id)
-    return [(trial, old) for trial, old in db.execute(query.order_by(Submission.id.desc()))]
+    return [(previewed, old) for previewed, old in db.execute(query.order_by(Submission.id.desc()))]
 
 
 def replacements(
     db: Session,
     terms: Terms,
     standing: Standing,
-    trials: Sequence[tuple[Trial, Submission]],
+    results: Sequence[tuple[PreviewResult, Submission]],
     never_lower: bool,
 ) -> dict[int, Submission]:
     """A student's submissions as the regrade would leave them, by id. Nothing is stored.
@@ -186,21 +192,23 @@ def replacements(
     A fault never takes the place of a grade.
     """
     found = {
-        old.id: _regraded(trial, old, never_lower)
-        for trial, old in trials
-        if trial.state == old.state == "graded"
+        old.id: _regraded(previewed, old, never_lower)
+        for previewed, old in results
+        if previewed.state == old.state == "graded"
     }
-    for trial, old in trials:
-        if old.state != "graded" and trial.state != "queued":
+    for previewed, old in results:
+        if old.state != "graded" and previewed.state != "queued":
             # It had no grade to hold, yet as the latest attempt it may come to count.
-            mended = {**found, old.id: _regraded(trial, old, never_lower)}
+            mended = {**found, old.id: _regraded(previewed, old, never_lower)}
             if not (never_lower and _lowers(db, terms, standing, found, mended)):
                 found = mended
     return found
 
 
-def _regraded(trial: Trial, old: Submission, never_lower: bool) -> Submission:
-    new = Submission(id=old.id, arrived_at=old.arrived_at, state=trial.state, summary=trial.summary)
+def _regraded(previewed: PreviewResult, old: Submission, never_lower: bool) -> Submission:
+    new = Submission(
+        id=old.id, arrived_at=old.arrived_at, state=previewed.state, summary=previewed.summary
+    )
     if never_lower and old.state == "graded" and old.summary:
         new.held = held_after(result_from_json(old.summary), old.held or ())
     return new
@@ -215,14 +223,18 @@ def _lowers(db: Session, terms: Terms, standing: Standing, *plans: dict[int, Sub
 
 def _add_trials(db: Session, regrade: Regrade) -> None:
     """Work that is still in the queue is added by `include`, once it has been graded."""
-    has_trial = select(Trial).where(Trial.submission_id == Submission.id).exists()
-    rows = _submissions(regrade.activity_id).where(Submission.state != "queued", ~has_trial)
+    is_previewed = (
+        select(PreviewResult).where(PreviewResult.submission_id == Submission.id).exists()
+    )
+    rows = _submissions(regrade.activity_id).where(Submission.state != "queued", ~is_previewed)
     columns = ["submission_id", "batch"]
-    db.execute(insert(Trial).from_select(columns, rows.add_columns(literal(regrade.batch))))
+    db.execute(insert(PreviewResult).from_select(columns, rows.add_columns(literal(regrade.batch))))
 
 
 def _delete_trials(db: Session, activity_id: int) -> None:
-    db.execute(delete(Trial).where(Trial.submission_id.in_(_submissions(activity_id))))
+    db.execute(
+        delete(PreviewResult).where(PreviewResult.submission_id.in_(_submissions(activity_id)))
+    )
 
 
 def _submissions(activity_id: int) -> "Select[int]":

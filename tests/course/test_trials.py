@@ -85,7 +85,7 @@ def grade(tmp_path, runner):
         assert result.staff_message is None
         suite, names = grader.prepare()["e"], {}
         exec(dedent(code), names)
-        assert assess(suite, run_live(suite.task, names), 10).score == result.score
+        assert assess(suite, run_live(suite.problem, names), 10).score == result.score
         return result
 
     return grade
@@ -123,11 +123,11 @@ def test_only_the_inputs_that_a_trial_reads_reach_the_student(tmp_path):
 
 def test_a_handout_has_a_stub_for_each_name_and_an_example_that_runs(tmp_path):
     assignment = write_course(tmp_path, e=(LAYER, LAYER_REFERENCE)).assignments["hw"]
-    (task,) = sheet_for(assignment, None).tasks
-    headers = [stub.splitlines()[0] for stub in script_stubs(task)]
+    (problem,) = sheet_for(assignment, None).problems
+    headers = [stub.splitlines()[0] for stub in script_stubs(problem)]
     assert headers == ["def forward(X, W):", "def backward(dout, cache):"]
     names = {}
-    exec(f"import numpy as np\n{OWN_CACHE}{task.markdown.split('```')[1][6:]}", names)
+    exec(f"import numpy as np\n{OWN_CACHE}{problem.markdown.split('```')[1][6:]}", names)
     assert names["out"].tolist() == [[2]]
 
 

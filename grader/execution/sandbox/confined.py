@@ -17,7 +17,7 @@ from .support import unavailable
 from .warm import WarmInterpreter
 
 if TYPE_CHECKING:
-    from .reply_reader import Ledger
+    from .reply_reader import ReplyReader
 
 _FULL_DISK_BYTES = 1 << 20
 _PROBE = """
@@ -94,10 +94,10 @@ class ConfinedRunner(ProcessRunner):
         self, warm: WarmInterpreter, submission: Submission, tasks: Sequence[Task]
     ) -> list[Run]:
         from ..runtime.request import forbidden_in, request
-        from .reply_reader import Ledger
+        from .reply_reader import ReplyReader
         from .supervision import Channel, Supervisor
 
-        ledger = Ledger(tasks)
+        reader = ReplyReader(tasks)
         allowance = scratch.Allowance([*submission.files.items(), *tasks[0].data.items()])
         warm.answer()
         with closing(Channel(request(submission, tasks))) as channel:
@@ -105,15 +105,15 @@ class ConfinedRunner(ProcessRunner):
             warm.tell("spawn", forbidden_in(tasks), pipes=channel.theirs)
             channel.hand_over()
             Supervisor(warm.answer(), warm.scratch, allowance, self._as_child).supervise(
-                channel, ledger
+                channel, reader
             )
             warm.tell("reap")
             exit_code, address_space = warm.answer()
-        if not ledger.closed:
-            ledger.stop(stops.ended(exit_code))
-        _clear_scratch(warm.scratch, allowance, ledger)
-        limits.check_memory_was_there(tasks[0], ledger.runs[-1], address_space)
-        return ledger.runs
+        if not reader.closed:
+            reader.stop(stops.ended(exit_code))
+        _clear_scratch(warm.scratch, allowance, reader)
+        limits.check_memory_was_there(tasks[0], reader.runs[-1], address_space)
+        return reader.runs
 
     def close(self) -> None:
         warm, self._warm, self._prepared = self._warm, None, None
@@ -121,9 +121,9 @@ class ConfinedRunner(ProcessRunner):
             warm.close()
 
 
-def _clear_scratch(folder: Path, allowance: scratch.Allowance, ledger: "Ledger") -> None:
+def _clear_scratch(folder: Path, allowance: scratch.Allowance, reader: "ReplyReader") -> None:
     if allowance.is_exceeded(folder):
-        ledger.overrule(stops.SCRATCH)
+        reader.overrule(stops.SCRATCH)
     elif shutil.disk_usage(folder).free < _FULL_DISK_BYTES:
         raise GraderError(f"The disk that holds {folder.parents[2]} is full.")
     scratch.wipe(folder)

@@ -19,7 +19,7 @@ from . import launch
 from .base import ProcessRunner
 
 if TYPE_CHECKING:
-    from .reply_reader import Ledger
+    from .reply_reader import ReplyReader
 
 _TICK = 0.05
 # The child reports its CPU time from a thread, which falls silent only while compiled code
@@ -36,18 +36,18 @@ class PortableRunner(ProcessRunner):
 
     def _run_in_one_process(self, submission: Submission, tasks: Sequence[Task]) -> list[Run]:
         from ..runtime.request import request
-        from .reply_reader import Ledger
+        from .reply_reader import ReplyReader
 
         child, self._spare = self._spare or _Child(), None
         try:
-            ledger = Ledger(tasks)
+            reader = ReplyReader(tasks)
             child.send(request(submission, tasks))
-            child.supervise(ledger)
+            child.supervise(reader)
             if sys.platform == "linux":
                 from .limits import address_space, check_memory_was_there
 
-                check_memory_was_there(tasks[0], ledger.runs[-1], address_space())
-            return ledger.runs
+                check_memory_was_there(tasks[0], reader.runs[-1], address_space())
+            return reader.runs
         finally:
             child.close()
 
@@ -93,23 +93,23 @@ class _Child:
                 self._replies.put(data)
         self._replies.put(b"")
 
-    def supervise(self, ledger: "Ledger") -> None:
+    def supervise(self, reader: "ReplyReader") -> None:
         ticked = time.monotonic()
         silence = cpu = 0.0
-        while not ledger.closed:
+        while not reader.closed:
             with suppress(queue.Empty):
                 data = self._replies.get(timeout=_TICK)
                 if not data:
-                    ledger.stop(self._ending())
-                ledger.receive(data)
+                    reader.stop(self._ending())
+                reader.receive(data)
                 silence = 0.0
-            if (elapsed := time.monotonic() - ticked) >= _TICK and not ledger.closed:
+            if (elapsed := time.monotonic() - ticked) >= _TICK and not reader.closed:
                 # A long gap means that this process, too, was not running.
                 ticked, elapsed = ticked + elapsed, min(elapsed, 5 * _TICK)
                 silence += elapsed
-                previous, cpu = cpu, ledger.reported_cpu + max(0, silence - _SILENCE)
+                previous, cpu = cpu, reader.reported_cpu + max(0, silence - _SILENCE)
                 idle = silence <= 2 * _TICK and cpu - previous < elapsed / 50
-                ledger.tick(cpu, elapsed, idle)
+                reader.tick(cpu, elapsed, idle)
 
     def _ending(self) -> Stop:
         try:

@@ -1,4 +1,4 @@
-"""The trusted record of one child: what it has answered, and how much time it has used."""
+"""Reading a child's replies in the trusted process, and holding it to its time limits."""
 
 import math
 from collections.abc import Sequence
@@ -63,7 +63,7 @@ class _Answers:
         return Run(tuple(self.located), tuple(outcomes), stop, self.forbidden, cpu, other)
 
 
-class Ledger:
+class ReplyReader:
     """Turns a child's messages into runs. Once `closed`, the tasks left need another child."""
 
     def __init__(self, tasks: Sequence[Task]) -> None:

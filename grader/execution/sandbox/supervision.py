@@ -13,7 +13,7 @@ from pathlib import Path
 
 from ..runtime import stops
 from . import kernel
-from .reply_reader import Ledger
+from .reply_reader import ReplyReader
 from .scratch import SCRATCH_BYTES, Allowance
 
 _TICK = 0.04
@@ -94,42 +94,42 @@ class Supervisor:
         self._cpu = 0.0
         self._ticks = 0
 
-    def supervise(self, channel: Channel, ledger: Ledger) -> None:
-        """Return when the ledger is closed, or the child is dead."""
+    def supervise(self, channel: Channel, reader: ReplyReader) -> None:
+        """Return when the reader is closed, or the child is dead."""
         ticked, eager = time.monotonic(), False
-        while not ledger.closed:
+        while not reader.closed:
             channel.feed()
             hung_up = channel.wait(ticked + _TICK - time.monotonic(), eager)
             cpu = time.clock_gettime(self._clock)
             data = channel.read()
-            ledger.receive(data, time.clock_gettime(self._clock))
+            reader.receive(data, time.clock_gettime(self._clock))
             if hung_up and not data:
                 if self._status() == (b"Z", 1):
                     return
                 time.sleep(_TICK / 20)
-            eager = ledger.mid_message or len(data) > _BUSY_BYTES
-            if (elapsed := time.monotonic() - ticked) >= _TICK and not ledger.closed:
+            eager = reader.mid_message or len(data) > _BUSY_BYTES
+            if (elapsed := time.monotonic() - ticked) >= _TICK and not reader.closed:
                 # A long gap means that this process, too, was not running.
                 ticked += elapsed
-                self._inspect(ledger, cpu, min(elapsed, 5 * _TICK))
+                self._inspect(reader, cpu, min(elapsed, 5 * _TICK))
 
     def _status(self) -> tuple[bytes, int]:
         """The state of the first thread, and the number of threads."""
         fields = Path(self._proc, "stat").read_bytes().rpartition(b")")[2].split()
         return fields[0], int(fields[17])
 
-    def _inspect(self, ledger: Ledger, cpu: float, elapsed: float) -> None:
+    def _inspect(self, reader: ReplyReader, cpu: float, elapsed: float) -> None:
         state, threads = self._status()
         # A process that is stopped (T) or waits for the disk (D) has not chosen to.
         idle = state not in b"RDTt" and cpu - self._cpu < elapsed / 20
         self._cpu = cpu
-        ledger.tick(cpu, elapsed, idle)
-        if not ledger.started:
+        reader.tick(cpu, elapsed, idle)
+        if not reader.started:
             return
         if threads > 1 + stops.MAX_THREADS:
-            ledger.stop(stops.THREADS)
+            reader.stop(stops.THREADS)
         elif self._allowance.is_exceeded(self._scratch, self._unlinked_bytes(threads)):
-            ledger.stop(stops.SCRATCH)
+            reader.stop(stops.SCRATCH)
 
     def _unlinked_bytes(self, threads: int) -> int:
         """The size of the files that have no name, but that the child keeps in being."""

@@ -280,7 +280,7 @@ class Regrade(Table):
     never_lower: Mapped[bool]
 
 
-class Trial(Table):
+class PreviewResult(Table):
     """A submission graded again for a preview. It has no result while it waits its turn."""
 
     __tablename__ = "trials"

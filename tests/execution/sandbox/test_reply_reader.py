@@ -14,7 +14,7 @@ from grader.execution.runtime.patches import Patches
 from grader.execution.runtime.request import request
 from grader.execution.runtime.sender import Sender
 from grader.execution.runtime.session import Session
-from grader.execution.sandbox.reply_reader import Ledger
+from grader.execution.sandbox.reply_reader import ReplyReader
 from grader.execution.submission import read_submission
 from grader.values.encoding import REAL, Encoder
 from tests.execution.sandbox.tasks import task, values
@@ -33,9 +33,9 @@ FOUND = message(m.LOCATED, ("found", None, (), None, False, False))
 
 
 def started():
-    ledger = Ledger([task("f", seconds=1, forbidden=("math.sqrt",))])
-    ledger.receive(clock(m.STARTED, 0) + m.HEADER.pack(m.RUNNING, 0))
-    return ledger
+    reader = ReplyReader([task("f", seconds=1, forbidden=("math.sqrt",))])
+    reader.receive(clock(m.STARTED, 0) + m.HEADER.pack(m.RUNNING, 0))
+    return reader
 
 
 @pytest.mark.parametrize(
@@ -61,19 +61,19 @@ def started():
     ids=lambda forgery: repr(forgery[:1]),
 )
 def test_a_forgery_is_the_students_crash(forgery):
-    ledger = started()
-    ledger.receive(forgery)
-    assert [(run.stop.reason, run.outcomes) for run in ledger.runs] == [("crash", ())]
+    reader = started()
+    reader.receive(forgery)
+    assert [(run.stop.reason, run.outcomes) for run in reader.runs] == [("crash", ())]
 
 
 def test_a_fault_before_student_code_runs_is_ours():
     with pytest.raises(GraderError, match="No space"):
-        Ledger([task("f")]).receive(message(m.FAULT, "No space left on device"))
+        ReplyReader([task("f")]).receive(message(m.FAULT, "No space left on device"))
 
 
 @pytest.fixture
 def with_a_faulty_reader(tmp_path, monkeypatch):
-    """The ledger of a session in which reading `g.py` raises, while `h.py` is sound."""
+    """The reader of a session in which reading `g.py` raises, while `h.py` is sound."""
 
     def perform(error, *names):
         def script(source, *rest):
@@ -93,9 +93,9 @@ def with_a_faulty_reader(tmp_path, monkeypatch):
             session.admit(submission)
             with suppress(SystemExit, type(error)):
                 session.perform(orders, requests)
-        ledger = Ledger(tasks)
-        ledger.receive((tmp_path / "replies").read_bytes())
-        return ledger
+        reader = ReplyReader(tasks)
+        reader.receive((tmp_path / "replies").read_bytes())
+        return reader
 
     return perform
 
@@ -115,24 +115,24 @@ def test_a_file_that_is_hard_to_read_costs_no_other_files_exercise(with_a_faulty
 
 
 def test_texts_are_cut_and_may_arrive_a_byte_at_a_time():
-    ledger = started()
+    reader = started()
     for byte in FOUND + message(m.RAISED, ((), "x" * 3000, [], None)) + clock(m.DONE, 0):
-        ledger.receive(bytes([byte]))
-    raised = ledger.runs[0].outcomes[0].raised
+        reader.receive(bytes([byte]))
+    raised = reader.runs[0].outcomes[0].raised
     assert (raised.types, raised.message) == (("Exception",), "x" * m.MAX_TEXT)
 
 
 def test_a_forged_clock_cannot_buy_time():
-    ledger = started()
-    ledger.receive(FOUND + clock(m.WORKING, 1000), cpu=0.1)
-    ledger.tick(cpu=1.2, elapsed=0.04, idle=False)
-    assert ledger.runs[0].stop.reason == "cpu"
+    reader = started()
+    reader.receive(FOUND + clock(m.WORKING, 1000), cpu=0.1)
+    reader.tick(cpu=1.2, elapsed=0.04, idle=False)
+    assert reader.runs[0].stop.reason == "cpu"
 
 
 def test_a_starved_child_is_given_longer_than_a_sleeping_one():
     starved, sleeping = started(), started()
-    for ledger in (starved, sleeping):
-        ledger.receive(FOUND + clock(m.WORKING, 0))
-        ledger.tick(cpu=0.5, elapsed=30, idle=ledger is sleeping)
+    for reader in (starved, sleeping):
+        reader.receive(FOUND + clock(m.WORKING, 0))
+        reader.tick(cpu=0.5, elapsed=30, idle=reader is sleeping)
     assert starved.runs == []
     assert sleeping.runs[0].stop.reason == "wall"
