@@ -28,7 +28,7 @@ def unanswered_case(case: Case) -> FailingCase:
 
 
 def failing_case(answer: Answer, smallest: bool) -> FailingCase:
-    _, case, outcome, verdict = answer
+    case, outcome, verdict = answer.case, answer.outcome, answer.verdict
     shown = replace(
         unanswered_case(case),
         difference=verdict.first_difference,
@@ -43,7 +43,7 @@ def failing_case(answer: Answer, smallest: bool) -> FailingCase:
             if outcome.raised
             else replace(shown, actual=_written({"returned": outcome.value}))
         )
-    mine, right = answer.shown()
+    mine, right = answer.shown
     actual, expected = {}, {}
     for name in mine:
         actual[name], expected[name] = _boxes(

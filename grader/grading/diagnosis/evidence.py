@@ -20,7 +20,8 @@ from ..results import Headline
 LONGEST_LIST = 10_000
 
 
-class Answer(NamedTuple):
+@dataclass(eq=False)
+class Answer:
     """What the student's code did on one case, and the verdict. `place` is the case's index."""
 
     place: int
@@ -40,6 +41,7 @@ class Answer(NamedTuple):
                 return None
         return results or None
 
+    @cached_property
     def shown(self) -> tuple[dict[str, Any], dict[str, Any]]:
         """The student's results and the expected ones, as every part of a report shows them."""
         results, expected = self.verdict.results, self.case.expected

@@ -20,7 +20,7 @@ _BAD_CALL = re.compile(
 
 
 def interface_error(evidence: Evidence) -> Finding | None:
-    """An exception that has nothing to do with the mathematics."""
+    """Finds a call that fits no signature, or a NumPy name that has been removed."""
     for answer in evidence.crashed:
         raised = _raised(answer)
         no_line_ran = all(frame.file == TRIAL_FILE for frame in raised.frames)
@@ -38,7 +38,7 @@ def interface_error(evidence: Evidence) -> Finding | None:
 
 
 def mostly_errors(evidence: Evidence) -> Finding | None:
-    """Where most failures are exceptions, the few values returned tell little."""
+    """Explains the first exception, where most of the failures are exceptions."""
     if 2 * len(evidence.crashed) > len(evidence.failing):
         return _explained(evidence, evidence.crashed[0])
     if all(answer.case.raises for answer in evidence.failing):
@@ -47,6 +47,7 @@ def mostly_errors(evidence: Evidence) -> Finding | None:
 
 
 def first_error(evidence: Evidence) -> Finding | None:
+    """Explains the exception, or the lack of one, in the smallest failing case."""
     answer = evidence.failing[0]
     if answer.case.raises:
         return _not_raised(answer)

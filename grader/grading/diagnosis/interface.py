@@ -95,6 +95,7 @@ def wrong_results(evidence: Evidence) -> Finding | None:
 
 
 def swapped_results(evidence: Evidence) -> Finding | None:
+    """Finds results that would be right, or have the right shapes, in another order."""
     names = list(evidence.contract.results)
     if len(evidence.wrong) < 2 or len(names) > MOST_RESULTS_TO_REORDER:
         return None
@@ -115,6 +116,7 @@ def swapped_results(evidence: Evidence) -> Finding | None:
 
 
 def malformed_result(evidence: Evidence) -> Finding | None:
+    """Finds a result of the wrong type, shape or labels."""
     for name, wrong in evidence.wrong.items():
         answers = [
             answer for answer in wrong if not _fits(answer.case, name, _result(answer, name))

@@ -30,6 +30,7 @@ class _Match(NamedTuple):
 
 
 def declared_mistake(evidence: Evidence) -> Finding | None:
+    """Finds the `@mistake` of the reference that gives the student's results on every case."""
     matches = _best_matches(evidence, "mistake", evidence.contract.results)
     if len(matches) < 2:
         return _finding(matches[0]) if matches else None
@@ -39,12 +40,13 @@ def declared_mistake(evidence: Evidence) -> Finding | None:
 
 
 def miscounted_steps(evidence: Evidence) -> Finding | None:
+    """Finds results that are the reference's after another number of iterations."""
     matches = _best_matches(evidence, "relation", evidence.contract.results)
     return _finding(matches[0]) if matches else None
 
 
 def mistake_in_first_result(evidence: Evidence) -> Finding | None:
-    """Of two mistakes made at once, the one that accounts for the first wrong result."""
+    """Finds a mistake that explains the first wrong result, though not the later ones."""
     if len(evidence.wrong) < 2 or evidence.crashed:
         return None
     names, first = list(evidence.contract.results), next(iter(evidence.wrong))
@@ -55,7 +57,7 @@ def mistake_in_first_result(evidence: Evidence) -> Finding | None:
 
 
 def mistake_in_most_cases(evidence: Evidence) -> Finding | None:
-    """A mistake beside another that only edge cases bring out."""
+    """Finds a mistake that explains most of the failing cases, though not all."""
     failing = len(evidence.failing)
     slack = min(int((1 - LEAST_SHARE_EXPLAINED) * failing), failing - FEWEST_EXPLAINED)
     matches = (

@@ -30,7 +30,7 @@ class _Pattern(NamedTuple):
 
 
 def shared_by_failures(evidence: Evidence, perfect: bool = False) -> Finding | None:
-    """With `perfect`, only a condition that parts all the failing cases from all the others."""
+    """Finds a condition that the failing cases share. With `perfect`, no passing case may."""
     answers = evidence.answerable
     failing = {answer.place for answer in answers if not answer.verdict.passed}
     if len(failing) < len(evidence.failing) or len(failing) == len(answers):

@@ -24,6 +24,7 @@ _WITHHELD = "[…]"
 
 
 def broken_property(evidence: Evidence) -> Finding | None:
+    """Finds the first of the exercise's `properties` that the results break."""
     failing = evidence.failing
     scope = cache(lambda rank: _scope(failing[rank]))
     for claim in evidence.contract.properties:
@@ -43,7 +44,7 @@ def broken_property(evidence: Evidence) -> Finding | None:
 
 
 def failed_check(evidence: Evidence) -> Finding | None:
-    """The words of the exercise's own check."""
+    """Quotes the message of the exercise's own check."""
     answer = evidence.failing[0]
     if not (answer.verdict.results and answer.verdict.remark):
         return None
@@ -96,7 +97,7 @@ def _sample(failing: list[Answer]) -> list[int]:
 
 
 def _concerns(claim: Property, answer: Answer) -> bool:
-    """A result that was accepted is never blamed, however narrowly it passed."""
+    """Whether the property uses a wrong result. One that was accepted is never blamed."""
     used = names_in(claim.measure.source) | names_in(claim.equals.source)
     return bool(answer.verdict.remark) or not used.isdisjoint(answer.verdict.differences)
 

@@ -59,6 +59,7 @@ def _weight(number: float) -> int:
 
 
 def exact_relation(evidence: Evidence) -> Finding | None:
+    """Finds a result that is the right one transposed, negated, scaled, rounded or the like."""
     for name in evidence.wrong:
         result = _Result(evidence, name)
         if finding := _first_that_holds(result, _exact_candidates) or _unnormalised_and_overflowing(
@@ -69,11 +70,12 @@ def exact_relation(evidence: Evidence) -> Finding | None:
 
 
 def varying_factor(evidence: Evidence) -> Finding | None:
+    """Finds a result that has the right direction in every case, but not the right size."""
     return _in_first_result(evidence, MULTIPLE)
 
 
 def non_finite_result(evidence: Evidence) -> Finding | None:
-    """NaN or infinity, in the smallest failing case or in most of them."""
+    """Finds a result that holds NaN or infinity in most of the failing cases."""
     failing = [answer for answer in evidence.failing if answer.verdict.results]
     for name, wrong in evidence.wrong.items():
         non_finite = [
@@ -96,7 +98,7 @@ def non_finite_result(evidence: Evidence) -> Finding | None:
 
 
 def _in_first_result(evidence: Evidence, relation: Relation) -> Finding | None:
-    """For a loose relation, which later results would only inherit from the first wrong one."""
+    """Tries a loose relation on the first wrong result only, since later ones inherit from it."""
     name = next(iter(evidence.wrong), None)
     return _first_that_holds(_Result(evidence, name), lambda _: [relation]) if name else None
 
@@ -111,7 +113,7 @@ def _exact_candidates(pair: Pair) -> Iterator[Relation]:
 def _first_that_holds(
     result: _Result, candidates: Callable[[Pair], Iterable[Relation]]
 ) -> Finding | None:
-    """A relation that also fits the cases where the result is right is the better account."""
+    """The first relation that holds on all cases, or else on all the wrong ones."""
     shown = result.smallest_convincing(result.wrong)
     if shown is None:
         return None
@@ -126,7 +128,7 @@ def _first_that_holds(
 
 
 def _unnormalised_and_overflowing(result: _Result) -> Finding | None:
-    """A vector that is never rescaled also leaves the range of floating point in some cases."""
+    """Finds a vector that is never rescaled, and so overflows or vanishes in some cases."""
     wrong = result.wrong
     in_range = [answer for answer in wrong if _is_in_range(answer.verdict.results[result.name])]
     if not len(wrong) / 2 < len(in_range) < len(wrong):

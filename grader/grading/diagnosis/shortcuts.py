@@ -19,7 +19,7 @@ LARGEST_INPUT = 1 << 24
 
 
 def lookup_table(evidence: Evidence) -> Finding | None:
-    """Right on examples, with one fallback for all else. That may be right now and then by luck."""
+    """Finds code that is right on the examples, and gives one fixed reply to any other input."""
     hidden = [answer for answer in evidence.answerable if not answer.case.public]
     failing = [answer for answer in hidden if not answer.verdict.passed]
     if len(failing) < max(FEWEST_CASES, 0.8 * len(hidden)):
@@ -98,7 +98,7 @@ def _is_input(answer: Answer, name: str, parameter: str) -> bool:
 
 
 def _reply(answer: Answer) -> Hashable:
-    """Equal for calls that ended the same way. None for an end that no table would have."""
+    """A key that is equal for calls that ended alike, or None if no lookup table would end so."""
     if raised := answer.outcome.raised:
         return "KeyError" if "KeyError" in raised.types else None
     if answer.outcome.value is None:

@@ -47,7 +47,7 @@ class Pair:
 
     def as_in_the_boxes(self) -> "Pair":
         """Beside the expected value as the report shows it, with no sign or order left free."""
-        right = as_inexact(np.asarray(as_numbers(self.answer.shown()[1][self._name])))
+        right = as_inexact(np.asarray(as_numbers(self.answer.shown[1][self._name])))
         rule = Rule("close", self.rule.rtol, self.rule.atol)
         return Pair(self.answer, self._name, self.mine, Target(rule, right))
 
@@ -78,7 +78,7 @@ def pair_of(answer: Answer, name: str) -> Pair | None:
         target = case.once(("numbers", name), lambda: _numeric(case.targets[name]))
     elif has_right_form(case, answer.verdict, name):
         # Cells are paired by their labels, so the expected table goes in the student's order.
-        target = _numeric(Target(case.contract.results[name], answer.shown()[1][name]))
+        target = _numeric(Target(case.contract.results[name], answer.shown[1][name]))
     else:
         return None
     mine = as_numbers(answer.verdict.results[name])

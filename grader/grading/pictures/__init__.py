@@ -68,7 +68,7 @@ def _figure(picture: Picture, answer: Answer, shown: Answer) -> Figure | None:
     if answer.well_formed() is None:
         return None
     case, draw = answer.case, KINDS[picture.kind].draw
-    mine, right = (conformed(case, results) for results in answer.shown())
+    mine, right = (conformed(case, results) for results in answer.shown)
     # The picture suits the reference, so what cannot be drawn is the student's result.
     with suppress(CourseError, Undrawable):
         values, ideal = (read_picture(picture, scope_of(case, own, right)) for own in (mine, right))
