@@ -2,18 +2,20 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..course.course import Course
 from ..course.documents import suggestion
-from ..course.location import is_course
 from ..errors import GraderError
 from ..grades.deadlines import check_extension
 from ..grades.people import Origin, Person, id_of
+from ..lms.roster import Roster
 from .class_state import ClassState
 from .folder import ResultsFolder
+from .folder_course import course_for, with_course
 from .publishing import bring_up_to_date
+from .staff_tables import find_student
 from .summary import Summary
 from .workers import WorkerSettings
 from .workers.runner import LazyRunner
@@ -30,9 +32,9 @@ class Results:
     folder: str | Path
     course: Course | str | Path | None = None
 
-    def refresh(self) -> Summary:
-        """Take up a changed deadline or reveal level, and tables that were edited by hand."""
-        with self._opened() as (state, desk):
+    def refresh(self, worksheet: Roster | None = None) -> Summary:
+        """Take up a changed deadline or reveal level, edited tables, and a worksheet's times."""
+        with self._opened(worksheet) as (state, desk):
             return _updated(state, desk)
 
     def adjust(
@@ -62,9 +64,11 @@ class Results:
         cells = {"until": until.strip(), "submitted": submitted.strip(), "comment": comment}
         with self._opened() as (state, desk):
             with _refusing():
-                absent = state.people.find(student)
+                absent = find_student(state.people, student)
                 student = (
-                    id_of(absent) if isinstance(absent, Person) else _submitter(state, student)
+                    _id_of_absent(state, absent)
+                    if isinstance(absent, Person)
+                    else _submitter(state, student)
                 )
                 state.tables.extend(student, cells)
                 extension = state.tables.extensions[student]
@@ -80,22 +84,23 @@ class Results:
                 student = _submitter(state, student)
             state.folder.report(student).unlink(missing_ok=True)
             state.folder.record(student).unlink()
-            return _updated(_read_state(state.folder, desk), desk)
+            summary = _updated(_read_state(state.folder, desk), desk)
+            removed = f"The submission of {state.entry(student).label} was removed."
+            return replace(summary, notes=(removed, *summary.notes))
 
     @contextmanager
-    def _opened(self) -> Iterator[tuple[ClassState, Desk]]:
+    def _opened(self, worksheet: Roster | None = None) -> Iterator[tuple[ClassState, Desk]]:
         folder = ResultsFolder(Path(self.folder))
-        recalled = Path(folder.read_manifest().course)
-        course = self.course or (recalled if is_course(recalled) else None)
-        desk = Desk(course if isinstance(course, Course) else Course(course), LazyRunner(True, ()))
+        folder.read_manifest()
+        desk = Desk(course_for(folder, self.course), LazyRunner(True, ()))
         with folder.claimed():
-            yield _read_state(folder, desk), desk
+            yield _read_state(folder, desk, worksheet), desk
 
 
-def _read_state(folder: ResultsFolder, desk: Desk) -> ClassState:
-    manifest = folder.read_manifest()
+def _read_state(folder: ResultsFolder, desk: Desk, worksheet: Roster | None = None) -> ClassState:
+    manifest = with_course(folder.read_manifest(), desk.course)
     grader = desk.grader(manifest.assignment, manifest.seed)
-    return ClassState(folder, manifest, grader, ())
+    return ClassState(folder, manifest, grader, (), worksheet=worksheet)
 
 
 def _updated(state: ClassState, desk: Desk) -> Summary:
@@ -103,8 +108,14 @@ def _updated(state: ClassState, desk: Desk) -> Summary:
     return bring_up_to_date(state, desk, WorkerSettings())
 
 
+def _id_of_absent(state: ClassState, person: Person) -> str:
+    """An id that means only this person: in Moodle, a group may have a participant's number."""
+    ids = (*person.ids, *person.labels, person.name)
+    return next((id for id in ids if id not in state.origins), id_of(person))
+
+
 def _submitter(state: ClassState, typed: str) -> str:
-    found = state.people.find(typed.strip())
+    found = find_student(state.people, typed)
     if not isinstance(found, Origin):
         hint = "" if found else suggestion(typed, list(state.origins))
         raise ValueError(f"{state.folder.root} has no submission by {typed!r}{hint}")

@@ -2,15 +2,20 @@
 
 import hashlib
 import os
-from collections.abc import Iterator, Sequence
+import site
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 
 from ..files import write_atomically
 from ..grades.matching import Submitters
+from ..grades.names import sort_key
 from ..grades.people import Origin
+from ..grades.regrades import Scores, held_after
 from ..grading.grader import Grader
+from ..lms.gradebooks import SubmissionStatus
 from ..lms.roster import Roster, read_roster
 from ..lms.uploads import Upload
 from .folder import Manifest, ResultsFolder
@@ -30,20 +35,31 @@ class ClassState:
         grader: Grader,
         uploads: Sequence[Upload],
         roster: Roster | None = None,
+        worksheet: Roster | None = None,
     ) -> None:
+        """Only a `worksheet` given now supplies times: a stored one may be of earlier uploads."""
         if roster is None and folder.roster.exists():
             roster = read_roster(folder.roster)
-        self.folder, self.manifest, self.grader = folder, manifest, grader
+        self.folder, self.manifest, self.grader, self.roster = folder, manifest, grader, roster
         self.damaged: list[Path] = []
         self._stamps: dict[str, bytes] = {}
         self._uploads: dict[str, Upload] = {}
         self._fingerprints: dict[str, str] = {}
         for upload in uploads:
             self._take(upload)
+        self._draw = _draw_for(self._fingerprints.values())
+        self._packages = _installed_packages() if uploads else ""
         origins = [*(upload.origin for upload in self._uploads.values()), *self._kept()]
+        self._statuses = {
+            origin.student: self._status(origin, worksheet)
+            for origin in origins
+            if origin.lms == "moodle"
+        }
         self.origins = {
-            origin.student: roster.identify(origin) if roster else origin
-            for origin in sorted(origins, key=lambda origin: origin.student)
+            origin.student: self._completed(origin)
+            for origin in sorted(
+                origins, key=lambda origin: (sort_key(origin.student), origin.student)
+            )
         }
         self.absent = roster.absent(self.origins.values()) if roster else []
         self.people = Submitters(self.origins.values(), self.absent)
@@ -59,7 +75,13 @@ class ClassState:
     def entry(self, student: str) -> StudentEntry:
         extension = self.tables.extensions.get(student, Extension())
         adjustments = tuple(self.tables.adjustments.get(student, ()))
-        return StudentEntry(self.origins[student], extension, adjustments, self._edition)
+        return StudentEntry(
+            self.origins[student],
+            extension,
+            adjustments,
+            self._edition,
+            self._statuses.get(student),
+        )
 
     def stored(self, student: str) -> StoredResult | None:
         return read_record(self.folder.record(student))
@@ -67,7 +89,7 @@ class ClassState:
     def job(self, student: str) -> Job | None:
         """None if the student's record and report are both up to date."""
         stored, entry = self.stored(student), self.entry(student)
-        record, work = self._next_record(stored, self._uploads.get(student))
+        record, work = self._next_record(student, stored)
         if record is None:
             return None
         if not work and stored and record == stored and self._has_report(entry, stored):
@@ -88,19 +110,72 @@ class ClassState:
         return bool(stored and self._fingerprints.get(student, stored.upload) != stored.upload)
 
     def _next_record(
-        self, stored: StoredResult | None, upload: Upload | None
+        self, student: str, stored: StoredResult | None
     ) -> tuple[StoredResult | None, Upload | None]:
         """The record as it should be, and the upload if that must be graded to complete it."""
-        holds = self.manifest.never_lower
-        if upload is None:
-            return stored and replace(stored, holds=holds), None
-        fingerprint = self._fingerprints[upload.student]
-        fresh = StoredResult(upload.origin, fingerprint, holds=holds, replaces=upload.replaces)
-        if not stored or (stored.upload, stored.origin.student) != (fresh.upload, upload.student):
-            return fresh, upload
+        upload = self._uploads.get(student)
+        if upload and not self._is_stored(upload, stored):
+            record, work = self._new_record(upload, stored), upload
+        elif stored is None:
+            return None, None
+        elif upload and (earlier := self._held_if_regraded(stored)) is not None:
+            record, work = replace(stored, earlier=earlier), upload
+        else:
+            record, work = stored, None
+        if work:
+            record = replace(record, packages=self._packages, ids=self.entry(student).ids)
+        origin, status = (upload or record).origin, self._statuses.get(student)
+        return replace(record, origin=origin, holds=self.manifest.never_lower, status=status), work
+
+    def _is_stored(self, upload: Upload, stored: StoredResult | None) -> bool:
+        given = (self._fingerprints[upload.student], upload.student)
+        return bool(stored and (stored.upload, stored.origin.student) == given)
+
+    def _new_record(self, upload: Upload, previous: StoredResult | None) -> StoredResult:
+        return StoredResult(
+            upload.origin,
+            self._fingerprints[upload.student],
+            replaces=upload.replaces,
+            draw=self._draw,
+            previous_scores=previous.scores if previous else {},
+            previous_time=_latest_time(previous),
+        )
+
+    def _held_if_regraded(self, stored: StoredResult) -> list[Scores] | None:
+        """None if the result stands. Otherwise, the gradings that `--never-lower` may hold."""
         if stored.is_faulty or stored.grading != self.grader.fingerprint:
-            return replace(fresh, earlier=stored.held_after_regrade), upload
-        return replace(stored, origin=upload.origin, holds=holds), None
+            return stored.held_after_regrade
+        if stored.may_gain_from(self._packages) or self._may_have_another_handout(stored):
+            return held_after(stored.slim_result(), stored.earlier)
+        return None
+
+    def _may_have_another_handout(self, stored: StoredResult) -> bool:
+        """Whether marks were lost, and a newly known id may show what the student was handed."""
+        assignment, ids = self.grader.assignment, self.entry(stored.origin.student).ids
+        # Version 0.1.0 stored no ids, and was blind only to what pools of exercises had handed out.
+        is_personal = assignment.exercises.varies or (stored.ids and assignment.spec.questions)
+        if not is_personal or set(ids) <= set(stored.ids):
+            return False
+        return any(item.status != "passed" for item in stored.slim_result().items)
+
+    def _status(self, origin: Origin, worksheet: Roster | None) -> SubmissionStatus | None:
+        """What Moodle says about the files that are graded, and not about earlier or later ones."""
+        upload, record = self._uploads.get(origin.student), self.stored(origin.student)
+        if upload and not self._is_stored(upload, record):
+            record = self._new_record(upload, record)
+        if record is None or record.replaces:
+            return None
+        given = worksheet.status_of(origin) if worksheet else None
+        if given is None or (given.submitted and given.submitted == record.previous_time):
+            return record.status
+        return record.status.updated(given) if record.status else given
+
+    def _completed(self, origin: Origin) -> Origin:
+        """Add what the roster and the worksheet say."""
+        if status := self._statuses.get(origin.student):
+            time = datetime.fromisoformat(status.submitted) if status.submitted else None
+            origin = replace(origin, submitted=time, late=status.late)
+        return self.roster.identify(origin) if self.roster else origin
 
     def _has_report(self, entry: StudentEntry, record: StoredResult) -> bool:
         stamp = self._stamps[record.origin.student] = entry.stamp(record)
@@ -131,3 +206,26 @@ class ClassState:
                     yield record.origin
                 else:
                     self.damaged.append(path)
+
+
+def _draw_for(fingerprints: Iterable[str]) -> int:
+    """The number that picks the cases for a run's new uploads.
+
+    It follows from the uploads themselves. So a resumed run repeats it, and work that is written
+    after a report was seen meets other cases, whoever hands it in and in whichever folder.
+    """
+    digest = hashlib.sha256(" ".join(sorted(set(fingerprints))).encode()).digest()
+    return int.from_bytes(digest[:6], "big")
+
+
+def _installed_packages() -> str:
+    """A digest of the names in site-packages, which include each distribution's version."""
+    folders = map(Path, (*site.getsitepackages(), site.getusersitepackages()))
+    names = {path.name for folder in folders for path in folder.glob("*")} - {"__pycache__"}
+    return hashlib.sha256(ascii(sorted(names)).encode()).hexdigest()[:16]
+
+
+def _latest_time(record: StoredResult | None) -> str:
+    if record is None:
+        return ""
+    return record.status.submitted if record.status else record.previous_time

@@ -1,5 +1,6 @@
 """Getting a class's jobs done, here or by a pool, and saving each as it finishes."""
 
+from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import replace
@@ -39,8 +40,9 @@ def do_due_jobs(
     state: ClassState, desk: Desk, settings: WorkerSettings, progress: Progress | None
 ) -> list[str]:
     """Bring every record and report up to date. Returns the students who were graded."""
-    waiting = {id: job.work is not None for id in state.origins if (job := state.job(id))}
-    graded = [student for student, needs_grading in waiting.items() if needs_grading]
+    jobs = ((id, job) for id in state.origins if (job := state.job(id)))
+    waiting = {id: job.case_seed if job.work else None for id, job in jobs}
+    graded = [student for student, seed in waiting.items() if seed is not None]
     with closing(_results(state, desk, settings, waiting)) as results:
         for count, done in enumerate(results, 1):
             state.save(done)
@@ -50,30 +52,33 @@ def do_due_jobs(
 
 
 def _results(
-    state: ClassState, desk: Desk, settings: WorkerSettings, waiting: dict[str, bool]
+    state: ClassState, desk: Desk, settings: WorkerSettings, waiting: dict[str, int | None]
 ) -> Generator[FinishedJob, None, None]:
-    """`waiting` tells for each student whether they need grading, or only a report."""
-    jobs = filter(None, map(state.job, waiting))
-    total, graded = len(waiting), sum(waiting.values())
+    """`waiting` has the seed of each student's cases, or None if they need only a report."""
+    seeds = Counter(seed for seed in waiting.values() if seed is not None)
+    # Uploads that share cases go together, and the largest such group goes first.
+    order = sorted(waiting, key=lambda id: (-seeds[waiting[id] or 0], waiting[id] or 0))
+    jobs = filter(None, map(state.job, order))
+    total, graded = len(waiting), seeds.total()
     if settings.scheduler and graded:
         pool = open_pool(desk.course, settings)
         return _pooled(pool, _batches(map(Job.with_files, jobs), pool.capacity, total), desk)
     if (size := local_workers(settings, graded + total // _REPORTS_FOR_A_GRADING)) > 1:
-        pool = _local_pool(state, desk, size, bool(graded))
+        pool = _local_pool(state, desk, size, waiting[order[0]])
         return _pooled(pool, _batches(jobs, size, total), desk)
     return (done for job in jobs for done in do_jobs(desk, [job]))
 
 
-def _local_pool(state: ClassState, desk: Desk, size: int, grading: bool) -> Pool:
+def _local_pool(state: ClassState, desk: Desk, size: int, seed: int | None) -> Pool:
     from .workers.local import LocalPool
 
     desk.runner.close()
     if CAN_FORK:
         # What is done before the fork is done once, not once in each worker.
-        if grading:
+        if seed is not None:
             # An unforeseen fault comes up again for each student, and is then their grader error.
             with suppress(Exception):
-                state.grader.prepare()
+                desk.grader(state.manifest.assignment, seed).prepare()
         _prepare_pages(state.grader.assignment)
     return LocalPool(desk, size, fork=CAN_FORK)
 

@@ -20,13 +20,19 @@ _PORTABLE = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)(\.|$))\w[\w.@+-]{0,79}
 
 @dataclass(frozen=True)
 class Manifest:
-    """What a folder keeps from one run to the next. `unmatched` maps a path to the reason."""
+    """What a folder keeps from one run to the next.
+
+    `course` is empty for the built-in one, and `secret` is a digest. `unmatched` maps a path to
+    the reason. `unfinished` is true from the start of a `grader grade` until its grading is done.
+    """
 
     assignment: str
     course: str
     seed: int = 0
     never_lower: bool = False
     unmatched: dict[str, str] = field(default_factory=dict)
+    secret: str = ""
+    unfinished: bool = False
 
 
 def file_stem(student: str) -> str:
@@ -46,6 +52,7 @@ class ResultsFolder:
         self.root = root = root.absolute()
         self.results = root / "results.json"
         self.grades = root / "grades.csv"
+        self.edited_grades = root / "grades-edited.csv"
         self.changes = root / "changes.csv"
         self.staff_page = root / "staff.html"
         self.feedback = root / "feedback.zip"
@@ -62,6 +69,12 @@ class ResultsFolder:
     @property
     def exists(self) -> bool:
         return self._manifest.is_file()
+
+    def owns(self, path: Path) -> bool:
+        """Whether this path is one of the folder's own files, or lies in one of its folders."""
+        own = {each.name.casefold() for each in vars(self).values() if each.parent == self.root}
+        inside = path.is_relative_to(self.root) and path.relative_to(self.root).parts
+        return bool(self.exists and inside and inside[0].casefold() in own)
 
     def record(self, student: str) -> Path:
         return self.records / f"{file_stem(student).lower()}.jsonl"
@@ -110,7 +123,7 @@ class ResultsFolder:
     def _locked(self) -> Iterator[None]:
         """SQLite's lock is portable, ends with its process, and is not inherited by a fork."""
         self.state.mkdir(parents=True, exist_ok=True)
-        with closing(sqlite3.connect(self.state / "lock", timeout=0)) as lock:
+        with closing(sqlite3.connect(self.state / "lock", timeout=0.1)) as lock:
             try:
                 lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
             except sqlite3.Error as error:
@@ -127,9 +140,12 @@ class ResultsFolder:
         files = (self.results, self.grades, self.changes, self.staff_page, self.feedback)
         clashes = [path for path in files if path.exists()]
         for folder in (self.reports, self.state):
-            if folder.is_file() or any(each.name != "lock" for each in folder.glob("[!.]*")):
+            if folder.is_file() or any(
+                not each.name.startswith("lock") for each in folder.glob("[!.]*")
+            ):
                 clashes.append(folder)
-        if clashes:
+        # A run that started a moment ago may have just made them.
+        if clashes and not self.exists:
             raise GraderError(
                 f"{self.root} is not a results folder, and grading would overwrite its "
                 f"{', '.join(path.name for path in clashes)}. Give --out a new folder."

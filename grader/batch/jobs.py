@@ -25,6 +25,10 @@ class Job:
     record: StoredResult
     work: Upload | dict[str, bytes] | GraderError | None = None
 
+    @property
+    def case_seed(self) -> int:
+        return self.seed + self.record.draw
+
     def with_files(self) -> "Job":
         """Read the upload, so that the job can go to a machine without this disk."""
         if not isinstance(self.work, Upload):
@@ -56,12 +60,14 @@ def do_jobs(desk: Desk, jobs: list[Job]) -> list[FinishedJob]:
 
 
 def _grade(desk: Desk, job: Job) -> Result | None:
-    grader, student = desk.grader(job.assignment, job.seed), job.record.origin.student
+    grader, student = desk.grader(job.assignment, job.case_seed), job.record.origin.student
     work = job.with_files().work
     if isinstance(work, GraderError):
         return grader.ungraded(student, work)
     try:
-        return grader.grade(work, student) if isinstance(work, dict) else None
+        return (
+            grader.grade(work, student, other_ids=job.entry.ids) if isinstance(work, dict) else None
+        )
     except ConfinementUnavailable:
         raise
     except Exception as fault:

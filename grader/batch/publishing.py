@@ -5,18 +5,19 @@ import json
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import astuple, dataclass, field, replace
+from pathlib import Path
 
 from ..files import replacing, write_atomically
 from ..grades import spreadsheet
 from ..grades.grades import Grade
 from ..grades.people import id_of
 from ..grades.regrades import Difference, changed
-from ..grades.statistics import ClassStatistics, Row
+from ..grades.statistics import ClassStatistics, Mention, Row
 from ..grading.results import RESULTS_FORMAT
-from ..grading.words import write_points
 from ..lms.feedback import write_feedback_archive
 from ..report.staff import render_staff_page
 from .class_state import ClassState
+from .concerns import class_concerns, student_concerns
 from .dispatch import Progress, do_due_jobs
 from .folder import ResultsFolder, report_name, write_json
 from .stored_results import StoredResult
@@ -28,12 +29,15 @@ from .workers.worker_state import Desk
 
 @dataclass
 class _Published:
-    """What the last complete run gave out, with fingerprints of the reports and of the rest."""
+    """What the last complete run gave out, with digests of the files that it wrote."""
 
     scores: dict[str, float | None] = field(default_factory=dict)
     maximums: dict[str, float] = field(default_factory=dict)
     reports: str = ""
     tables: str = ""
+    grades: str = ""
+    archive: str = ""
+    staff_tables: str = ""
     archive_notes: list[str] = field(default_factory=list)
     concerns: list[tuple[str, list[str]]] = field(default_factory=list)
 
@@ -43,59 +47,103 @@ def bring_up_to_date(
 ) -> Summary:
     """The step that ends every command: do the jobs that are due, then write the class's files."""
     warnings = [
-        f"{state.entry(student).label} has new work, to which earlier adjustments still apply."
-        for student in state.tables.adjustments
+        f"{state.entry(student).label} has new work, to which {what} still apply."
+        for student, what in _entered_for_an_upload(state)
         if state.has_new_work(student)
     ]
     state.tables.remember()
     graded = do_due_jobs(state, desk, settings, progress)
+    state.folder.write_manifest(state.manifest)
     summary = _publish(state)
     return replace(summary, graded=tuple(graded), notes=(*warnings, *summary.notes))
+
+
+def is_current(folder: ResultsFolder) -> bool:
+    """Whether results.json was written from the two tables as they are now."""
+    return _last_published(folder).staff_tables == _staff_tables_digest(folder)
+
+
+def _staff_tables_digest(folder: ResultsFolder) -> str:
+    return _digest(folder.extensions) + _digest(folder.adjustments)
+
+
+def _entered_for_an_upload(state: ClassState) -> Iterator[tuple[str, str]]:
+    for student in state.tables.adjustments:
+        yield student, "earlier adjustments"
+    for student, extension in state.tables.extensions.items():
+        if extension.submitted:
+            yield student, "the earlier --submitted time and its lateness"
 
 
 def _publish(state: ClassState) -> Summary:
     folder = state.folder
     before = _last_published(folder)
-    now = replace(before, reports=state.fingerprint())
+    now = replace(before, reports=state.fingerprint(), staff_tables=_staff_tables_digest(folder))
+    notes = _keep_edited_grades(folder, before)
+    stale_tables = now.reports != before.reports or before.tables != _tables_fingerprint(state)
+    stale_archive = now.reports != before.reports or before.archive != _digest(folder.feedback)
+    if stale_tables or stale_archive:
+        # If this run is cut short, no later one may take the new files for the old.
+        write_json(folder.published, vars(replace(before, reports="", grades="")))
     statistics = None
-    if now.reports != before.reports or before.tables != _tables_fingerprint(state):
+    if stale_tables:
         statistics = ClassStatistics()
         now.scores, now.maximums = {}, {}
         _write_tables(state, statistics, now)
         _write_staff_page(state, statistics)
-        now.tables = _tables_fingerprint(state)
+        now.tables, now.grades = _tables_fingerprint(state), _digest(folder.grades)
         now.concerns = [(cause, list(map(str, who))) for cause, who in statistics.concerns()]
-    if now.reports != before.reports or not folder.feedback.exists():
-        # If this run is cut short, no later one may take the new archive for the old.
-        write_json(folder.published, vars(replace(before, reports="")))
+    if stale_archive:
         reports = ((state.origins[id], folder.report(id)) for id in now.scores)
         now.archive_notes = write_feedback_archive(folder.feedback, reports)
+        now.archive = _digest(folder.feedback)
     if changes := _changes(state, before, now):
         with replacing(folder.changes) as file:
             heading = ("student", "name", "before", "after", "max_before", "max_after")
             spreadsheet.write_csv(file, [heading, *map(astuple, changes)])
     write_json(folder.published, vars(now))
-    return Summary(
-        now.scores, changes, dict(now.concerns), statistics, state, tuple(now.archive_notes)
-    )
+    notes += now.archive_notes
+    return Summary(now.scores, changes, dict(now.concerns), statistics, state, tuple(notes))
+
+
+def _keep_edited_grades(folder: ResultsFolder, before: _Published) -> list[str]:
+    """Marks typed into grades.csv do not count, but must not vanish in silence."""
+    if not before.grades or _digest(folder.grades) in ("", before.grades):
+        return []
+    folder.grades.replace(folder.edited_grades)
+    return [
+        f"Edits to {folder.grades.name} change no grade: enter them in {folder.adjustments.name}. "
+        f"Your version is kept as {folder.edited_grades.name}."
+    ]
 
 
 def _tables_fingerprint(state: ClassState) -> str:
     """Covers the files themselves, so that one that was edited or deleted is written again."""
-    folder, digest = state.folder, hashlib.sha256(ascii(list(_class_concerns(state))).encode())
-    digest.update(ascii(state.absent).encode())
-    for path in (folder.results, folder.grades, folder.staff_page):
-        with suppress(FileNotFoundError), path.open("rb") as file:
-            while block := file.read(1 << 20):
-                digest.update(block)
-    return digest.hexdigest()
+    files = map(_digest, (state.folder.results, state.folder.grades, state.folder.staff_page))
+    parts = (*class_concerns(state), *state.absent, *files)
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()
+
+
+def _digest(path: Path) -> str:
+    """Empty for a missing file."""
+    digest = hashlib.sha256()
+    with suppress(FileNotFoundError), path.open("rb") as file:
+        while block := file.read(1 << 20):
+            digest.update(block)
+        return digest.hexdigest()
+    return ""
 
 
 def _write_tables(state: ClassState, statistics: ClassStatistics, now: _Published) -> None:
     """Also fills in `now`'s scores. results.json has a line a submission, and is streamed."""
     assignment, folder = state.grader.assignment, state.folder
     ids = spreadsheet.item_ids(assignment)
-    head = {"format": RESULTS_FORMAT, "assignment": assignment.id, "seed": state.manifest.seed}
+    head = {
+        "format": RESULTS_FORMAT,
+        "assignment": assignment.id,
+        "title": assignment.spec.title,
+        "seed": state.manifest.seed,
+    }
     with replacing(folder.results) as results, replacing(folder.grades) as grades:
         write_row = spreadsheet.row_writer(grades)
         write_row(spreadsheet.header(ids))
@@ -108,16 +156,17 @@ def _write_tables(state: ClassState, statistics: ClassStatistics, now: _Publishe
             write_row(spreadsheet.table_row(student, people, cells, ids))
             row = Row(entry.label, grade.result, grade.score, report_name(student))
             statistics.add(row)
-            for cause, detail in _concerns(state, entry, record, grade):
+            for cause, detail in student_concerns(state, entry, record, grade):
                 statistics.flag(cause, row.name, row.href, detail)
             now.scores[student], now.maximums[student] = grade.score, grade.max_score
         for person in state.absent:
             write_row(spreadsheet.table_row(id_of(person), [person], {}, ids))
+            statistics.add_outcome(Mention(str(person)), None, assignment.points, "")
         results.write(b"\n]}\n")
 
 
 def _write_staff_page(state: ClassState, statistics: ClassStatistics) -> None:
-    for cause, name, detail in _class_concerns(state):
+    for cause, name, detail in class_concerns(state):
         statistics.flag(cause, name, detail=detail)
     page = render_staff_page(statistics, state.grader.assignment.spec.title)
     write_atomically(state.folder.staff_page, page)
@@ -130,31 +179,6 @@ def _grades(state: ClassState) -> Iterator[tuple[StudentEntry, StoredResult, Gra
             yield entry, record, entry.grade(spec, record, record.slim_result())
         else:
             state.damaged.append(state.folder.record(student))
-
-
-def _concerns(
-    state: ClassState, entry: StudentEntry, record: StoredResult, grade: Grade
-) -> Iterator[tuple[str, str]]:
-    if record.grading != state.grader.fingerprint:
-        yield "Graded before the assignment or the seed changed: give their files again", ""
-    if grade.lateness.doubt:
-        cause = "Marked late by the LMS with no time: `grader adjust --submitted` records it"
-        yield cause, grade.lateness.doubt
-    if grade.held:
-        yield "Score held by --never-lower", f"{write_points(grade.held)} above the regrade"
-    for note in entry.origin.notes:
-        yield "Notes on the download", note
-
-
-def _class_concerns(state: ClassState) -> Iterator[tuple[str, str, str]]:
-    for path in state.damaged:
-        yield "Stored result is damaged: give their files again", path.stem, ""
-    for student, place in state.tables.strays:
-        yield "Extension or adjustment that matches no submission", student, place
-    for place, reason in sorted(state.manifest.unmatched.items()):
-        yield "Files that match no student", place, reason
-    for person in state.absent:
-        yield "On the roster, with no submission", str(person), ""
 
 
 def _changes(state: ClassState, before: _Published, now: _Published) -> tuple[Difference, ...]:

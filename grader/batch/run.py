@@ -42,28 +42,30 @@ def grade_class(
         if not settings.scheduler and local_workers(settings, len(found.uploads)) == 1:
             runner.start()
 
-        from ..course.course import Course
         from ..lms.roster import read_roster
         from .class_state import ClassState
+        from .folder_course import course_for, with_course
         from .publishing import bring_up_to_date
         from .workers.worker_state import Desk
 
-        desk = Desk(course if isinstance(course, Course) else Course(course), runner)
-        # An unknown assignment or a bad roster is refused before any folder is made.
+        # A wrong course, an unknown assignment or a bad roster is refused before a folder is made.
+        _earlier_manifest(folder, assignment)
+        desk = Desk(course_for(folder, course), runner)
         desk.grader(assignment)
         people = read_roster(Path(roster)) if roster else None
         with folder.claimed():
+            # Another run may have started the folder in the meantime.
             earlier = _earlier_manifest(folder, assignment)
-            manifest = Manifest(
-                assignment,
-                str(desk.course.root),
-                earlier.seed if seed is None else seed,
-                earlier.never_lower if never_lower is None else never_lower,
-                unmatched_after(earlier.unmatched, given, found),
+            manifest = replace(
+                with_course(earlier, course_for(folder, desk.course)),
+                seed=earlier.seed if seed is None else seed,
+                never_lower=earlier.never_lower if never_lower is None else never_lower,
+                unmatched=unmatched_after(earlier.unmatched, given, found),
+                unfinished=False,
             )
             grader = desk.grader(assignment, manifest.seed)
-            state = ClassState(folder, manifest, grader, found.uploads, people)
-            folder.write_manifest(manifest)
+            state = ClassState(folder, manifest, grader, found.uploads, people, worksheet=people)
+            folder.write_manifest(replace(manifest, unfinished=True))
             if roster:
                 write_atomically(folder.roster, Path(roster).read_bytes())
             summary = bring_up_to_date(state, desk, settings, progress)

@@ -15,10 +15,10 @@ from ..errors import GraderError
 from ..files import write_atomically
 from ..grades.marks import Adjustment, check_points
 from ..grades.matching import Submitters
-from ..grades.people import Origin
+from ..grades.people import Origin, Person
 from ..grades.spreadsheet import safe_cell
 from ..grading.grader import Grader
-from ..lms.tables import Row, Table, number_in, read_table
+from ..lms.tables import EXCEL_ENCODING, Row, Table, id_in, number_in, read_table
 from .folder import ResultsFolder, write_json
 from .stored_results import read_record
 from .student_entry import Extension
@@ -44,12 +44,10 @@ class StaffTable:
     path: Path
     columns: tuple[str, ...]
 
-    def start(self) -> None:
-        if not self.path.exists() or not self.path.read_bytes().strip(b"\xef\xbb\xbf\r\n\t ,;"):
-            write_atomically(self.path, "\ufeff" + ",".join(self.columns) + "\r\n")
-
     def rows(self) -> Iterator[tuple[str, dict[str, str]]]:
         """Each row's place, for messages, and its text under each column."""
+        if self._start():
+            return
         table = self._table()
         places = {name: _column(table, name) for name in self.columns}
         self._refuse_misspelt_headings(table, places)
@@ -63,10 +61,13 @@ class StaffTable:
             yield place, {name: row[at].removeprefix("'") for name, at in places.items()}
 
     def append(self, entry: Mapping[str, str]) -> None:
-        """The table keeps its own title, separator, encoding and columns."""
+        """The table keeps its own title, separator and columns."""
         table = self._table()
         missing = [name for name, text in entry.items() if text and _column(table, name) is None]
         table = replace(table, header=[*table.header, *missing])
+        if table.style.encoding == EXCEL_ENCODING:
+            # It cannot hold every name or comment.
+            table = replace(table, style=replace(table.style, encoding="utf-8-sig"))
         cells = {
             _column(table, name): text if name in ("set", "add") else safe_cell(text)
             for name, text in entry.items()
@@ -84,9 +85,22 @@ class StaffTable:
                 f"Expected {', '.join(self.columns)}."
             )
 
+    def _start(self) -> bool:
+        """Write the header if the file is missing or blank. True if it holds only that."""
+        header = ("\ufeff" + ",".join(self.columns) + "\r\n").encode()
+        content = self.path.read_bytes() if self.path.exists() else b""
+        if is_blank := not content.strip(b"\xef\xbb\xbf\r\n\t ,;"):
+            write_atomically(self.path, header)
+        return is_blank or content == header
+
     def _table(self) -> Table:
-        self.start()
+        self._start()
         return read_table(self.path, ("student", *_SYNONYMS["student"]))
+
+
+def find_student(people: Submitters, typed: str) -> Origin | Person | None:
+    """Also takes an id as a spreadsheet saves it, such as 4101.0."""
+    return people.find(typed.strip()) or people.find(id_in(typed.strip()))
 
 
 def _column(table: Table, name: str) -> int | None:
@@ -162,7 +176,7 @@ class StaffTables:
             try:
                 if not cells["student"]:
                     raise ValueError("expected a student")
-                found = self._people.find(cells["student"])
+                found = find_student(self._people, cells["student"])
                 take(found.student if isinstance(found, Origin) else None, cells)
             except ValueError as error:
                 raise GraderError(f"{table.path.parent / place}: {error}") from None
@@ -174,11 +188,14 @@ class StaffTables:
         """The id and the worth of one of this student's items, or of the total."""
         if typed.lower() in ("", "total"):
             return "", self._grader.assignment.points
-        items = self._grader.ungraded(student, GraderError()).items
+        # With pools, the stored result knows what the student was handed.
+        record = read_record(self._folder.record(student))
+        drawn = self._grader.ungraded(student, GraderError()).items
+        items = [*drawn, *(record.slim_result().items if record else ())]
         for item in items:
             if typed.casefold() in (item.id.casefold(), item.title.casefold()):
                 return item.id, item.max_score
-        ids = [item.id for item in items]
+        ids = list(dict.fromkeys(item.id for item in items))
         hint = suggestion(typed, ids) or f"; they have {', '.join(ids)}"
         raise ValueError(f"{student} has no exercise or question `{typed}`{hint}")
 

@@ -14,8 +14,12 @@ from ..grades.people import Origin
 from ..grades.regrades import Scores, held_after
 from ..grading.results import Result
 from ..grading.results_json import result_from_json, result_to_json
+from ..lms.gradebooks import SubmissionStatus
 
-_PLAIN_FIELDS = ("upload", "grading", "scores", "earlier", "holds", "replaces")
+_PLAIN_FIELDS = (
+    *("upload", "grading", "scores", "earlier", "holds", "replaces"),
+    *("draw", "packages", "ids", "previous_scores", "previous_time"),
+)
 
 
 @dataclass(frozen=True)
@@ -24,7 +28,10 @@ class StoredResult:
 
     `earlier` has the gradings that this upload stood at before its last regrade, and `holds`
     keeps the total from falling below theirs. `replaces` is the fingerprint of an LMS upload
-    whose place a loose file took.
+    whose place a loose file took. `draw` is added to the folder's seed to give this upload's
+    cases, and `packages` is a digest of what was installed then. `ids` are those that the student
+    was known by. `status` is from Moodle's worksheet.
+    `previous_scores` and `previous_time` are those of the student's upload before this.
     """
 
     origin: Origin
@@ -34,6 +41,12 @@ class StoredResult:
     earlier: list[Scores] = field(default_factory=list)
     holds: bool = False
     replaces: str = ""
+    draw: int = 0
+    packages: str = ""
+    ids: list[str] = field(default_factory=list)
+    status: SubmissionStatus | None = None
+    previous_scores: dict[str, float | None] = field(default_factory=dict)
+    previous_time: str = ""
     slim_json: bytes = b""
     whole_json: bytes = b""
 
@@ -49,6 +62,14 @@ class StoredResult:
     def held_after_regrade(self) -> list[Scores]:
         """They are kept even if not held, since `--never-lower` may be given afterwards."""
         return held_after(self.slim_result(), self.earlier if self.is_faulty else self.held)
+
+    def may_gain_from(self, packages: str) -> bool:
+        """Whether code lost marks under other packages. Version 0.1.0 did not record them."""
+        if self.packages == packages:
+            return False
+        if not self.packages:
+            return b"ModuleNotFoundError" in self.whole_json
+        return any(each.status != "passed" for each in self.slim_result().exercises)
 
     def slim_result(self) -> Result:
         return result_from_json(json.loads(self.slim_json))
@@ -68,6 +89,7 @@ class StoredResult:
     @cached_property
     def content(self) -> bytes:
         head = {name: getattr(self, name) for name in _PLAIN_FIELDS}
+        head["status"] = self.status and vars(self.status)
         written = json.dumps({"origin": self.origin.to_json(), **head}).encode()
         body = b"\n".join((written, self.slim_json, self.whole_json, b""))
         return _checksum(body) + b"\n" + body
@@ -89,6 +111,7 @@ def read_record(path: Path) -> StoredResult | None:
     head, slim_json, whole_json, _ = body.split(b"\n")
     fields = json.loads(head)
     origin = Origin.from_json(fields.pop("origin"))
+    fields["status"] = SubmissionStatus(**fields["status"]) if fields.get("status") else None
     record = StoredResult(origin, **fields, slim_json=slim_json, whole_json=whole_json)
     if isinstance(fields["earlier"], dict):
         return replace(record, earlier=_with_maximums(fields["earlier"], record))

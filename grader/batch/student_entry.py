@@ -11,6 +11,7 @@ from ..grades.grades import Attempt, Grade, grade_attempt
 from ..grades.marks import Adjustment
 from ..grades.people import Origin
 from ..grading.results import ExerciseResult, QuestionResult, Result
+from ..lms.gradebooks import SubmissionStatus
 from .folder import report_name
 from .stored_results import StoredResult
 
@@ -34,11 +35,22 @@ class StudentEntry:
     extension: Extension
     adjustments: tuple[Adjustment, ...]
     edition: str
+    status: SubmissionStatus | None = None
 
     @property
     def name(self) -> str:
         people = self.origin.members or [self.origin.person]
         return ", ".join(filter(None, (person.name for person in people)))
+
+    @property
+    def ids(self) -> list[str]:
+        """Everything that a handout may have been drawn for, from the download and the roster."""
+        known = (
+            id
+            for person in (self.origin.person, *self.origin.members)
+            for id in (*person.ids, *person.labels, person.name, person.email.partition("@")[0])
+        )
+        return list(dict.fromkeys(filter(None, known)))
 
     @property
     def label(self) -> str:
@@ -51,7 +63,10 @@ class StudentEntry:
 
     def grade(self, spec: DeadlineSpec, record: StoredResult, result: Result) -> Grade:
         attempt = Attempt(result, self.arrived, self.adjustments, record.held, self.origin.late)
-        return grade_attempt(attempt, Deadline(spec, self.extension.until, self.extension.waived))
+        until = self.extension.until
+        if not until and self.status and self.status.extension:
+            until = datetime.fromisoformat(self.status.extension).replace(tzinfo=spec.zone)
+        return grade_attempt(attempt, Deadline(spec, until, self.extension.waived))
 
     def stamp(self, record: StoredResult) -> bytes:
         """The last line of a report, which shows whether it is still up to date."""
@@ -79,6 +94,7 @@ def results_entry(entry: StudentEntry, grade: Grade) -> dict[str, Any]:
         "notes": result.notes,
         "exercises": [_exercise(each) for each in result.exercises],
         "questions": [_question(each) for each in result.questions],
+        "seed": result.seed,
         "origin": entry.origin.to_json(),
     }
 

@@ -8,6 +8,8 @@ from ..grades.statistics import ClassStatistics
 from ..grading.results import ExerciseResult, QuestionResult
 from ..grading.words import STATUS_LABELS, write_points, write_score
 from ..values.markup import printable
+from .concerns import NOT_ON_ROSTER
+from .folder_course import describe_course
 from .summary import Summary
 
 _MOST_LISTED = 10
@@ -19,7 +21,9 @@ def class_text(summary: Summary) -> str:
     given = summary.given
     one = _student(summary, given[0]) if len(given) == 1 else ()
     if one and len(summary.scores) == 1:
-        return _joined([*one, *_attention(summary), *_changes(summary), *_notes(summary)])
+        return _joined(
+            [*one, *_attention(summary), *_changes(summary), *_notes(summary), _course(summary)]
+        )
     overview = (*_counts(summary), *(() if one else _distribution(summary.statistics)))
     rest = (*_attention(summary), *_changes(summary), *_notes(summary), *_files(summary))
     return _joined([*one, *overview, *rest])
@@ -28,9 +32,23 @@ def class_text(summary: Summary) -> str:
 def adjustment_text(summary: Summary, *, brief: bool) -> str:
     changes = list(_changes(summary)) or ["No final score changed."]
     if not brief:
-        return _joined([*changes, *_attention(summary), *_files(summary)])
-    left = (f"  {_one_line(cause)} ({len(who)})" for cause, who in summary.concerns.items())
-    return _joined([*changes, "\nStill on the staff page" * bool(summary.concerns), *left])
+        return _joined([*changes, *_attention(summary), *_notes(summary), *_files(summary)])
+    return _joined([*changes, *_notes(summary), *_causes(summary)])
+
+
+def refresh_text(summary: Summary) -> str:
+    """For a command that brings the folder up to date on its way. Empty if all is well."""
+    return _joined([*_changes(summary), *_notes(summary), *_causes(summary)])
+
+
+def _causes(summary: Summary) -> Iterator[str]:
+    if summary.concerns:
+        yield "\nStill on the staff page"
+    yield from (f"  {_one_line(cause)} ({len(who)})" for cause, who in summary.concerns.items())
+
+
+def _course(summary: Summary) -> str:
+    return f"\nGraded with {describe_course(summary.state.grader.assignment.course.root)}."
 
 
 def _joined(lines: Sequence[str]) -> str:
@@ -66,7 +84,9 @@ def _counts(summary: Summary) -> Iterator[str]:
     total, given, graded = len(summary.scores), len(summary.given), len(summary.graded)
     parts = {"graded now": graded, "unchanged": given - graded, "from earlier runs": total - given}
     counts = ", ".join(f"{count} {words}" for words, count in parts.items() if count)
-    yield f"{summary.state.grader.assignment.spec.title}: {total} submissions ({counts})"
+    unknown = len(summary.concerns.get(NOT_ON_ROSTER, ()))
+    title, extra = summary.state.grader.assignment.spec.title, f", {unknown} not on the roster"
+    yield f"{title}: {total} submissions ({counts}){extra if unknown else ''}"
 
 
 def _distribution(statistics: ClassStatistics | None) -> Iterator[str]:
@@ -108,7 +128,8 @@ def _notes(summary: Summary) -> Iterator[str]:
 
 def _files(summary: Summary) -> Iterator[str]:
     folder = summary.state.folder
-    yield f"\nStaff page: {_shown(folder.staff_page)}"
+    yield _course(summary)
+    yield f"Staff page: {_shown(folder.staff_page)}"
     yield f"Grades:     {_shown(folder.grades)}"
     yield f"Feedback:   {_shown(folder.feedback)}"
 

@@ -5,10 +5,11 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+from ..batch.folder import ResultsFolder
 from ..errors import GraderError
 from ..lms.filling import FillReport, candidate_columns, fill, is_for_assignment, read_scores
 from ..lms.gradebooks import Column, read_gradebook
-from ..lms.roster import read_roster
+from ..lms.roster import Roster, read_roster
 from ..lms.tables import number_in
 
 
@@ -23,17 +24,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    if options.out.is_dir():
-        raise GraderError(f"{options.out} is a folder. Give --out the name of a file.")
-    if options.out.name == "results.json":
-        raise GraderError("That name belongs to the grader's results. Give --out another.")
-    if options.out.exists() and options.out.samefile(options.into):
-        raise GraderError("The export is your record of the earlier grades. Give --out a new name.")
-    names, scores = read_scores(options.results)
-    if options.roster:
-        roster = read_roster(options.roster)
-        scores = [replace(score, origin=roster.identify(score.origin)) for score in scores]
+    _check_target(options)
     gradebook = read_gradebook(options.into)
+    roster = read_roster(options.roster) if options.roster else None
+    worksheet = Roster(gradebook.people, gradebook.statuses) if gradebook.statuses else roster
+    _refresh(options.results, options.course, worksheet)
+    names, scores = read_scores(options.results)
+    if roster:
+        scores = [replace(score, origin=roster.identify(score.origin)) for score in scores]
     candidates = candidate_columns(gradebook, names, options.column)
     column = _choose(candidates)
     report = fill(gradebook, replace(column, maximum=options.out_of or column.maximum), scores)
@@ -55,6 +53,43 @@ def run(options: argparse.Namespace) -> int:
     count = f"{len(report.filled)} of {len(gradebook.students)}"
     _say(f"Filled {count} rows of {column.heading}: {options.out}")
     return 0
+
+
+def _check_target(options: argparse.Namespace) -> None:
+    out = options.out.resolve()
+    if out.is_dir():
+        raise GraderError(f"{options.out} is a folder. Give --out the name of a file.")
+    if out.name == "results.json" or any(ResultsFolder(each).owns(out) for each in out.parents):
+        raise GraderError(f"{options.out} belongs to a results folder. Give --out another name.")
+    if out.exists() and out.samefile(options.into):
+        raise GraderError("The export is your record of the earlier grades. Give --out a new name.")
+    if out.exists() and options.roster and out.samefile(options.roster):
+        raise GraderError(f"{options.out} is the roster. Give --out a new name.")
+
+
+def _refresh(results: Path, course: str | None, worksheet: Roster | None) -> None:
+    """Take up edited tables, a changed deadline and a worksheet's times before scores are read."""
+    folder = ResultsFolder(results.parent if results.name == "results.json" else results)
+    if not folder.exists:
+        return
+    from ..batch.adjusting import Results
+    from ..batch.folder_course import CourseUnavailable
+    from ..batch.publishing import is_current
+    from ..batch.terminal import refresh_text
+
+    if folder.read_manifest().unfinished:
+        raise GraderError(
+            f"`grader grade` has not finished with {folder.root}, so some scores may be old. "
+            "Let it end, or run it again."
+        )
+    try:
+        text = refresh_text(Results(folder.root, course).refresh(worksheet))
+    except CourseUnavailable:
+        if (worksheet and worksheet.statuses) or not is_current(folder):
+            raise
+        text = "The course is not at hand, so these are the scores of the last run."
+    if text:
+        print(text, end="\n\n")
 
 
 def _maximum(text: str) -> float:

@@ -132,8 +132,9 @@ class Suite:
 
     @cached_property
     def easiest_first(self) -> list[int]:
-        """The cases' indices, from the one easiest to work by hand."""
-        return sorted(range(len(self.cases)), key=lambda index: _effort(self.cases[index]))
+        """The cases' indices, from the one easiest to work by hand. Those never shown go last."""
+        keys = [(case.fixed, _effort(case)) for case in self.cases]
+        return sorted(range(len(keys)), key=keys.__getitem__)
 
 
 def _effort(case: Case) -> tuple[float, bool, float]:

@@ -1,5 +1,6 @@
 """Finding a person among the rows of a roster or gradebook, without ever guessing."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -27,7 +28,10 @@ class Directory:
             return self._look_up(["canvas_id"], [person.canvas_id])
         if person.participant and "participant" in self._index:
             # A group's number looks like a participant's, so the name must not disagree.
-            return self._agreeing(self._look_up(["participant"], [person.participant]), person)
+            # Under blind marking there is none, and then a row with a group is not its row.
+            found = self._agreeing(self._look_up(["participant"], [person.participant]), person)
+            rows = ((at, self.people[at]) for at in found)
+            return [at for at, row in rows if row.name or person.group or not row.group]
         return self._by_id(person) or self._by_name(person)
 
     def group_of(self, origin: Origin) -> list[int]:
@@ -41,7 +45,7 @@ class Directory:
             row = self.people[found[0]]
             own = {form for name in (row.name, *row.ids, *row.labels) for form in spellings(name)}
             names = {name for name in names if squashed(name) not in own and not name.isdigit()}
-        members = self._look_up(["group"], map(squashed, names))
+        members = self._one_group(self._look_up(["group"], map(squashed, names)), names)
         return members if origin.lms == "moodle" or set(found) <= set(members) else []
 
     def authors(self, origin: Origin) -> list[tuple[Person, list[int]]]:
@@ -49,6 +53,19 @@ class Directory:
         if not origin.members and (group := self.group_of(origin)):
             return [(self.people[position], [position]) for position in group]
         return [(person, self.find(person)) for person in origin.members or [origin.person]]
+
+    def _one_group(self, members: list[int], names: set[str]) -> list[int]:
+        """Groups 1.1 and 11 have the same letters and digits, so punctuation must then decide."""
+        keys = set(map(squashed, names))
+        groups = {
+            at: _as_file_name(group)
+            for at in members
+            for group in (self.people[at].group, *self.people[at].group.split(","))
+            if squashed(group) in keys
+        }
+        if len(set(groups.values())) < 2:
+            return members
+        return [at for at in members if groups[at] in map(_as_file_name, names)]
 
     def _by_id(self, person: Person) -> list[int]:
         typed = [person.email, person.username, person.sid, *person.labels]
@@ -136,6 +153,11 @@ def names_agree(person: Person, row: Person) -> bool:
         return True
     shared = set(words_of(person.name)) & set(words_of(" ".join((row.name, *row.labels))))
     return any(not word.isdigit() for word in shared)
+
+
+def _as_file_name(group: str) -> str:
+    """Without letter case, spaces and the characters that an LMS drops from file names."""
+    return re.sub(r"""[\s_&<>"`|':\\/]""", "", group.casefold())
 
 
 def _differ(first: str, second: str) -> bool:

@@ -56,7 +56,8 @@ def assess(suite: Suite, run: Run, points: float) -> ExerciseResult:
         return replace(result, status="passed", load_error=None)
     if run.stop:
         status: Status = "timeout" if run.stop.reason in ("cpu", "wall") else "error"
-        stopped = unanswered_case(suite.cases[run.stopped[0]]) if run.stopped else None
+        case = suite.cases[run.stopped[0]] if run.stopped else None
+        stopped = replace(unanswered_case(case), fixed=case.fixed) if case else None
         headline = Headline("run", run.stop.message, _STOP_ADVICE.get(run.stop.reason, ""))
         return _with_headline(replace(result, case=stopped), status, headline)
     answers = [
@@ -92,6 +93,7 @@ def _explained(result: ExerciseResult, evidence: Evidence) -> ExerciseResult:
     case = None
     with evidence.recording_faults("failing_case"):
         case = failing_case(answer, smallest=answer is evidence.failing[0])
+        case = replace(case, fixed=answer.case.fixed)
     figures = draw_figures(evidence, answer)
     faults = "\n".join(evidence.faults) or None
     shown = replace(result, case=case, figures=figures, staff_message=faults)

@@ -60,6 +60,7 @@ class FailingCase:
     """The smallest failing case that displays the headline, with each value written as text.
 
     `wrong` names the results that differ. Unless `smallest`, a smaller case fails in another way.
+    A `fixed` case is a hidden one that recurs in every draw, so students never see it.
     """
 
     group: str
@@ -73,6 +74,7 @@ class FailingCase:
     printed: str = ""
     wrong: tuple[str, ...] = ()
     smallest: bool = True
+    fixed: bool = False
 
 
 @dataclass(frozen=True)

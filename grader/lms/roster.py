@@ -1,20 +1,18 @@
 """The list of a class: it adds what a download leaves out, and shows who handed in nothing."""
 
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ..grades.matching import Directory
 from ..grades.people import Origin, Person
-
-if TYPE_CHECKING:
-    from .gradebooks.model import SubmissionStatus
+from .gradebooks import SubmissionStatus, read_gradebook
 
 
 class Roster:
     def __init__(
-        self, people: Iterable[Person], statuses: "Mapping[str, SubmissionStatus] | None" = None
+        self, people: Iterable[Person], statuses: Mapping[str, SubmissionStatus] | None = None
     ) -> None:
         self.statuses = statuses or {}
         self.people = _without_repeats(people)
@@ -33,20 +31,31 @@ class Roster:
 
     def absent(self, origins: Iterable[Origin]) -> list[Person]:
         """Everyone who is not certainly an author of one of these submissions."""
-        authors = (author for origin in origins for author in self._directory.authors(origin))
-        present = {rows[0] for _, rows in authors if len(rows) == 1}
+        present = {position for origin in origins for position in self._rows_of(origin)}
         return [person for position, person in enumerate(self.people) if position not in present]
 
-    def unknown_authors(self, origin: Origin) -> list[Person]:
-        """The authors of a submission who fit no row, or more than one."""
-        return [author for author, rows in self._directory.authors(origin) if len(rows) != 1]
+    def unmatched(self, origins: Iterable[Origin]) -> Iterator[tuple[Origin, Person, list[int]]]:
+        """Each submission's authors who fit no row or several, with those rows."""
+        for origin in origins:
+            for author, rows in self._directory.authors(origin):
+                if len(rows) != 1:
+                    yield origin, author, rows
 
-    def status_of(self, origin: Origin) -> "SubmissionStatus | None":
+    def repeated(self, origins: Iterable[Origin]) -> list[tuple[Person, list[str]]]:
+        """Everyone who is an author of several submissions, with their ids."""
+        students = defaultdict(list)
+        for origin in origins:
+            for position in self._rows_of(origin):
+                students[position].append(origin.student)
+        return [(self.people[at], own) for at, own in students.items() if len(own) > 1]
+
+    def status_of(self, origin: Origin) -> SubmissionStatus | None:
         """What the worksheet says about this work. The members of a group share one status."""
-        rows = (rows[0] for _, rows in self._directory.authors(origin) if len(rows) == 1)
-        return next(
-            filter(None, (self.statuses.get(self.people[at].participant) for at in rows)), None
-        )
+        numbers = (self.people[position].participant for position in self._rows_of(origin))
+        return next(filter(None, map(self.statuses.get, numbers)), None)
+
+    def _rows_of(self, origin: Origin) -> list[int]:
+        return [rows[0] for _, rows in self._directory.authors(origin) if len(rows) == 1]
 
     def _completed(self, person: Person) -> Person:
         found = self._directory.find(person)
@@ -59,9 +68,6 @@ class Roster:
 
 
 def read_roster(path: Path) -> Roster:
-    # Imported here, so that a run without a roster does not pay for the readers of tables.
-    from .gradebooks import read_gradebook
-
     gradebook = read_gradebook(path)
     return Roster(gradebook.people, gradebook.statuses)
 

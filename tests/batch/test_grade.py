@@ -68,7 +68,7 @@ def test_only_what_changed_is_graded_again(room):
     (room.out / "grades.csv").write_text("edited by mistake")
     (room.out / "feedback.zip").unlink()
     room.grade()
-    assert contents(room.out) == before
+    assert contents(room.out) == before | {"grades-edited.csv": b"edited by mistake"}
     (room.out / "reports" / "s000.html").unlink()
     room.hand_in({"s002.py": RIGHT})
     said = room.grade()

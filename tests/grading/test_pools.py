@@ -1,8 +1,10 @@
+import json
 import re
 
 import pytest
 
 from grader import Course, Grader
+from grader.cli import main
 from grader.handout.build import Handouts
 from tests.course.questions.bank import FIXED, right_answers, write_bank
 from tests.courses import DOUBLE, DOUBLE_REFERENCE, write_course
@@ -83,3 +85,23 @@ def test_questions_follow_the_students_other_ids_too(tmp_path):
     work = {"hw.py": f"{name} = '2'".encode()}
     assert Grader(quiz).grade(work, "101").questions[0].status == "needs_marking"
     assert Grader(quiz).grade(work, "101", other_ids=["ann"]).questions[0].status == "failed"
+
+
+def test_a_moodle_download_of_handouts_drawn_by_username(hw, tmp_path):
+    for username, participant in STUDENTS.items():
+        folder = (
+            tmp_path / "class" / f"Student {username.title()}_{participant}_assignsubmission_file"
+        )
+        folder.mkdir(parents=True)
+        (folder / "hw.py").write_bytes(solved(hw, username)["hw.py"])
+    rows = [f"{username},Student {username.title()}" for username in STUDENTS]
+    (tmp_path / "roster.csv").write_text("\n".join(["username,name", *rows]))
+
+    def scores(*options):
+        words = ["grade", "hw", tmp_path / "class", "--out", tmp_path / "out", "--jobs", 1]
+        assert main([*map(str, [*words, "--course", hw.course.root, *options])]) == 0
+        results = json.loads((tmp_path / "out/results.json").read_bytes())
+        return [each["score"] for each in results["submissions"]]
+
+    assert scores() == [None] * 3
+    assert scores("--roster", tmp_path / "roster.csv") == [20] * 3

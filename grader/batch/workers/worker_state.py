@@ -7,6 +7,8 @@ from ...course.course import Course
 from ...grading.grader import Grader
 from .runner import LazyRunner
 
+_GRADERS_KEPT = 4
+
 
 class Desk:
     """A fork inherits all that is prepared. A pickled desk reads the course again."""
@@ -21,10 +23,14 @@ class Desk:
         return open_desk, (self.course.root, self.course.secret, self.runner)
 
     def grader(self, assignment_id: str, seed: int = 0) -> Grader:
-        if (assignment_id, seed) not in self._graders:
-            assignment = self.course.assignments[assignment_id]
-            self._graders[assignment_id, seed] = Grader(assignment, seed=seed, runner=self.runner)
-        return self._graders[assignment_id, seed]
+        """The graders last used are kept, since each holds its prepared cases."""
+        grader = self._graders.pop((assignment_id, seed), None) or Grader(
+            self.course.assignments[assignment_id], seed=seed, runner=self.runner
+        )
+        self._graders[assignment_id, seed] = grader
+        if len(self._graders) > _GRADERS_KEPT:
+            del self._graders[next(iter(self._graders))]
+        return grader
 
 
 def open_desk(root: Path, secret: str, runner: LazyRunner) -> Desk:

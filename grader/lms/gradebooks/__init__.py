@@ -4,11 +4,11 @@ from pathlib import Path
 
 from ...errors import GraderError
 from ..tables import find_table
-from .model import Column, Gradebook, is_email, is_person_heading
+from .model import Column, Gradebook, SubmissionStatus, is_email, is_person_heading
 from .moodle import PARTICIPANT, read_export, read_worksheet
 from .vendors import BLACKBOARD_COLUMN, read_blackboard, read_brightspace, read_canvas
 
-__all__ = ["Column", "Gradebook", "read_gradebook"]
+__all__ = ["Column", "Gradebook", "SubmissionStatus", "read_gradebook"]
 
 
 def read_gradebook(path: Path) -> Gradebook:

@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from datetime import datetime
+from dataclasses import dataclass, field, replace
 
 from ...grades.names import squashed
 from ...grades.people import Lms, Person
@@ -46,12 +45,24 @@ class Column:
 
 @dataclass(frozen=True)
 class SubmissionStatus:
-    """What Moodle's grading worksheet says about a student's work. The times have no zone."""
+    """What Moodle's grading worksheet says about a student's work.
 
-    submitted: datetime | None
+    The times are ISO text without a zone, or empty. `extension` is one granted in Moodle.
+    """
+
+    submitted: str
     late: bool
     draft: bool
-    extension: datetime | None
+    extension: str
+    modified_later: str = ""
+
+    def updated(self, newer: "SubmissionStatus") -> "SubmissionStatus":
+        """For the same files: they were there by the earliest time that any worksheet gave."""
+        if not self.submitted or "" < newer.submitted < self.submitted:
+            return newer
+        later = newer.submitted if newer.submitted > self.submitted else self.modified_later
+        late = newer.late if newer.submitted == self.submitted else self.late
+        return replace(newer, submitted=self.submitted, late=late, modified_later=later)
 
 
 @dataclass(frozen=True)

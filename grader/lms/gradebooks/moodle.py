@@ -66,13 +66,18 @@ def _modified_column(table: Table, maximum: int | None) -> int | None:
 
 def _status_in(row: Row, status: int | None, modified: int | None) -> SubmissionStatus:
     """The only date that a status can hold is the end of an extension."""
-    dates = (time_in(part.rpartition(": ")[2].strip(" -")) for part in row[status].split(" - "))
+    dates = (_iso_time(part.rpartition(": ")[2].strip(" -")) for part in row[status].split(" - "))
     return SubmissionStatus(
-        submitted=time_in(row[modified]),
+        submitted=_iso_time(row[modified]),
         late=bool(_LATE.search(row[status])),
         draft=bool(_DRAFT.match(row[status])),
-        extension=next(filter(None, dates), None),
+        extension=next(filter(None, dates), ""),
     )
+
+
+def _iso_time(text: str) -> str:
+    time = time_in(text)
+    return time.isoformat(" ", "minutes") if time else ""
 
 
 def _worksheet_roles(table: Table, grade: int | None) -> dict[str, int]:
