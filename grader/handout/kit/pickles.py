@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ...values import reduce_input
 from ...values.kinds.arrays import reduce_array
 
 _PROTOCOL = 4
@@ -24,7 +25,7 @@ class _Pickler(pickle.Pickler):
         if _is_numpys_named_tuple(value):
             return namedtuple, (value.__name__, value._fields)
         if type(value) is not np.ndarray:
-            return NotImplemented
+            return reduce_input(value)
         if value.dtype.hasobject:
             return np.array, (value.tolist(), "O")
         return reduce_array(value)

@@ -4,6 +4,7 @@ import pickle
 import numpy as np
 import pytest
 
+from grader.handout.kit import pickles
 from grader.values import Opaque, nudged_inputs, reduce_input
 from grader.values.codec import plain
 from grader.values.description import write_value
@@ -40,6 +41,7 @@ def test_any_tensor_arrives_as_its_values(change):
 def test_equal_tensors_pack_alike_and_arrive_as_they_were():
     first, second = (torch.ones(2, 3, dtype=torch.bfloat16, requires_grad=True) for _ in "ab")
     assert packed(first) == packed(second)
+    assert pickles.dumps(first, canonical=True) == pickles.dumps(second, canonical=True)
     arrived = pickle.loads(packed(first))
     assert (arrived.dtype, arrived.requires_grad) == (torch.bfloat16, True)
     assert torch.equal(arrived, first)
