@@ -12,7 +12,7 @@ from ..grades import spreadsheet
 from ..grades.grades import Grade
 from ..grades.people import id_of
 from ..grades.regrades import Difference, changed
-from ..grades.statistics import ClassStatistics, Mention, Row
+from ..grades.statistics import ClassStatistics, Mention, ScoredResult
 from ..grading.results import RESULTS_FORMAT
 from ..lms.feedback import write_feedback_archive
 from ..report.staff import render_staff_page
@@ -154,7 +154,7 @@ def _write_tables(state: ClassState, statistics: ClassStatistics, now: _Publishe
             people = entry.origin.members or [entry.origin.person]
             cells = spreadsheet.grade_cells(grade, assignment.spec.zone)
             write_row(spreadsheet.table_row(student, people, cells, ids))
-            row = Row(entry.label, grade.result, grade.score, report_name(student))
+            row = ScoredResult(entry.label, grade.result, grade.score, report_name(student))
             statistics.add(row)
             for cause, detail in student_concerns(state, entry, record, grade):
                 statistics.flag(cause, row.name, row.href, detail)

@@ -20,7 +20,7 @@ _BANDS = 10
 
 
 @dataclass(frozen=True)
-class Row:
+class ScoredResult:
     """`score` is final, or None while there is none. `href` leads to the student's report."""
 
     name: str
@@ -100,7 +100,7 @@ class Tally:
 class ClassStatistics:
     """Add every student before reading `items`."""
 
-    def __init__(self, rows: Iterable[Row] = ()) -> None:
+    def __init__(self, rows: Iterable[ScoredResult] = ()) -> None:
         self.max_score = 0.0
         self._students: list[tuple[Mention, float | None, float]] = []
         self._alike: dict[str, _Alike] = {}
@@ -108,7 +108,7 @@ class ClassStatistics:
         for row in rows:
             self.add(row)
 
-    def add(self, row: Row) -> None:
+    def add(self, row: ScoredResult) -> None:
         student = Mention(row.name, row.href)
         self.add_outcome(student, row.score, row.result.max_score, outcome_text(row.result))
 

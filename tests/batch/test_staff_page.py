@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from grader.grades.statistics import ClassStatistics, Row
+from grader.grades.statistics import ClassStatistics, ScoredResult
 from grader.grading.results import ExerciseResult, GroupResult, Headline, QuestionResult, Result
 from grader.report.staff import render_staff_page
 
@@ -15,7 +15,7 @@ def exercise(id, score, mistake=None):
 
 def row(name, *exercises, questions=()):
     result = Result(name, "hw", 0, exercises, questions)
-    return Row(name, result, result.score, f"reports/{name}.html")
+    return ScoredResult(name, result, result.score, f"reports/{name}.html")
 
 
 def test_discrimination_leaves_the_item_out_of_the_total():
