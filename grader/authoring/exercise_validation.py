@@ -10,7 +10,7 @@ from ..course.reference import Substitute
 from ..course.seeds import Seeds
 from ..course.suite import Case, Suite
 from ..course.suites import prepare
-from ..course.trials import solving
+from ..course.trials import MemoryLimit, solving
 from ..course.verdicts import judge
 from ..errors import CourseError
 from ..execution.loading import needed_source
@@ -123,7 +123,7 @@ class _SeedChecks:
         self._check_time("a plain loop over the inputs and results", loop, seed)
 
     def _run(self, suite: Suite, instead: Mapping[str, Function]) -> Run:
-        with self._exercise.beside_data():
+        with self._exercise.beside_data(), MemoryLimit(self._exercise):
             return run_live(suite.task, {**self._reference.solutions, **instead})
 
     def _try_right(

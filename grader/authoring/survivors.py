@@ -12,10 +12,9 @@ from ..course.exercise import Exercise
 from ..course.reference import guarded
 from ..course.suite import Suite
 from ..course.suites import prepare
-from ..course.trials import Solver
+from ..course.trials import open_solver
 from ..course.verdicts import judge
 from ..execution.protocol import Run, Runner
-from ..execution.runtime.live import live_executor
 from .changes import IsMatrix
 from .exercise_validation import run_as_upload, validation_seeds
 from .findings import Findings
@@ -111,11 +110,11 @@ def _matrices_seen(exercise: Exercise, suite: Suite) -> IsMatrix:
             node.left, node.right = watched(node.left), watched(node.right)
     scope: dict[str, Any] = {**vars(exercise.reference.module), "_watch": watch}
     seconds = 10 * exercise.spec.limits.seconds
-    with exercise.beside_data(), guarded(exercise.id, seconds), live_executor() as executor:
+    with exercise.beside_data(), guarded(exercise.id, seconds):
         exec(ast.unparse(tree), scope)
-        solver = Solver(exercise, executor, scope)
-        for case in suite.cases:
-            solver.outcome(case.call)
+        with open_solver(exercise, scope) as solver:
+            for case in suite.cases:
+                solver.outcome(case.call)
     return lambda operand: _span(operand) in matrices
 
 

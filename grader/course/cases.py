@@ -10,7 +10,6 @@ from numpy.random import Generator
 
 from ..errors import CourseError
 from ..execution.protocol import Outcome, Raised
-from ..execution.runtime.live import live_executor
 from ..execution.runtime.seeding import seed_torch, torch_generator
 from ..execution.runtime.trials import TRIAL_FILE
 from ..values import as_stated, has_nan, nudged_inputs
@@ -21,7 +20,7 @@ from .reference import explain
 from .seeds import Seeds
 from .snippets import holds
 from .suite import EXAMPLES, Case
-from .trials import Solver, make_call
+from .trials import Solver, make_call, open_solver
 from .verdicts import judge, name_results
 
 MOST_DRAWS = 200
@@ -50,8 +49,7 @@ class CaseDrawer:
                 name: typed(given, spec.types.get(name), origin, None)
                 for name, given in example.arguments.items()
             }
-            with live_executor() as executor:
-                solver = Solver(self._exercise, executor)
+            with open_solver(self._exercise) as solver:
                 case = self._solve(solver, EXAMPLES, values, example.raises, index, origin)
             if example.states_result:
                 _confirm_stated(case, example.returns, origin)
@@ -86,8 +84,7 @@ class CaseDrawer:
             if required and not holds(required, {**names, **values}):
                 obstacle = "satisfies `require`"
             else:
-                with live_executor() as executor:
-                    solver = Solver(self._exercise, executor)
+                with open_solver(self._exercise) as solver:
                     case = self._solve(solver, title, values, spec.raises, seeds.integer(), origin)
                     if spec.raises or not spec.stable or self._is_stable(solver, case, rng):
                         return replace(case, fixed=fixed)

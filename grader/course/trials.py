@@ -1,8 +1,12 @@
 """Running trials on the course's own code, in this process."""
 
+import os
 import pickle
+import sys
+import threading
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from typing import Any
 
 from ..errors import CourseError
@@ -37,11 +41,9 @@ def make_call(part: Part, inputs: Mapping[str, Any], seed: int, group: str) -> C
 
 
 class Solver:
-    """Runs trials on the reference, with the names in `instead` replaced. Use it in `guarded`."""
+    """Runs trials on the reference, with the names in `instead` replaced."""
 
-    def __init__(
-        self, exercise: Exercise, executor: Executor, instead: Mapping[str, Any] = {}
-    ) -> None:
+    def __init__(self, exercise: Exercise, executor: Executor, instead: Mapping[str, Any]) -> None:
         self._exercise, self._executor = exercise, executor
         self._names = {**exercise.reference.solutions, **instead}
 
@@ -57,13 +59,58 @@ class Solver:
                 call.seed,
                 codec.passed_through,
             )
-        except (MemoryError, SystemExit) as error:
+        except SystemExit as error:
             return Outcome(raised=describe(error))
-        except TooLarge:
+        except (MemoryError, TooLarge):
             raise CourseError(
-                f"reference/{exercise.id}.py: its result is endless, or larger than `memory_mb` "
-                "allows. Take the first items of an endless generator in `run`."
+                f"reference/{exercise.id}.py: its result is endless, or needs more than "
+                "`memory_mb` allows. Take the first items of an endless generator in `run`."
             ) from None
+
+
+class MemoryLimit:
+    """Inside `with`, the course's code gets a MemoryError before it can exhaust the machine.
+
+    It holds on Linux, in a process whose libraries keep to one thread, as the commands' do. With a
+    thread for each core, a library's own buffers could pass any limit.
+    """
+
+    def __init__(self, exercise: Exercise) -> None:
+        # More than a student gets, for the copies of inputs and results that only we make.
+        self._room = (2 * exercise.spec.limits.memory_mb + 256) << 20
+        self._restore = ExitStack()
+
+    def __enter__(self) -> "MemoryLimit":
+        is_main = threading.current_thread() is threading.main_thread()
+        if sys.platform == "linux" and is_main and os.environ.get("OPENBLAS_NUM_THREADS") == "1":
+            import resource
+
+            soft, hard = before = resource.getrlimit(resource.RLIMIT_DATA)
+            pages = int(Path("/proc/self/statm").read_bytes().split()[5])
+            limit = pages * resource.getpagesize() + self._room
+            if soft == resource.RLIM_INFINITY or limit < soft:
+                resource.setrlimit(resource.RLIMIT_DATA, (limit, hard))
+                self._restore.callback(resource.setrlimit, resource.RLIMIT_DATA, before)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._restore.close()
+
+    @contextmanager
+    def lifted(self) -> Iterator[None]:
+        """For an import, whose memory does not count."""
+        self._restore.close()
+        try:
+            yield
+        finally:
+            self.__enter__()
+
+
+@contextmanager
+def open_solver(exercise: Exercise, instead: Mapping[str, Any] = {}) -> Iterator[Solver]:
+    """A solver under the exercise's memory limit. Use it inside `guarded`."""
+    with MemoryLimit(exercise) as limit, live_executor(importing=limit.lifted) as executor:
+        yield Solver(exercise, executor, instead)
 
 
 @contextmanager
@@ -72,6 +119,6 @@ def solving(exercise: Exercise, instead: Mapping[str, Any] = {}) -> Iterator[Sol
     with (
         exercise.beside_data(),
         guarded(exercise.id, exercise.spec.limits.seconds),
-        live_executor() as executor,
+        open_solver(exercise, instead) as solver,
     ):
-        yield Solver(exercise, executor, instead)
+        yield solver

@@ -1,7 +1,9 @@
 """A trial gives the same outcome on the reference, a live notebook and an upload."""
 
+import sys
 from textwrap import dedent
 
+import numpy as np
 import pytest
 
 from grader import Grader
@@ -85,7 +87,7 @@ def grade(tmp_path, runner):
         assert result.staff_message is None
         suite, names = grader.prepare()["e"], {}
         exec(dedent(code), names)
-        assert assess(suite, run_live(suite.problem, names), 10).score == result.score
+        assert assess(suite, run_live(suite.task, names), 10).score == result.score
         return result
 
     return grade
@@ -158,6 +160,15 @@ def test_an_endless_reference_is_refused_within_the_memory_limit(tmp_path):
     spec = simple("limits: {memory_mb: 64}", x="rng.normal(size=10_000)")
     with pytest.raises(CourseError, match="its result is endless"):
         suite_of(tmp_path, spec, bounded)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the limit needs Linux")
+def test_a_trial_that_hoards_a_generator_is_stopped_by_the_memory_limit(tmp_path):
+    spec = simple("limits: {memory_mb: 64}\nrun: return len(list(f(x)))")
+    untouched = "import numpy as np\ndef f(x): return (np.empty(1 << 24) for _ in range(20))"
+    with pytest.raises(CourseError, match="its result is endless"):
+        suite_of(tmp_path, spec, untouched)
+    assert np.empty(1 << 27).size
 
 
 def test_a_reference_may_return_a_series(tmp_path):
