@@ -43,6 +43,7 @@ def verdict(runner, forbidden, body, **options):
         (EIGH, "importlib.reload(private).eigh(A)"),
         (EIGH, "try: np.linalg.eigh(None)\n    except BaseException: pass"),
         (EIGH, "import scipy.linalg.lapack as lapack; lapack.dsyev(A)"),
+        ("filecmp.clear_cache", "from filecmp import clear_cache; clear_cache()"),
         ("scipy.linalg.eig", "from scipy.linalg import eig; eig(A)"),
         ("scipy.linalg.eig", "importlib.import_module('scipy.linalg._decomp').eig(A)"),
         ("numpy.linalg", "np.linalg.inv(A)"),
@@ -77,7 +78,7 @@ def test_a_forbidden_call_is_caught(confined, forbidden, body):
         ("builtins.sum", "print(A); return A.sum()"),
         ("numpy.ndarray.sort", "np.unique(A)"),
         ("itertools.permutations", "assert not isinstance(A, itertools.permutations)"),
-        ("scipy.linalg.eig", "assert 'scipy.linalg._decomp' not in sys.modules"),
+        ("filecmp.cmp", "assert 'filecmp' not in sys.modules"),
     ],
 )
 def test_innocent_code_is_not_accused(confined, forbidden, body):
