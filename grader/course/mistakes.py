@@ -9,7 +9,7 @@ from ..author import Function
 from ..errors import CourseError
 from ..execution.protocol import Call, Outcome, Raised
 from .exercise import Exercise, Part
-from .suite import Case, Rival
+from .suite import Case, KnownMistake
 from .trials import make_call, solving
 
 _COUNTS_STEPS = re.compile(r"iter|step|epoch|round|sweep", re.IGNORECASE)
@@ -49,13 +49,13 @@ class _LazyOutcomes(Mapping[int, Outcome]):
         return len(self._cases)
 
 
-def rivals_of(exercise: Exercise, part: Part, cases: Sequence[Case]) -> Iterator[Rival]:
+def known_mistakes(exercise: Exercise, part: Part, cases: Sequence[Case]) -> Iterator[KnownMistake]:
     own = {index: case for index, case in enumerate(cases) if case.contract is part.contract}
     outcomes = partial(_LazyOutcomes, exercise, own)
     for mistake in exercise.reference.mistakes:
         if mistake.of in part.trial.uses:
             given = outcomes({mistake.of: mistake.function}, operator.attrgetter("call"))
-            yield Rival("mistake", mistake.name, part.name, mistake.hint, given)
+            yield KnownMistake("mistake", mistake.name, part.name, mistake.hint, given)
     counters = [
         name
         for name in part.spec.signature.parameters
@@ -65,7 +65,7 @@ def rivals_of(exercise: Exercise, part: Part, cases: Sequence[Case]) -> Iterator
     if len(counters) == 1:
         for name, hint, count in _miscounts(counters[0]):
             call = partial(_miscounted, part, counters[0], count)
-            yield Rival("relation", name, part.name, hint, outcomes({}, call))
+            yield KnownMistake("relation", name, part.name, hint, outcomes({}, call))
 
 
 def _miscounts(counter: str) -> Iterator[tuple[str, str, Callable[[int], int]]]:

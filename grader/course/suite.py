@@ -106,7 +106,7 @@ class Case:
 
 
 @dataclass(frozen=True, eq=False)
-class Rival:
+class KnownMistake:
     """A known wrong solution. `outcomes` is keyed by the index of each case of `function`."""
 
     kind: Literal["mistake", "relation"]
@@ -128,7 +128,7 @@ class Suite:
     cases: tuple[Case, ...]
     weights: Mapping[str, float]
     task: Task
-    rivals: tuple[Rival, ...] = ()
+    mistakes: tuple[KnownMistake, ...] = ()
 
     @cached_property
     def easiest_first(self) -> list[int]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ..execution.protocol import Task, Wanted
 from .cases import CaseDrawer
 from .exercise import Exercise, Part
-from .mistakes import rivals_of
+from .mistakes import known_mistakes
 from .reference import guarded
 from .seeds import Seeds
 from .suite import Case, Suite
@@ -34,8 +34,10 @@ def prepare(exercise: Exercise, seeds: Seeds, *, practice: bool = False) -> Suit
         for part in exercise.parts
         for name, group in part.spec.cases.items()
     }
-    rivals = tuple(rival for part in exercise.parts for rival in rivals_of(exercise, part, cases))
-    return Suite(exercise.id, spec.title, tuple(cases), weights, task, rivals)
+    mistakes = tuple(
+        mistake for part in exercise.parts for mistake in known_mistakes(exercise, part, cases)
+    )
+    return Suite(exercise.id, spec.title, tuple(cases), weights, task, mistakes)
 
 
 def wanted_by(exercise: Exercise) -> tuple[Wanted, ...]:

@@ -1,4 +1,4 @@
-"""The result of grading one submission. Everything after this only presents it."""
+"""The result of grading one submission: raw scores and feedback, before any grade policy."""
 
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -12,7 +12,6 @@ Status = Literal["passed", "failed", "error", "timeout", "not_attempted", "grade
 QuestionStatus = Literal[
     "passed", "failed", "not_attempted", "unclear", "needs_marking", "grader_error"
 ]
-Reveal = Literal["everything", "hints", "groups", "score"]
 
 
 @dataclass(frozen=True)
@@ -45,7 +44,7 @@ class GroupResult:
 
 @dataclass(frozen=True)
 class Figure:
-    """`markup` is inline SVG or HTML drawn by the grader from numbers alone.
+    """A picture for a report. `markup` is SVG or HTML that the grader drew from numbers alone.
 
     `public` says that the case drawn is a public example.
     """
@@ -79,8 +78,9 @@ class FailingCase:
 
 @dataclass(frozen=True)
 class ExerciseResult:
-    """`score` is None after a grader error, whose cause is in `staff_message`.
+    """The score and feedback for one exercise.
 
+    `score` is None after a grader error, whose cause is in `staff_message`.
     `missing_library` is the name to install, where the cause is a library that the answer needs.
     """
 
@@ -116,8 +116,9 @@ class Criterion:
 
 @dataclass(frozen=True)
 class QuestionResult:
-    """`unclear` is an answer to ask for again, and `needs_marking` one to mark by hand.
+    """The score and feedback for one question.
 
+    `unclear` is an answer to ask for again, and `needs_marking` one to mark by hand.
     Until then, `score` is what its other parts earned. `feedback` is Markdown.
     """
 
@@ -137,7 +138,10 @@ class QuestionResult:
 
 @dataclass(frozen=True)
 class Result:
-    """Raw scores, before any penalty or adjustment. `unreadable` says why nothing could run."""
+    """The raw scores of one submission, before any penalty or adjustment.
+
+    `unreadable` says why nothing could run.
+    """
 
     student: str
     assignment: str
@@ -162,6 +166,6 @@ class Result:
         return round(sum(item.max_score for item in self.items), 2)
 
     def without_solutions(self) -> "Result":
-        """For a student who can still submit, and will meet the same variants again."""
+        """The result without worked solutions, for a student who can still submit."""
         questions = tuple(replace(each, solution_html="", rubric=()) for each in self.questions)
         return replace(self, questions=questions)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ..course.course import Assignment
 from ..course.exercise import Exercise
-from ..course.suite import Case, Reveal, Rival, Suite
+from ..course.suite import Case, KnownMistake, Reveal, Suite
 from ..course.suites import prepare
 from ..execution.protocol import Outcome
 from ..execution.runtime.arguments import unpack
@@ -33,8 +33,10 @@ def practice_suite(assignment: Assignment, exercise: Exercise, hidden: set[bytes
     cases = tuple(_portable(suite.cases[index]) for index in kept)
     calls = tuple(case.call for case in cases)
     task = replace(suite.task, calls=calls, data=dict.fromkeys(suite.task.data, b""))
-    rivals = tuple(_renumbered(rival, kept) for rival in suite.rivals)
-    return _within(assignment.spec.reveal, replace(suite, cases=cases, task=task, rivals=rivals))
+    mistakes = tuple(_renumbered(mistake, kept) for mistake in suite.mistakes)
+    return _within(
+        assignment.spec.reveal, replace(suite, cases=cases, task=task, mistakes=mistakes)
+    )
 
 
 def _portable(case: Case) -> Case:
@@ -45,13 +47,13 @@ def _portable(case: Case) -> Case:
     return replace(case, call=replace(case.call, arguments=arguments), drawn=drawn)
 
 
-def _renumbered(rival: Rival, kept: list[int]) -> Rival:
+def _renumbered(mistake: KnownMistake, kept: list[int]) -> KnownMistake:
     outcomes = {
-        new: _without_code(rival.outcomes[old])
+        new: _without_code(mistake.outcomes[old])
         for new, old in enumerate(kept)
-        if old in rival.outcomes
+        if old in mistake.outcomes
     }
-    return replace(rival, outcomes=outcomes)
+    return replace(mistake, outcomes=outcomes)
 
 
 def _without_code(outcome: Outcome) -> Outcome:
@@ -74,4 +76,4 @@ def _within(reveal: Reveal, suite: Suite) -> Suite:
     if reveal == "score":
         cases = [case if case.public else replace(case, group=PRACTICE_GROUP) for case in cases]
         weights = {PRACTICE_GROUP: 1}
-    return replace(suite, cases=tuple(cases), weights=weights, rivals=())
+    return replace(suite, cases=tuple(cases), weights=weights, mistakes=())

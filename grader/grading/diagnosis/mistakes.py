@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from ...course.suite import Case, Rival
+from ...course.suite import Case, KnownMistake
 from ...course.verdicts import Verdict, has_right_form, judge
 from ...execution.protocol import Outcome, Raised
 from ...values import Rule, Target
@@ -18,12 +18,12 @@ FEWEST_EXPLAINED = 6
 LEAST_SHARE_EXPLAINED = 0.75
 
 # same: the same wrong values, or the same error. alike: both break down, as many causes could
-# make them. other: the student is wrong in another way. spared: only the rival is wrong.
+# make them. other: the student is wrong in another way. spared: only the mistake is wrong.
 Likeness = Literal["right", "same", "alike", "other", "spared"]
 
 
 class _Match(NamedTuple):
-    rival: Rival
+    mistake: KnownMistake
     answer: Answer
     same: int
     unexplained: int
@@ -35,7 +35,7 @@ def declared_mistake(evidence: Evidence) -> Finding | None:
     if len(matches) < 2:
         return _finding(matches[0]) if matches else None
     text = "Your results fit more than one common mistake, and these cases cannot tell which."
-    advice = " ".join(f"({n}) {match.rival.hint}" for n, match in enumerate(matches, 1))
+    advice = " ".join(f"({n}) {match.mistake.hint}" for n, match in enumerate(matches, 1))
     return Finding(Headline("mistake", text, advice), matches[0].answer)
 
 
@@ -72,37 +72,39 @@ def mistake_in_most_cases(evidence: Evidence) -> Finding | None:
 
 
 def _finding(match: _Match, scope: str = "", more: str = "") -> Finding:
-    rival = match.rival
-    first, rest = split_hint(rival.hint)
+    mistake = match.mistake
+    first, rest = split_hint(mistake.hint)
     text, advice = f"{first} {scope}".strip(), f"{rest} {more}".strip()
-    return Finding(Headline(rival.kind, text, advice, rival.name, cause=first), match.answer)
+    return Finding(Headline(mistake.kind, text, advice, mistake.name, cause=first), match.answer)
 
 
 def _best_matches(
     evidence: Evidence, kind: str, names: Collection[str], slack: int = 0
 ) -> list[_Match]:
-    """Rivals with one hint are forms of one mistake, and count once."""
+    """Mistakes with one hint are forms of one mistake, and count once."""
     matches = list(_matches(evidence, kind, names, slack))
     best = max((match.same for match in matches), default=0)
-    by_hint = {match.rival.hint: match for match in reversed(matches) if match.same == best}
+    by_hint = {match.mistake.hint: match for match in reversed(matches) if match.same == best}
     return list(by_hint.values())[::-1]
 
 
 def _matches(evidence: Evidence, kind: str, names: Collection[str], slack: int) -> Iterator[_Match]:
-    # The very smallest cases are special, and tell rivals apart less well than an ordinary one.
+    # The very smallest cases are special, and tell mistakes apart less well than an ordinary one.
     probes = evidence.failing[len(evidence.failing) // 3 :: 3][: 2 if slack else 1]
     function = evidence.contract.name
-    for rival in evidence.suite.rivals:
-        for probe in probes if rival.kind == kind and rival.function == function else ():
-            if likeness(probe, rival, names) != "other":
-                yield from filter(None, [_match(evidence, rival, names, slack)])
+    for mistake in evidence.suite.mistakes:
+        for probe in probes if mistake.kind == kind and mistake.function == function else ():
+            if likeness(probe, mistake, names) != "other":
+                yield from filter(None, [_match(evidence, mistake, names, slack)])
                 break
 
 
-def _match(evidence: Evidence, rival: Rival, names: Collection[str], slack: int) -> _Match | None:
+def _match(
+    evidence: Evidence, mistake: KnownMistake, names: Collection[str], slack: int
+) -> _Match | None:
     found: dict[Likeness, list[Answer]] = {"right": [], "same": [], "alike": [], "other": []}
     for answer in evidence.answers:
-        how = likeness(answer, rival, names)
+        how = likeness(answer, mistake, names)
         if how == "spared" or (how == "other" and len(found[how]) == slack):
             return None
         found[how].append(answer)
@@ -113,11 +115,11 @@ def _match(evidence: Evidence, rival: Rival, names: Collection[str], slack: int)
     if not same_cases and all(answer.outcome.value is None for answer in same):
         return None
     shown = min([*same[:1], *found["alike"][:1]], key=lambda t: bool(t.outcome.raised))
-    return _Match(rival, shown, len(same), len(found["other"]))
+    return _Match(mistake, shown, len(same), len(found["other"]))
 
 
 class _MistakesAnswer:
-    """What a rival did on one case."""
+    """What a mistake did on one case."""
 
     def __init__(self, case: Case, outcome: Outcome) -> None:
         self._case, self.outcome = case, outcome
@@ -133,10 +135,10 @@ class _MistakesAnswer:
         return self._targets[name]
 
 
-def likeness(answer: Answer, rival: Rival, names: Collection[str]) -> Likeness:
+def likeness(answer: Answer, mistake: KnownMistake, names: Collection[str]) -> Likeness:
     """How the answer compares with the mistake's on one case, in the results called `names`."""
     case, mine = answer.case, answer.verdict
-    theirs = case.once(rival, lambda: _MistakesAnswer(case, rival.outcomes[answer.place]))
+    theirs = case.once(mistake, lambda: _MistakesAnswer(case, mistake.outcomes[answer.place]))
     if mine.passed:
         elsewhere = theirs.faults and theirs.faults.isdisjoint(names)
         return "right" if theirs.verdict.passed or elsewhere else "spared"
@@ -177,7 +179,7 @@ def _of_results(answer: Answer, theirs: _MistakesAnswer, names: Collection[str])
 
 
 def _rule_between(case: Case, name: str, verdict: Verdict) -> Rule:
-    """The exercise's own rule, where it makes sense with the rival's value as the expected one."""
+    """The exercise's own rule, where it makes sense with the mistake's value as expected."""
     rule = case.contract.results[name]
     plainly = Rule("close", rule.rtol, rule.atol)
     if not rule.judges_value:
