@@ -4,7 +4,7 @@ from itertools import cycle
 
 from sqlalchemy import select
 
-from grader.server.storage.tables import Change, Delivery, Member, Standing, Submission
+from grader.server.storage.tables import Change, Delivery, GradeRecord, Member, Submission
 
 
 def copy_of(row, **changes):
@@ -16,9 +16,9 @@ def copy_of(row, **changes):
 def grow_class(database, size):
     with database.writing() as db:
         graded = (
-            select(Member, Submission, Standing, Delivery)
-            .join(Standing, Standing.member_id == Member.id)
-            .join(Submission, Submission.id == Standing.submission_id)
+            select(Member, Submission, GradeRecord, Delivery)
+            .join(GradeRecord, GradeRecord.member_id == Member.id)
+            .join(Submission, Submission.id == GradeRecord.submission_id)
             .join(Delivery, Delivery.member_id == Member.id)
         )
         originals = db.execute(graded).all()
@@ -30,6 +30,6 @@ def grow_class(database, size):
             submission = copy_of(row.Submission, member_id=member.id)
             db.add(submission)
             db.flush()
-            db.add(copy_of(row.Standing, member_id=member.id, submission_id=submission.id))
+            db.add(copy_of(row.GradeRecord, member_id=member.id, submission_id=submission.id))
             db.add(copy_of(row.Delivery, member_id=member.id, next_try_at=None))
             db.add(copy_of(change, member_id=member.id))

@@ -37,9 +37,9 @@ def run(options: argparse.Namespace) -> int:
         raise GraderError('The server needs the `server` extra: pip install ".[server]"')
     from ..course.course import Course
     from ..execution.sandbox import prove_confinement
+    from ..server.backend import new_administrator_link, open_backend
     from ..server.data_folder import DataFolder
     from ..server.serving import WebServer, allow_many_connections, listen, public_url
-    from ..server.site import new_administrator_link, open_site
 
     url = public_url(options.url, options.host, options.port)
     course = Course(options.course)
@@ -57,11 +57,11 @@ def run(options: argparse.Namespace) -> int:
             settings = WorkerSettings.from_options(options)
             if settings.confined and not settings.scheduler:
                 prove_confinement()
-            with open_site(course, settings, folder, database, url) as site:
-                server = WebServer(site)
+            with open_backend(course, settings, folder, database, url) as backend:
+                server = WebServer(backend)
                 if not settings.confined:
                     logging.warning("Unconfined: any upload can read and change all the data.")
-                for fault in site.catalogue.faults():
+                for fault in backend.assignments.faults():
                     logging.error("%s", fault)
                 print(f"Serving {course.root} at {url}\nData is kept in {folder.path}")
                 print(f"Staff sign-in link: {new_administrator_link(database, url)}", flush=True)

@@ -36,7 +36,7 @@ class Problem:
 def merge(
     paper: Paper, typed: Mapping[str, str], filled_in: Mapping[str, str], in_files: Sequence[Answer]
 ) -> Answers:
-    """What the student typed outranks the upload, which outranks what the server filled in."""
+    """Combine answers: typed ones first, then the upload's, then those filled in."""
     labels = question_forms.field_names(paper)
     blanks = dict(zip(labels, answers_in_form(dict.fromkeys(labels, "")), strict=True))
     asked = {blank.slot for blank in blanks.values()}
@@ -67,7 +67,7 @@ def merge(
 
 
 def _by_field(blanks: Mapping[str, Answer], in_files: Sequence[Answer]) -> dict[str, str]:
-    """Leaves out a field for which two files disagree."""
+    """An upload's answers by field, without any on which two files disagree."""
     distinct = {(_name(answer), answer.text) for answer in in_files}
     counts = Counter(name for name, _ in distinct)
     texts = {name: text for name, text in distinct if counts[name] == 1}

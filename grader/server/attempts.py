@@ -9,8 +9,8 @@ from http import HTTPStatus
 
 from ..course.dates import write_moment
 from .errors import Refusal
-from .storage.tables import Member, Standing, Submission
-from .terms import Terms
+from .rules import Rules
+from .storage.tables import GradeRecord, Member, Submission
 
 _MINUTE = timedelta(minutes=1)
 _HOUR = timedelta(hours=1)
@@ -18,32 +18,32 @@ _HOUR = timedelta(hours=1)
 
 @dataclass(frozen=True)
 class Allowance:
-    terms: Terms
+    rules: Rules
     member: Member
-    standing: Standing | None
+    record: GradeRecord | None
     history: Sequence[Submission]
 
     @property
     def used(self) -> list[Submission]:
-        """Work in the queue holds an attempt, which comes back if it cannot be graded."""
+        """The submissions that use an attempt. One in the queue does, unless it fails there."""
         return [each for each in self.history if not each.is_free]
 
     @property
     def limit(self) -> int | None:
-        limit = self.terms.attempts.limit
-        return limit and limit + (self.standing.extra_attempts if self.standing else 0)
+        limit = self.rules.attempts.limit
+        return limit and limit + (self.record.extra_attempts if self.record else 0)
 
     def is_over(self, moment: datetime) -> bool:
         """Whether no more work can come. An attempt in the queue may yet be given back."""
-        closes = self.terms.closes(self.standing)
+        closes = self.rules.closes(self.record)
         graded = sum(each.state == "graded" for each in self.used)
         return bool(closes and moment > closes) or bool(self.limit and graded >= self.limit)
 
     def refusal(self, moment: datetime) -> Refusal | None:
-        """One with a `retry_after` will pass by itself. Staff may always try an assignment."""
+        """Why work would be refused at this moment, if it would. Staff are never refused."""
         if self.member.is_staff:
             return None
-        closes, zone = self.terms.closes(self.standing), self.terms.zone
+        closes, zone = self.rules.closes(self.record), self.rules.zone
         if closes and moment > closes:
             message = f"This assignment has closed. It ended on {write_moment(closes, zone)}."
             return Refusal(message, HTTPStatus.FORBIDDEN)
@@ -63,17 +63,17 @@ class Allowance:
     def late_notice(self, moment: datetime) -> str:
         """What to say beside Hand in, if the soonest possible attempt would be late."""
         soonest = max(moment, self._cooldown_end or moment)
-        deadline = self.terms.deadline_of(self.standing)
+        deadline = self.rules.deadline_of(self.record)
         late, due = deadline.lateness(soonest), deadline.due
         if not late.late or due is None:
             return ""
         subject = "Work handed in now is" if soonest == moment else "That attempt will be"
         cost = f" It loses {late.percent:g}% of its score." if late.percent else ""
-        return f"{subject} late: it was due on {write_moment(due, self.terms.zone)}.{cost}"
+        return f"{subject} late: it was due on {write_moment(due, self.rules.zone)}.{cost}"
 
     def seconds_unchanged(self, moment: datetime) -> float:
         """For how long `refusal` and `late_notice` will say the same, up to an hour."""
-        changes = [moment + _HOUR, self.terms.closes(self.standing)]
+        changes = [moment + _HOUR, self.rules.closes(self.record)]
         if (ready := self._cooldown_end) and ready > moment:
             changes.append(moment + ((ready - moment) % _MINUTE or _MINUTE))
         start = moment.replace(second=0, microsecond=0)
@@ -86,7 +86,7 @@ class Allowance:
 
     @property
     def _cooldown_end(self) -> datetime | None:
-        minutes, used = self.terms.attempts.cooldown_minutes, self.used
+        minutes, used = self.rules.attempts.cooldown_minutes, self.used
         if self.member.is_staff or not (minutes and used):
             return None
         return used[-1].arrived_at + minutes * _MINUTE
@@ -94,7 +94,7 @@ class Allowance:
     def _wait(self, ready: datetime, moment: datetime) -> Refusal:
         seconds = math.ceil((ready - moment).total_seconds())
         delay = f"{math.ceil(seconds / 60)} minutes" if seconds > 60 else "a minute or less"
-        local = (ready + timedelta(microseconds=999_999)).astimezone(self.terms.zone)
+        local = (ready + timedelta(microseconds=999_999)).astimezone(self.rules.zone)
         day = f" on {local.day} {local:%b}" if ready - moment > 12 * _HOUR else ""
         message = f"You can submit again in {delay}, at {local:%H:%M:%S %Z}{day}."
         return Refusal(message, HTTPStatus.TOO_MANY_REQUESTS, seconds)

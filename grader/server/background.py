@@ -9,7 +9,7 @@ from ..errors import GraderError
 log = logging.getLogger(__name__)
 
 
-class Loop:
+class BackgroundThread:
     """Calls `step` when woken, and at least every `seconds`. A failed step is tried again."""
 
     def __init__(self, step: Callable[[], None], seconds: float) -> None:

@@ -16,7 +16,7 @@ _Stamp = tuple[Path, int, int, int]
 
 
 @dataclass(frozen=True)
-class Reading:
+class Snapshot:
     """The assignments that load, the faults of the others, and the digests of each one's files.
 
     `fault` is set if not even the list of assignments could be read.
@@ -60,9 +60,9 @@ class CourseFiles:
         self._lock = threading.Lock()
         self._stamps: set[_Stamp] | None = None
         self._digests: dict[_Stamp, str] = {}
-        self._reading = Reading()
+        self._reading = Snapshot()
 
-    def read(self, *, afresh: bool = False) -> Reading:
+    def read(self, *, afresh: bool = False) -> Snapshot:
         """Unless `afresh`, the files are parsed again only if one has changed since."""
         with self._lock:
             # An image may lie anywhere in the course.
@@ -74,13 +74,13 @@ class CourseFiles:
                 self._reading, self._stamps = self._parse(), stamps
             return self._reading
 
-    def _parse(self) -> Reading:
+    def _parse(self) -> Snapshot:
         try:
             assignments = Course(self._root, secret=self._secret).assignments
             ids = list(assignments)
         except CourseError as error:
-            return Reading(fault=str(error))
-        reading = Reading()
+            return Snapshot(fault=str(error))
+        reading = Snapshot()
         for id in ids:
             try:
                 assignment = assignments[id]

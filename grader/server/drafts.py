@@ -45,10 +45,10 @@ class Contents:
 
 
 class Draft:
-    def __init__(self, db: Session, activity_id: int, member_id: int) -> None:
+    def __init__(self, db: Session, coursework_id: int, member_id: int) -> None:
         self._db = db
-        self._key = {"activity_id": activity_id, "member_id": member_id}
-        self._history = submissions.history(db, activity_id, member_id)
+        self._key = {"coursework_id": coursework_id, "member_id": member_id}
+        self._history = submissions.history(db, coursework_id, member_id)
 
     def contents(self) -> Contents:
         seen_at, rows = now(), self._rows().values()
@@ -109,7 +109,7 @@ class Draft:
         }
 
     def keep_files(self, files: Mapping[str, bytes]) -> None:
-        """A browser cannot refill a file field, so a refused form's files wait here."""
+        """Store a refused form's files, since a browser cannot refill a file field."""
         self._db.execute(delete(DraftFile).filter_by(**self._key))
         self._db.add_all(DraftFile(**self._key, name=n, data=data) for n, data in files.items())
 
@@ -129,7 +129,7 @@ class Draft:
         return {r.field: r for r in self._db.scalars(select(DraftField).filter_by(**self._key))}
 
     def _apply(self, row: DraftField, edit: Edit) -> None:
-        """An edit can come long after it was typed, from a browser that was offline."""
+        """Store an edit, which may come long after it was typed if the browser was offline."""
         is_elsewhere = row.text is not None and row.page != edit.page
         last = self._history[-1] if self._history else None
         if is_elsewhere and row.typed_at > edit.typed_at:

@@ -15,7 +15,7 @@ class Refusal(GraderError):
 
 
 class NotFound(Refusal):
-    """Also the answer for someone else's work, so that its existence is not given away."""
+    """A 404. It is also given for someone else's work, to hide that it exists."""
 
     def __init__(self, thing: str = "such page") -> None:
         super().__init__(f"There is no {thing} that you can open.", HTTPStatus.NOT_FOUND)

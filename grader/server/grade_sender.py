@@ -13,10 +13,10 @@ from ..lms.lti.grade_service import held_fraction, send_score
 from ..lms.lti.parties import Platform
 from ..lms.lti.services import Services
 from . import outbox
-from .background import Loop
+from .background import BackgroundThread
 from .storage.columns import now
 from .storage.database import Database
-from .storage.tables import Cohort, Delivery, Link, Member, Registration
+from .storage.tables import CourseInstance, Delivery, Link, Member, Registration
 
 log = logging.getLogger(__name__)
 
@@ -36,20 +36,20 @@ class _Job:
 
 
 class GradeSender:
-    """Sends due grades on threads, one try at a time for each cell so that order is kept."""
+    """Sends grades, with one request at a time for each cell so that they arrive in order."""
 
     def __init__(self, database: Database, services: Services) -> None:
         self._database = database
         self._services = services
         self._threads = ThreadPoolExecutor(THREADS)
         self._under_way: dict[Future[outbox.TryResult], _Job] = {}
-        self._loop = Loop(self.step, POLL_SECONDS)
+        self._thread = BackgroundThread(self.step, POLL_SECONDS)
 
     def start(self) -> None:
-        self._loop.start()
+        self._thread.start()
 
     def close(self) -> None:
-        self._loop.stop()
+        self._thread.stop()
         self._threads.shutdown(cancel_futures=True)
 
     def step(self) -> None:
@@ -65,7 +65,7 @@ class GradeSender:
         for job in jobs:
             future = self._threads.submit(self._run, job)
             self._under_way[future] = job
-            future.add_done_callback(lambda _: self._loop.wake())
+            future.add_done_callback(lambda _: self._thread.wake())
 
     def _run(self, job: _Job) -> outbox.TryResult:
         result = outbox.TryResult([])
@@ -104,8 +104,8 @@ def _claim(db: Session, busy: list[_Job]) -> list[_Job]:
         select(Delivery, Link.line_item, Member, Registration)
         .join(Link, Link.id == Delivery.link_id)
         .join(Member, Member.id == Delivery.member_id)
-        .join(Cohort, Cohort.id == Link.cohort_id)
-        .join(Registration, Registration.id == Cohort.registration_id)
+        .join(CourseInstance, CourseInstance.id == Link.course_id)
+        .join(Registration, Registration.id == CourseInstance.registration_id)
         .where(Delivery.next_try_at <= now(), Registration.id.not_in(full))
         .where(tuple_(Delivery.link_id, Delivery.member_id).not_in([each.cell for each in busy]))
         .order_by(Delivery.next_try_at)

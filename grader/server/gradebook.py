@@ -1,54 +1,121 @@
-"""What staff read about a whole class."""
+"""What staff read about a whole class: lists, statistics and the grade table."""
 
 from __future__ import annotations
 
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any
+
 from sqlalchemy import Select, and_, func, select
-from sqlalchemy.orm import aliased
+from sqlalchemy.orm import Session, aliased
 
-from .storage.tables import Activity, Change, Member, Standing, Submission
+from ..grades.people import Person
+from ..grades.spreadsheet import Cell, header, item_ids, table_row
+from ..grades.statistics import ClassStatistics, Mention
+from ..grading.results_json import result_from_json
+from . import grades
+from .rules import Rules
+from .storage.database import Database
+from .storage.tables import Change, Coursework, GradeRecord, Member, Submission
 
 
-def students(activity: Activity) -> Select[Member, Standing]:
-    """Everyone enrolled, and anyone who left with a grade. The standing may be None."""
-    theirs = and_(Standing.member_id == Member.id, Standing.activity_id == activity.id)
+def students(coursework: Coursework) -> Select[Member, GradeRecord]:
+    """Everyone enrolled, and anyone who left with a grade. The grade record may be None."""
+    theirs = and_(GradeRecord.member_id == Member.id, GradeRecord.coursework_id == coursework.id)
     return (
-        select(Member, Standing)
-        .outerjoin(Standing, theirs)
-        .where(Member.cohort_id == activity.cohort_id, Member.role == "student")
-        .where(Member.active | Standing.score.is_not(None))
+        select(Member, GradeRecord)
+        .outerjoin(GradeRecord, theirs)
+        .where(Member.course_id == coursework.course_id, Member.role == "student")
+        .where(Member.active | GradeRecord.score.is_not(None))
         .order_by(Member.sort_key, Member.id)
     )
 
 
-def with_shown_work(activity: Activity) -> Select[Member, Standing, Submission]:
-    """The attempt that counts or, failing that, the last one, which needs the staff's attention."""
+def with_shown_work(coursework: Coursework) -> Select[Member, GradeRecord, Submission]:
+    """Each student with the attempt that counts or, failing that, their last one."""
     other = aliased(Submission)
     last = select(func.max(other.id)).where(
-        other.activity_id == activity.id, other.member_id == Member.id
+        other.coursework_id == coursework.id, other.member_id == Member.id
     )
-    shown = func.coalesce(Standing.submission_id, last.correlate(Member).scalar_subquery())
-    return students(activity).add_columns(Submission).outerjoin(Submission, Submission.id == shown)
+    shown = func.coalesce(GradeRecord.submission_id, last.correlate(Member).scalar_subquery())
+    return (
+        students(coursework).add_columns(Submission).outerjoin(Submission, Submission.id == shown)
+    )
 
 
-def awaiting_marking(activity: Activity) -> Select[Member, Standing]:
-    return students(activity).where(Standing.unmarked_id.is_not(None))
+def awaiting_marking(coursework: Coursework) -> Select[Member, GradeRecord]:
+    return students(coursework).where(GradeRecord.unmarked_id.is_not(None))
 
 
-def unmarked(activity: Activity) -> Select[int, int | None, list[str]]:
-    columns = (Member.id, Standing.unmarked_id, Standing.unmarked)
-    return awaiting_marking(activity).with_only_columns(*columns).order_by(None).order_by(Member.id)
+def unmarked(coursework: Coursework) -> Select[int, int | None, list[str]]:
+    columns = (Member.id, GradeRecord.unmarked_id, GradeRecord.unmarked)
+    return (
+        awaiting_marking(coursework).with_only_columns(*columns).order_by(None).order_by(Member.id)
+    )
 
 
-def all_submissions(activity: Activity) -> Select[Submission, Member]:
+def all_submissions(coursework: Coursework) -> Select[Submission, Member]:
     query = select(Submission, Member).join(Member, Member.id == Submission.member_id)
     faults_first = (Submission.state != "fault", Submission.id.desc())
-    return query.where(Submission.activity_id == activity.id).order_by(*faults_first)
+    return query.where(Submission.coursework_id == coursework.id).order_by(*faults_first)
 
 
-def fault_count(activity: Activity) -> Select[int]:
-    return select(func.count(Submission.id)).filter_by(activity_id=activity.id, state="fault")
+def fault_count(coursework: Coursework) -> Select[int]:
+    return select(func.count(Submission.id)).filter_by(coursework_id=coursework.id, state="fault")
 
 
-def changes(activity: Activity) -> Select[Change, Member]:
+def changes(coursework: Coursework) -> Select[Change, Member]:
     query = select(Change, Member).outerjoin(Member, Member.id == Change.member_id)
-    return query.where(Change.activity_id == activity.id).order_by(Change.id.desc())
+    return query.where(Change.coursework_id == coursework.id).order_by(Change.id.desc())
+
+
+def raw_score(submission: Submission) -> float | None:
+    if submission.state != "graded" or not submission.summary:
+        return None
+    return result_from_json(submission.summary).score
+
+
+def statistics(database: Database, rules: Rules, reports_url: str) -> ClassStatistics:
+    found, points = ClassStatistics(), rules.assignment.points
+    columns = (GradeRecord.score, GradeRecord.maximum, GradeRecord.shown_id, GradeRecord.outcome)
+    for id, name, email, score, maximum, shown, outcome in _class(database, rules, *columns):
+        student = Mention(name or email or id, f"{reports_url}/{shown}" if shown else "")
+        found.add_outcome(student, score, maximum or points, outcome or "")
+    return found
+
+
+def grade_table(database: Database, rules: Rules) -> Iterator[list[Cell]]:
+    ids = item_ids(rules.assignment)
+    yield header(ids)
+    waiting = select(Submission.member_id).filter_by(
+        coursework_id=rules.coursework.id, state="queued"
+    )
+    columns = (GradeRecord.cells, Member.active, Member.id.in_(waiting))
+    for id, name, email, text, active, is_queued in _class(database, rules, *columns):
+        cells = json.loads(text or "{}") or ({"status": "queued"} if is_queued else {})
+        if not active:
+            cells["comments"] = f"Removed from the course. {cells.get('comments', '')}".strip()
+        yield table_row(id, [Person(name, email)], cells, ids)
+
+
+def _class(database: Database, rules: Rules, *columns: Any) -> Sequence[Any]:
+    """Each student's id, name and email, and the `columns`."""
+    _complete(database, rules)
+    who = (Member.subject, Member.name, Member.email)
+    with database.reading() as db:
+        return db.execute(students(rules.coursework).with_only_columns(*who, *columns)).all()
+
+
+def _complete(database: Database, rules: Rules) -> None:
+    """Grade records from version 0.1.0 get their outcome and cells when these are first needed."""
+
+    def complete(db: Session, member_id: int) -> None:
+        record = db.get_one(GradeRecord, (rules.coursework.id, member_id))
+        grades.store_summary(db, rules, record, grades.history_of(db, rules, record))
+
+    with database.reading() as db:
+        query = select(GradeRecord.member_id).filter_by(
+            coursework_id=rules.coursework.id, outcome=None
+        )
+        members = db.scalars(query).all()
+    database.write_each(members, complete)

@@ -1,4 +1,4 @@
-"""What a verified launch means here: a cohort, a member, and perhaps an assignment."""
+"""What a verified launch means here: a course, a member, and perhaps an assignment."""
 
 from http import HTTPStatus
 
@@ -7,59 +7,59 @@ from sqlalchemy.orm import Session
 
 from ..lms.lti.deep_linking import ASSIGNMENT_PARAMETER
 from ..lms.lti.messages import Launch
-from . import activities, grades, members
-from .catalogue import Catalogue
+from . import grades, members
+from .assignments import Assignments, ensure_coursework
 from .errors import Refusal
-from .storage.tables import Activity, Cohort, Link, Member
+from .storage.tables import CourseInstance, Coursework, Link, Member
 
 
 def admit(
-    db: Session, catalogue: Catalogue, registration_id: int, launch: Launch
+    db: Session, assignments: Assignments, registration_id: int, launch: Launch
 ) -> tuple[Member, str | None]:
     """Enrol whoever launched. Return them, and the link's assignment if it has one yet."""
     if launch.role is None:
         message = "The LMS does not list you as a student or as staff in this course."
         raise Refusal(message, HTTPStatus.FORBIDDEN)
-    cohort = _cohort(db, registration_id, launch)
+    course = _course(db, registration_id, launch)
     entry = members.MemberDetails(launch.sub, launch.full_name, launch.email, launch.role)
-    member = members.enrol(db, cohort.id, entry)
-    link = _link(db, cohort, launch)
+    member = members.enrol(db, course.id, entry)
+    link = _link(db, course, launch)
     chosen = str(launch.custom.get(ASSIGNMENT_PARAMETER, "")).strip()
     # A course keeps its version of an assignment whose file has been deleted.
-    is_known = db.scalar(select(Activity.id).filter_by(cohort_id=cohort.id, assignment=chosen))
-    if is_known or (chosen and chosen in catalogue):
-        connect(db, link, activities.ensure(db, cohort.id, chosen))
-    if link.activity_id is None:
+    is_known = db.scalar(select(Coursework.id).filter_by(course_id=course.id, assignment=chosen))
+    if is_known or (chosen and chosen in assignments):
+        connect(db, link, ensure_coursework(db, course.id, chosen))
+    if link.coursework_id is None:
         return member, None
-    activity = db.get_one(Activity, link.activity_id)
-    grades.standing_of(db, activity.id, member.id).launched = True
-    return member, activity.assignment
+    coursework = db.get_one(Coursework, link.coursework_id)
+    grades.record_of(db, coursework.id, member.id).launched = True
+    return member, coursework.assignment
 
 
-def connect(db: Session, link: Link, activity: Activity) -> None:
-    if link.activity_id != activity.id:
-        link.activity_id = activity.id
-        activity.visible = True
+def connect(db: Session, link: Link, coursework: Coursework) -> None:
+    if link.coursework_id != coursework.id:
+        link.coursework_id = coursework.id
+        coursework.visible = True
         grades.post_all(db, link)
 
 
-def _cohort(db: Session, registration_id: int, launch: Launch) -> Cohort:
+def _course(db: Session, registration_id: int, launch: Launch) -> CourseInstance:
     key = {
         "registration_id": registration_id,
         "deployment": launch.deployment,
         "context": launch.context.id,
     }
-    cohort = db.scalar(select(Cohort).filter_by(**key))
-    if cohort is None:
-        cohort = members.add_cohort(db, Cohort(title=launch.context.id, **key))
-    cohort.title = launch.context.title or cohort.title
-    cohort.roster_url = launch.roster.context_memberships_url or cohort.roster_url
-    return cohort
+    course = db.scalar(select(CourseInstance).filter_by(**key))
+    if course is None:
+        course = members.add_course(db, CourseInstance(title=launch.context.id, **key))
+    course.title = launch.context.title or course.title
+    course.roster_url = launch.roster.context_memberships_url or course.roster_url
+    return course
 
 
-def _link(db: Session, cohort: Cohort, launch: Launch) -> Link:
+def _link(db: Session, course: CourseInstance, launch: Launch) -> Link:
     assert launch.link is not None
-    key = {"cohort_id": cohort.id, "resource": launch.link.id}
+    key = {"course_id": course.id, "resource": launch.link.id}
     link = db.scalar(select(Link).filter_by(**key))
     if link is None:
         link = Link(**key)

@@ -33,8 +33,8 @@ def key_of(question: QuestionResult) -> tuple[str, str]:
     return question.id, digest(question.answer)
 
 
-def given_to(db: Session, activity_id: int, member_id: int) -> Given:
-    query = select(Mark).filter_by(activity_id=activity_id, member_id=member_id)
+def given_to(db: Session, coursework_id: int, member_id: int) -> Given:
+    query = select(Mark).filter_by(coursework_id=coursework_id, member_id=member_id)
     # A mark that had lapsed before revision 0002 is out of 0.
     return {(each.question, each.answer_digest): each for each in db.scalars(query) if each.out_of}
 
@@ -56,21 +56,21 @@ def adjustments(raw: Result, given: Given) -> list[Adjustment]:
 
 
 def saved_comments(
-    db: Session, activity_id: int, question: str | None = None
+    db: Session, coursework_id: int, question: str | None = None
 ) -> Sequence[RubricComment]:
-    query = select(RubricComment).filter_by(activity_id=activity_id).order_by(RubricComment.id)
+    query = select(RubricComment).filter_by(coursework_id=coursework_id).order_by(RubricComment.id)
     return db.scalars(query.filter_by(question=question) if question else query).all()
 
 
 def saved_comment(
-    db: Session, activity_id: int, question: QuestionResult, text: str, points: float
+    db: Session, coursework_id: int, question: QuestionResult, text: str, points: float
 ) -> RubricComment:
     """The saved comment with this text and these points, which is added if there is none."""
-    for each in saved_comments(db, activity_id, question.id):
+    for each in saved_comments(db, coursework_id, question.id):
         if (each.text, each.points_of(question.max_score)) == (text, points):
             return each
     comment = RubricComment(
-        activity_id=activity_id,
+        coursework_id=coursework_id,
         question=question.id,
         text=text,
         points=points,
@@ -90,7 +90,7 @@ def marking_of(mark: Mark | None, worth: float) -> Marking:
 
 
 def new_mark(
-    db: Session, activity_id: int, member_id: int, question: QuestionResult, marking: Marking
+    db: Session, coursework_id: int, member_id: int, question: QuestionResult, marking: Marking
 ) -> Mark:
     """Not yet stored. Raises ValueError if it gives more than the question is worth."""
     rubric, automatic = question.rubric, question.score or 0
@@ -100,7 +100,7 @@ def new_mark(
         missing = question.max_score - automatic
         met = missing if abs(missing - met) <= 0.01 * len(rubric) else met
     mark = Mark(
-        activity_id=activity_id,
+        coursework_id=coursework_id,
         member_id=member_id,
         question=question.id,
         answer_digest=key_of(question)[1],
@@ -109,7 +109,7 @@ def new_mark(
         automatic=automatic,
         out_of=question.max_score,
     )
-    _total(mark, saved_comments(db, activity_id, question.id))
+    _total(mark, saved_comments(db, coursework_id, question.id))
     if (total := round(automatic + mark.points, 2)) > mark.out_of:
         raise ValueError(
             f"the mark comes to {total:g}, but {question.title} is worth {mark.out_of:g}"
@@ -119,9 +119,9 @@ def new_mark(
 
 def follow(db: Session, comment: RubricComment) -> set[int]:
     """Bring the marks that use a changed comment up to date, and return whose they are."""
-    query = select(Mark).filter_by(activity_id=comment.activity_id, question=comment.question)
+    query = select(Mark).filter_by(coursework_id=comment.coursework_id, question=comment.question)
     using = [mark for mark in db.scalars(query) if comment.id in mark.sheet["comments"]]
-    saved = saved_comments(db, comment.activity_id, comment.question)
+    saved = saved_comments(db, comment.coursework_id, comment.question)
     for mark in using:
         _total(mark, saved)
     return {mark.member_id for mark in using}

@@ -10,7 +10,7 @@ from ..lms.lti.vocabulary import Role
 from . import tokens
 from .errors import Refusal
 from .storage.columns import now
-from .storage.tables import ADMINISTRATOR, Cohort, Member, RosterChange, Token
+from .storage.tables import ADMINISTRATOR, CourseInstance, Member, RosterChange, Token
 
 MAX_TEXT = 255
 
@@ -59,24 +59,24 @@ def details_of(member: Member) -> MemberDetails:
     return MemberDetails(member.subject, member.name, member.email, member.role)
 
 
-def add_cohort(db: Session, cohort: Cohort) -> Cohort:
-    db.add(cohort)
+def add_course(db: Session, course: CourseInstance) -> CourseInstance:
+    db.add(course)
     db.flush()
-    db.add(Member(cohort_id=cohort.id, subject=ADMINISTRATOR, name="Administrator", role="staff"))
-    return cohort
+    db.add(Member(course_id=course.id, subject=ADMINISTRATOR, name="Administrator", role="staff"))
+    return course
 
 
-def find(db: Session, cohort_id: int, subject: str) -> Member | None:
-    return db.scalar(select(Member).filter_by(cohort_id=cohort_id, subject=subject))
+def find(db: Session, course_id: int, subject: str) -> Member | None:
+    return db.scalar(select(Member).filter_by(course_id=course_id, subject=subject))
 
 
-def everyone(db: Session, cohort_id: int) -> Sequence[Member]:
-    query = select(Member).where(Member.cohort_id == cohort_id, Member.subject != ADMINISTRATOR)
+def everyone(db: Session, course_id: int) -> Sequence[Member]:
+    query = select(Member).where(Member.course_id == course_id, Member.subject != ADMINISTRATOR)
     return db.scalars(query.order_by(Member.sort_key, Member.id)).all()
 
 
-def enrol(db: Session, cohort_id: int, entry: MemberDetails) -> Member:
-    member = update(db, cohort_id, find(db, cohort_id, entry.subject), entry)
+def enrol(db: Session, course_id: int, entry: MemberDetails) -> Member:
+    member = update(db, course_id, find(db, course_id, entry.subject), entry)
     db.flush()
     return member
 
@@ -86,33 +86,33 @@ def remove(db: Session, member: Member) -> None:
     tokens.revoke_all(db, member.id)
 
 
-def revoke_students(db: Session, cohort_id: int) -> None:
-    students = select(Member.id).filter_by(cohort_id=cohort_id, role="student")
+def revoke_students(db: Session, course_id: int) -> None:
+    students = select(Member.id).filter_by(course_id=course_id, role="student")
     db.execute(delete(Token).where(Token.member_id.in_(students)))
 
 
-def without_links(db: Session, cohort_id: int) -> Sequence[Member]:
+def without_links(db: Session, course_id: int) -> Sequence[Member]:
     has_link = exists().where(
         Token.member_id == Member.id, Token.kind == "link", Token.expires_at > now()
     )
-    students = select(Member).filter_by(cohort_id=cohort_id, role="student", active=True)
+    students = select(Member).filter_by(course_id=course_id, role="student", active=True)
     return db.scalars(students.where(~has_link).order_by(Member.sort_key, Member.id)).all()
 
 
 def log(db: Session, actor: Member, action: str, details: Sequence[str] = ()) -> RosterChange:
     change = RosterChange(
-        cohort_id=actor.cohort_id, actor=actor.label, action=action, details=list(details)
+        course_id=actor.course_id, actor=actor.label, action=action, details=list(details)
     )
     db.add(change)
     return change
 
 
-def update(db: Session, cohort_id: int, member: Member | None, entry: MemberDetails) -> Member:
+def update(db: Session, course_id: int, member: Member | None, entry: MemberDetails) -> Member:
     """Enrol a new or known member with the entry's details. Empty details change nothing."""
     if not 0 < len(entry.subject) <= MAX_TEXT:
         raise Refusal(f"Each person needs an id of at most {MAX_TEXT} characters.")
     if member is None:
-        member = Member(cohort_id=cohort_id, subject=entry.subject, name="", email="")
+        member = Member(course_id=course_id, subject=entry.subject, name="", email="")
         db.add(member)
     member.name = entry.name[:MAX_TEXT] or member.name
     if entry.email and entry.email.casefold() != member.email.casefold():

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 
-class News:
+class Notifications:
     def __init__(self) -> None:
         self._listeners: defaultdict[int, list[Callable[[], object]]] = defaultdict(list)
         self._lock = threading.Lock()

@@ -77,7 +77,7 @@ def post(
     maximum: float,
     submitted_at: datetime | None,
 ) -> None:
-    """Queue a grade for a cell, in place of any that is still waiting."""
+    """Queue a grade for the LMS, in place of any that is still waiting."""
     delivery = db.get(Delivery, (link.id, member_id))
     if delivery is None:
         delivery = Delivery(link_id=link.id, member_id=member_id)
@@ -97,7 +97,7 @@ def withdraw(db: Session, link: Link, member_id: int) -> None:
 
 
 def forget(db: Session, link: Link) -> None:
-    """Withdraw every grade of a link, which now stands for another assignment or column."""
+    """Drop a link's deliveries, because it now stands for another assignment or column."""
     for delivery in db.scalars(select(Delivery).filter_by(link_id=link.id)).all():
         withdraw(db, link, delivery.member_id)
         delivery.announced_at, delivery.overwrite = None, False

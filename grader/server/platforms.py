@@ -23,14 +23,14 @@ def find(db: Session, issuer: str, client_id: str | None) -> list[Registration]:
 
 
 def add(db: Session, platform: Platform) -> None:
-    """Register a platform. One that exists is never replaced: its keys guard its courses."""
+    """Register an LMS. One that exists is never replaced, since its keys guard its courses."""
     if find(db, platform.issuer, platform.client_id):
         raise LtiError(f"{platform.issuer} is already registered with this client id.")
     db.add(Registration(**asdict(platform)))
 
 
 def change(registration: Registration, platform: Platform) -> None:
-    """Update the addresses and deployments. The issuer and client id never change."""
+    """Update a registration, but for the issuer and client id, which its courses belong to."""
     for name in ("auth_url", "token_url", "keyset_url", "token_audience"):
         setattr(registration, name, getattr(platform, name))
     set_deployments(registration, list(platform.deployments))
@@ -74,5 +74,5 @@ def pending_login(db: Session, state: str) -> Login:
 
 
 def end_login(db: Session, state: str) -> None:
-    """Use up a login, so that a second request with the same nonce is refused."""
+    """Use up a login. Of two requests with the same nonce, only the first succeeds."""
     db.delete(pending_login(db, state))

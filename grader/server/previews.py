@@ -14,8 +14,8 @@ from ..grades.grades import Grade, History, grade_attempt
 from ..grades.marks import Adjustment, awaiting, rescale
 from ..grading.words import write_points
 from . import grades, regrades, versions
-from .storage.tables import Member, Standing
-from .terms import Terms
+from .rules import Rules
+from .storage.tables import GradeRecord, Member
 
 MAX_DIFF_BYTES = 100_000
 MAX_DIFF_LINES = 200
@@ -82,8 +82,8 @@ class GradeChange:
         return 0 if new.maximum != self.before.maximum and abs(gain) <= rounding else gain
 
 
-def rule_changes(old: Terms, new: Terms) -> list[RuleChange]:
-    before, after = _rules(old), _rules(new)
+def rule_changes(old: Rules, new: Rules) -> list[RuleChange]:
+    before, after = _settings(old), _settings(new)
     return [
         RuleChange(rule, before.get(rule, "–"), after.get(rule, "–"))
         for rule in before | after
@@ -91,12 +91,12 @@ def rule_changes(old: Terms, new: Terms) -> list[RuleChange]:
     ]
 
 
-def _rules(terms: Terms) -> dict[str, str]:
+def _settings(rules: Rules) -> dict[str, str]:
     """The assignment's settings in words, as they apply in this course."""
-    assignment, deadline, attempts = terms.assignment, terms.deadline, terms.attempts
+    assignment, deadline, attempts = rules.assignment, rules.deadline, rules.attempts
 
     def when(moment: datetime | None) -> str:
-        return write_moment(moment, terms.zone) if moment else "none"
+        return write_moment(moment, rules.zone) if moment else "none"
 
     return {
         "Title": assignment.spec.title,
@@ -128,9 +128,9 @@ def _items(ids: tuple[str, ...], pick: int) -> str:
     return ids[0] if len(ids) == 1 else f"{pick} of {', '.join(ids)}"
 
 
-def file_changes(db: Session, old: Terms, new: Terms, version: str) -> Iterator[FileChange]:
-    for name in versions.changed_files(db, old.activity.version, version):
-        paths = [terms.assignment.course.root / name for terms in (old, new)]
+def file_changes(db: Session, old: Rules, new: Rules, version: str) -> Iterator[FileChange]:
+    for name in versions.changed_files(db, old.coursework.version, version):
+        paths = [rules.assignment.course.root / name for rules in (old, new)]
         change = "Added" if not paths[0].exists() else "Edited" if paths[1].exists() else "Removed"
         diff = ""
         is_code = name.lower().endswith((".yaml", ".yml", ".py"))
@@ -141,22 +141,22 @@ def file_changes(db: Session, old: Terms, new: Terms, version: str) -> Iterator[
         yield FileChange(name, change, diff)
 
 
-def grade_changes(db: Session, old: Terms, new: Terms) -> list[GradeChange]:
+def grade_changes(db: Session, old: Rules, new: Rules) -> list[GradeChange]:
     """Everyone whose grade, subtotal or lateness would change, the greatest fall first."""
-    found = (_grade_change(db, old, new, id) for id in regrades.members(db, old.activity.id))
+    found = (_grade_change(db, old, new, id) for id in regrades.members(db, old.coursework.id))
     return sorted(filter(None, found), key=lambda each: each.gain)
 
 
-def _grade_change(db: Session, old: Terms, new: Terms, member_id: int) -> GradeChange | None:
-    key = {"activity_id": old.activity.id, "member_id": member_id}
-    standing = db.get(Standing, key) or Standing(**key)
-    previewed = regrades.preview_results(db, old.activity.id, member_id)
+def _grade_change(db: Session, old: Rules, new: Rules, member_id: int) -> GradeChange | None:
+    key = {"coursework_id": old.coursework.id, "member_id": member_id}
+    record = db.get(GradeRecord, key) or GradeRecord(**key)
+    previewed = regrades.preview_results(db, old.coursework.id, member_id)
 
     def regraded(never_lower: bool) -> GradeSummary:
-        instead = regrades.replacements(db, new, standing, previewed, never_lower)
-        return _summary(grades.history_of(db, new, standing, instead))
+        instead = regrades.replacements(db, new, record, previewed, never_lower)
+        return _summary(grades.history_of(db, new, record, instead))
 
-    before, after = _summary(grades.history_of(db, old, standing)), regraded(False)
+    before, after = _summary(grades.history_of(db, old, record)), regraded(False)
     if before == after or {before.score, before.so_far, after.score, after.so_far} == {None}:
         return None
     return GradeChange(db.get_one(Member, member_id), before, after, regraded(True))

@@ -12,12 +12,12 @@ from sqlalchemy.orm import Session
 from ..grading.grader import Grader
 from ..grading.results import Result
 from . import grades, regrades, submissions
-from .background import Loop
-from .catalogue import Catalogue
-from .notifications import News
+from .assignments import Assignments
+from .background import BackgroundThread
+from .notifications import Notifications
 from .resubmission import Draws, Outcome
 from .storage.database import Database
-from .storage.tables import Activity, Content, Member, PreviewResult, Regrade, Submission
+from .storage.tables import Content, Coursework, Member, PreviewResult, Regrade, Submission
 from .workers import Workers
 
 log = logging.getLogger(__name__)
@@ -28,7 +28,7 @@ POLL_SECONDS = 1
 
 @dataclass(frozen=True)
 class _Job:
-    """A job with a `batch` is part of a regrade's preview."""
+    """A submission to grade. With a `batch`, it is for a regrade's preview."""
 
     submission_id: int
     member_id: int
@@ -37,24 +37,24 @@ class _Job:
 
 
 class Queue:
-    def __init__(self, database: Database, catalogue: Catalogue, workers: Workers) -> None:
-        self.news = News()
+    def __init__(self, database: Database, assignments: Assignments, workers: Workers) -> None:
+        self.notifications = Notifications()
         self._database = database
-        self._catalogue = catalogue
+        self._assignments = assignments
         self._workers = workers
         self._under_way: dict[_Job, Future[Outcome]] = {}
         self._failures: Counter[_Job] = Counter()
         self._unusable: set[str] = set()
-        self._loop = Loop(self._step, POLL_SECONDS)
+        self._thread = BackgroundThread(self._step, POLL_SECONDS)
 
     def start(self) -> None:
-        self._loop.start()
+        self._thread.start()
 
     def wake(self) -> None:
-        self._loop.wake()
+        self._thread.wake()
 
     def close(self) -> None:
-        self._loop.stop()
+        self._thread.stop()
 
     def _step(self) -> None:
         ended = {job: future for job, future in self._under_way.items() if future.done()}
@@ -76,14 +76,14 @@ class Queue:
                 job = _next_job(db, {job.member_id for job in self._under_way}, self._unusable)
                 if job is None:
                     return
-                if not self._catalogue.is_usable(job.version):
+                if not self._assignments.is_usable(job.version):
                     self._unusable.add(job.version)
                     continue
                 future = self._under_way[job] = self._submit(db, job)
                 future.add_done_callback(lambda _: self.wake())
 
     def _submit(self, db: Session, job: _Job) -> Future[Outcome]:
-        """A job that cannot be handed over fails like any other, and so holds up no other."""
+        """Hand a job to the workers. If that fails, the future holds the error."""
         try:
             submission = db.get_one(Submission, job.submission_id)
             return self._workers.grade(job.version, submissions.grading_job(db, submission))
@@ -108,39 +108,39 @@ class Queue:
         graded = submissions.Graded.of(outcome.result)
         with self._database.writing() as db:
             if job.batch:
-                self._store_trial(db, job, graded)
+                self._store_preview(db, job, graded)
             else:
                 self._store(db, job, graded, outcome.draws)
         del self._failures[job]
-        self.news.announce(job.submission_id)
+        self.notifications.announce(job.submission_id)
 
     def _ungraded(self, job: _Job, error: Exception) -> Result:
         with self._database.reading() as db:
             submission = db.get_one(Submission, job.submission_id)
             student = db.get_one(Member, job.member_id).subject
-        grader = Grader(self._catalogue.assignment(job.version))
+        grader = Grader(self._assignments.assignment(job.version))
         return grader.ungraded(student, error, seed=submission.seed)
 
     def _store(self, db: Session, job: _Job, outcome: submissions.Graded, draws: Draws) -> None:
         submission = db.get_one(Submission, job.submission_id)
-        activity = db.get_one(Activity, submission.activity_id)
+        coursework = db.get_one(Coursework, submission.coursework_id)
         # If staff have applied another version meanwhile, the work stays queued for that one.
-        if submission.state != "queued" or activity.version != job.version:
+        if submission.state != "queued" or coursework.version != job.version:
             return
         submissions.store(db, submission, outcome)
         db.get_one(Content, submission.id).draws = draws
         regrades.include(db, submission)
         cause = grades.Cause("Grader", f"Submission {submission.id} graded")
-        grades.refresh(db, self._catalogue.terms(activity), job.member_id, cause)
+        grades.refresh(db, self._assignments.rules(coursework), job.member_id, cause)
 
-    def _store_trial(self, db: Session, job: _Job, outcome: submissions.Graded) -> None:
+    def _store_preview(self, db: Session, job: _Job, outcome: submissions.Graded) -> None:
         previewed = db.get(PreviewResult, job.submission_id)
         if previewed and previewed.batch == job.batch:
             previewed.state, previewed.summary = outcome.state, outcome.summary
             previewed.result = outcome.result
-            activity_id = db.get_one(Submission, job.submission_id).activity_id
-            regrades.finish_member(db, self._catalogue, activity_id, job.member_id)
-            regrades.close_if_done(db, self._catalogue, activity_id)
+            coursework_id = db.get_one(Submission, job.submission_id).coursework_id
+            regrades.finish_member(db, self._assignments, coursework_id, job.member_id)
+            regrades.close_if_done(db, self._assignments, coursework_id)
 
 
 def _next_job(db: Session, busy_members: set[int], unusable: set[str]) -> _Job | None:
@@ -151,17 +151,17 @@ def _next_job(db: Session, busy_members: set[int], unusable: set[str]) -> _Job |
     free = select(Submission.id, Submission.member_id)
     free = free.where(Submission.member_id.not_in(busy_members))
     uploads = (
-        free.join(Activity)
-        .add_columns(Activity.version)
-        .where(Submission.state == "queued", Activity.version.is_not(None))
-        .where(Activity.version.not_in(unusable))
+        free.join(Coursework)
+        .add_columns(Coursework.version)
+        .where(Submission.state == "queued", Coursework.version.is_not(None))
+        .where(Coursework.version.not_in(unusable))
         .order_by(Submission.id)
     )
-    trials = (
+    previews = (
         free.join(PreviewResult, PreviewResult.submission_id == Submission.id)
-        .join(Regrade, Regrade.activity_id == Submission.activity_id)
+        .join(Regrade, Regrade.coursework_id == Submission.coursework_id)
         .add_columns(Regrade.version, PreviewResult.batch)
         .where(PreviewResult.state == "queued", Regrade.version.not_in(unusable))
     )
-    row = db.execute(uploads.limit(1)).first() or db.execute(trials.limit(1)).first()
+    row = db.execute(uploads.limit(1)).first() or db.execute(previews.limit(1)).first()
     return _Job(*row) if row else None

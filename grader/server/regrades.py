@@ -1,6 +1,6 @@
 """Regrades: grading a course's submissions with a new version, as a preview and then for good.
 
-A preview only fills the `trials` table. Applying it switches the course to the new version and
+A preview only stores `PreviewResult` rows. Applying it switches the course to the new version and
 then moves the new results over, a student at a time, so that uploads are stored in between.
 """
 
@@ -15,12 +15,12 @@ from sqlalchemy.orm import Session
 from ..grades.regrades import Difference, held_after
 from ..grading.results_json import result_from_json
 from . import grades, submissions, versions
-from .catalogue import Catalogue
+from .assignments import Assignments
 from .errors import Refusal
+from .rules import Rules
 from .storage.columns import now
 from .storage.database import Database
-from .storage.tables import Activity, PreviewResult, Regrade, Standing, Submission
-from .terms import Terms
+from .storage.tables import Coursework, GradeRecord, PreviewResult, Regrade, Submission
 
 
 @dataclass(frozen=True)
@@ -33,17 +33,17 @@ class Progress:
     faults: int
 
 
-def start(db: Session, activity_id: int, version: str, actor: str) -> None:
+def start(db: Session, coursework_id: int, version: str, actor: str) -> None:
     """Begin a preview. One of the same files is kept, since a colleague may be reading it."""
-    regrade = db.get(Regrade, activity_id)
+    regrade = db.get(Regrade, coursework_id)
     if regrade and regrade.state == "applying":
         raise Refusal("The last regrade is still being applied.", HTTPStatus.CONFLICT)
     if regrade and regrade.state == "preview" and regrade.version == version:
         return
-    _delete_trials(db, activity_id)
-    newest = db.scalar(select(func.max(Submission.id)).filter_by(activity_id=activity_id))
+    _delete_previews(db, coursework_id)
+    newest = db.scalar(select(func.max(Submission.id)).filter_by(coursework_id=coursework_id))
     regrade = Regrade(
-        activity_id=activity_id,
+        coursework_id=coursework_id,
         batch=secrets.token_hex(8),
         version=version,
         state="preview",
@@ -52,25 +52,25 @@ def start(db: Session, activity_id: int, version: str, actor: str) -> None:
         newest_submission=newest or 0,
         never_lower=False,
     )
-    _add_trials(db, db.merge(regrade))
+    _add_previews(db, db.merge(regrade))
 
 
 def include(db: Session, submission: Submission) -> None:
     """Add a submission that has just been graded to the preview, if there is one."""
-    regrade = db.get(Regrade, submission.activity_id)
+    regrade = db.get(Regrade, submission.coursework_id)
     if regrade and regrade.state == "preview":
         db.merge(PreviewResult(submission_id=submission.id, batch=regrade.batch))
 
 
-def discard(db: Session, activity_id: int, batch: str | None) -> None:
+def discard(db: Session, coursework_id: int, batch: str | None) -> None:
     """Drop the preview, unless a newer one has taken the place of `batch`."""
-    regrade = db.get(Regrade, activity_id)
+    regrade = db.get(Regrade, coursework_id)
     if regrade is None or batch not in (None, regrade.batch):
         return
     if regrade.state != "preview":
         message = f"{regrade.actor} has already applied this regrade, so it cannot be discarded."
         raise Refusal(message, HTTPStatus.CONFLICT)
-    _delete_trials(db, activity_id)
+    _delete_previews(db, coursework_id)
     db.delete(regrade)
 
 
@@ -79,13 +79,13 @@ def progress(db: Session, regrade: Regrade) -> Progress:
     counts = (queued & ~is_newer, queued & is_newer, PreviewResult.state == "fault")
     columns = (func.count(), *map(func.count().filter, counts))
     query = select(*columns).select_from(PreviewResult).join(Submission)
-    query = query.where(Submission.activity_id == regrade.activity_id)
+    query = query.where(Submission.coursework_id == regrade.coursework_id)
     return Progress(*map(int, db.execute(query).one()))
 
 
-def current(db: Session, activity_id: int, batch: str) -> Regrade:
+def current(db: Session, coursework_id: int, batch: str) -> Regrade:
     """The regrade that a form was about. Refuses if it has been discarded or replaced since."""
-    regrade = db.get(Regrade, activity_id)
+    regrade = db.get(Regrade, coursework_id)
     if regrade is None or regrade.batch != batch:
         message = (
             "Nothing was applied: that preview has been discarded, or replaced by a newer one."
@@ -94,9 +94,9 @@ def current(db: Session, activity_id: int, batch: str) -> Regrade:
     return regrade
 
 
-def apply(db: Session, activity_id: int, batch: str, actor: str, never_lower: bool) -> None:
+def apply(db: Session, coursework_id: int, batch: str, actor: str, never_lower: bool) -> None:
     """Switch the course to the previewed version. `finish` then changes the grades."""
-    regrade = current(db, activity_id, batch)
+    regrade = current(db, coursework_id, batch)
     if regrade.state != "preview":
         if regrade.never_lower != never_lower:
             choice = "with" if regrade.never_lower else "without"
@@ -105,39 +105,43 @@ def apply(db: Session, activity_id: int, batch: str, actor: str, never_lower: bo
         return
     if progress(db, regrade).waiting:
         raise Refusal("Nothing was applied: the preview is unfinished.", HTTPStatus.CONFLICT)
-    _add_trials(db, regrade)
-    activity = db.get_one(Activity, activity_id)
+    _add_previews(db, regrade)
+    coursework = db.get_one(Coursework, coursework_id)
     action = "Applied a regrade" + (", lowering no score" if never_lower else "")
-    if edited := versions.changed_files(db, activity.version, regrade.version):
+    if edited := versions.changed_files(db, coursework.version, regrade.version):
         action += f", with edits to {', '.join(edited)}"
-    grades.log(db, activity, grades.Cause(actor, action))
-    activity.version = regrade.version
+    grades.log(db, coursework, grades.Cause(actor, action))
+    coursework.version = regrade.version
     regrade.state, regrade.never_lower = "applying", never_lower
     regrade.actor, regrade.at = actor, now()
 
 
-def finish(database: Database, catalogue: Catalogue, activity_id: int) -> None:
+def finish(database: Database, assignments: Assignments, coursework_id: int) -> None:
     """Change the grades of an applied regrade. It is safe to repeat, as after a crash.
 
     Students whose newest work is still being graded again are left to the queue.
     """
     with database.reading() as db:
-        member_ids = members(db, activity_id)
-    database.write_each(member_ids, lambda db, id: finish_member(db, catalogue, activity_id, id))
+        member_ids = members(db, coursework_id)
+    database.write_each(
+        member_ids, lambda db, id: finish_member(db, assignments, coursework_id, id)
+    )
     with database.writing() as db:
-        close_if_done(db, catalogue, activity_id)
+        close_if_done(db, assignments, coursework_id)
 
 
-def finish_member(db: Session, catalogue: Catalogue, activity_id: int, member_id: int) -> None:
-    regrade = db.get(Regrade, activity_id)
+def finish_member(
+    db: Session, assignments: Assignments, coursework_id: int, member_id: int
+) -> None:
+    regrade = db.get(Regrade, coursework_id)
     if regrade is None or regrade.state != "applying":
         return
-    results = preview_results(db, activity_id, member_id)
+    results = preview_results(db, coursework_id, member_id)
     if any(previewed.state == "queued" for previewed, _ in results):
         return
-    terms = catalogue.terms(db.get_one(Activity, activity_id))
-    standing = grades.standing_of(db, activity_id, member_id)
-    regraded = replacements(db, terms, standing, results, regrade.never_lower)
+    rules = assignments.rules(db.get_one(Coursework, coursework_id))
+    record = grades.record_of(db, coursework_id, member_id)
+    regraded = replacements(db, rules, record, results, regrade.never_lower)
     for previewed, submission in results:
         if new := regraded.get(submission.id):
             submission.held = new.held
@@ -147,43 +151,45 @@ def finish_member(db: Session, catalogue: Catalogue, activity_id: int, member_id
                 submissions.Graded(previewed.state, previewed.summary, previewed.result),
             )
         db.delete(previewed)
-    grades.refresh(db, terms, member_id, grades.Cause(regrade.actor, "Regraded"))
+    grades.refresh(db, rules, member_id, grades.Cause(regrade.actor, "Regraded"))
 
 
-def close_if_done(db: Session, catalogue: Catalogue, activity_id: int) -> None:
-    regrade = db.get(Regrade, activity_id)
+def close_if_done(db: Session, assignments: Assignments, coursework_id: int) -> None:
+    regrade = db.get(Regrade, coursework_id)
     if regrade and regrade.state == "applying" and not progress(db, regrade).total:
         regrade.state = "applied"
         # Students who have only an override have no result to show that they were done.
-        terms = catalogue.terms(db.get_one(Activity, activity_id))
-        unsubmitted = select(Standing.member_id).filter_by(activity_id=activity_id)
-        unsubmitted = unsubmitted.where(Standing.submission_id.is_(None))
+        rules = assignments.rules(db.get_one(Coursework, coursework_id))
+        unsubmitted = select(GradeRecord.member_id).filter_by(coursework_id=coursework_id)
+        unsubmitted = unsubmitted.where(GradeRecord.submission_id.is_(None))
         for member_id in db.scalars(unsubmitted).all():
-            grades.refresh(db, terms, member_id, grades.Cause(regrade.actor, "Regraded"))
-        terms.activity.policy = terms.fingerprint
+            grades.refresh(db, rules, member_id, grades.Cause(regrade.actor, "Regraded"))
+        rules.coursework.policy = rules.fingerprint
 
 
-def members(db: Session, activity_id: int) -> Sequence[int]:
+def members(db: Session, coursework_id: int) -> Sequence[int]:
     """Everyone who has work or a grade in the assignment."""
-    tables = (Standing, Submission)
-    queries = (select(table.member_id).filter_by(activity_id=activity_id) for table in tables)
+    tables = (GradeRecord, Submission)
+    queries = (select(table.member_id).filter_by(coursework_id=coursework_id) for table in tables)
     return sorted(db.scalars(union(*queries)))
 
 
 def preview_results(
-    db: Session, activity_id: int, member_id: int
+    db: Session, coursework_id: int, member_id: int
 ) -> list[tuple[PreviewResult, Submission]]:
     query = select(PreviewResult, Submission).join(
         Submission, Submission.id == PreviewResult.submission_id
     )
-    query = query.where(Submission.activity_id == activity_id, Submission.member_id == member_id)
+    query = query.where(
+        Submission.coursework_id == coursework_id, Submission.member_id == member_id
+    )
     return [(previewed, old) for previewed, old in db.execute(query.order_by(Submission.id.desc()))]
 
 
 def replacements(
     db: Session,
-    terms: Terms,
-    standing: Standing,
+    rules: Rules,
+    record: GradeRecord,
     results: Sequence[tuple[PreviewResult, Submission]],
     never_lower: bool,
 ) -> dict[int, Submission]:
@@ -200,7 +206,7 @@ def replacements(
         if old.state != "graded" and previewed.state != "queued":
             # It had no grade to hold, yet as the latest attempt it may come to count.
             mended = {**found, old.id: _regraded(previewed, old, never_lower)}
-            if not (never_lower and _lowers(db, terms, standing, found, mended)):
+            if not (never_lower and _lowers(db, rules, record, found, mended)):
                 found = mended
     return found
 
@@ -214,28 +220,28 @@ def _regraded(previewed: PreviewResult, old: Submission, never_lower: bool) -> S
     return new
 
 
-def _lowers(db: Session, terms: Terms, standing: Standing, *plans: dict[int, Submission]) -> bool:
-    before, after = (grades.history_of(db, terms, standing, each).final for each in plans)
+def _lowers(db: Session, rules: Rules, record: GradeRecord, *plans: dict[int, Submission]) -> bool:
+    before, after = (grades.history_of(db, rules, record, each).final for each in plans)
     if before is None or after is None:
         return False
     return Difference("", "", before.score, after.score, before.max_score, after.max_score).is_lower
 
 
-def _add_trials(db: Session, regrade: Regrade) -> None:
+def _add_previews(db: Session, regrade: Regrade) -> None:
     """Work that is still in the queue is added by `include`, once it has been graded."""
     is_previewed = (
         select(PreviewResult).where(PreviewResult.submission_id == Submission.id).exists()
     )
-    rows = _submissions(regrade.activity_id).where(Submission.state != "queued", ~is_previewed)
+    rows = _submissions(regrade.coursework_id).where(Submission.state != "queued", ~is_previewed)
     columns = ["submission_id", "batch"]
     db.execute(insert(PreviewResult).from_select(columns, rows.add_columns(literal(regrade.batch))))
 
 
-def _delete_trials(db: Session, activity_id: int) -> None:
+def _delete_previews(db: Session, coursework_id: int) -> None:
     db.execute(
-        delete(PreviewResult).where(PreviewResult.submission_id.in_(_submissions(activity_id)))
+        delete(PreviewResult).where(PreviewResult.submission_id.in_(_submissions(coursework_id)))
     )
 
 
-def _submissions(activity_id: int) -> "Select[int]":
-    return select(Submission.id).filter_by(activity_id=activity_id)
+def _submissions(coursework_id: int) -> "Select[int]":
+    return select(Submission.id).filter_by(coursework_id=coursework_id)

@@ -66,9 +66,9 @@ def read_file(file_name: str, data: bytes) -> list[MemberDetails]:
     return entries
 
 
-def merge(db: Session, cohort_id: int, entries: Iterable[MemberDetails]) -> RosterReport:
+def merge(db: Session, course_id: int, entries: Iterable[MemberDetails]) -> RosterReport:
     """Add newcomers and update the rest. A file never removes, reinstates or demotes anyone."""
-    report, directory = RosterReport(), members.MemberIndex(members.everyone(db, cohort_id))
+    report, directory = RosterReport(), members.MemberIndex(members.everyone(db, course_id))
     seen: set[Member] = set()
     # A row with a known id goes first, so that no other row takes that person by their email.
     for entry in sorted(entries, key=lambda each: not directory.has_id(each.subject)):
@@ -83,19 +83,19 @@ def merge(db: Session, cohort_id: int, entries: Iterable[MemberDetails]) -> Rost
             report.notes.append(
                 f"{entry} has the email of {members.details_of(member)}, so keeps that id."
             )
-        member = _apply(db, cohort_id, member, entry, report)
+        member = _apply(db, course_id, member, entry, report)
         directory.add(member)
         seen.add(member)
     return report
 
 
-def mirror(db: Session, cohort_id: int, enrolments: Iterable[Enrolment]) -> RosterReport:
+def mirror(db: Session, course_id: int, enrolments: Iterable[Enrolment]) -> RosterReport:
     """Match the LMS's list. Those who have left keep their work, but can no longer sign in."""
     current = {each.user_id: (each, each.role) for each in enrolments if each.role}
     if not current:
         raise Refusal("The LMS lists nobody in this course, so nothing was changed.")
     report = RosterReport()
-    known = {member.subject: member for member in members.everyone(db, cohort_id)}
+    known = {member.subject: member for member in members.everyone(db, course_id)}
     for enrolment, role in current.values():
         entry = MemberDetails(enrolment.user_id, enrolment.full_name, enrolment.email, role)
         member = known.pop(entry.subject, None)
@@ -105,7 +105,7 @@ def mirror(db: Session, cohort_id: int, enrolments: Iterable[Enrolment]) -> Rost
                 f"{entry} stays staff, as at their last launch. Moodle's roster lists non-editing "
                 "teachers as learners."
             )
-        _apply(db, cohort_id, member, entry, report)
+        _apply(db, course_id, member, entry, report)
     for member in known.values():
         if member.active:
             members.remove(db, member)
@@ -129,14 +129,14 @@ def _reason_to_leave_out(
 
 
 def _apply(
-    db: Session, cohort_id: int, member: Member | None, entry: MemberDetails, report: RosterReport
+    db: Session, course_id: int, member: Member | None, entry: MemberDetails, report: RosterReport
 ) -> Member:
     if member is None:
         report.added.append(f"Added {entry}.")
-        return members.update(db, cohort_id, None, entry)
+        return members.update(db, course_id, None, entry)
     before = vars(members.details_of(member))
     changes = [] if member.active else ["reinstated"]
-    after = members.details_of(members.update(db, cohort_id, member, entry))
+    after = members.details_of(members.update(db, course_id, member, entry))
     changes += [
         f"{name} from {before[name] or 'none'} to {value}"
         for name, value in vars(after).items()

@@ -8,7 +8,7 @@ import uvicorn
 
 from ..errors import GraderError
 from ..lms.lti.transport import check_address, is_loopback, origin
-from .site import Site
+from .backend import Backend
 from .web.app import create_app
 
 OPEN_FILES = 10_000
@@ -26,7 +26,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def allow_many_connections() -> None:
-    """In a rush each waiting student holds one, and the usual limit is about a thousand."""
+    """Raise the limit on open files, since each waiting student holds a connection."""
     if sys.platform != "win32":
         import resource
 
@@ -37,7 +37,7 @@ def allow_many_connections() -> None:
 
 
 def public_url(given: str | None, host: str, port: int) -> str:
-    """Sign-in links and sessions must never cross a network in the clear."""
+    """The address that users reach. It must be HTTPS, unless it is on loopback."""
     if given is None:
         if not is_loopback(host):
             raise GraderError(f"To listen on {host}, give the HTTPS proxy's address with --url.")
@@ -49,11 +49,11 @@ def public_url(given: str | None, host: str, port: int) -> str:
 
 
 class WebServer(uvicorn.Server):
-    def __init__(self, site: Site) -> None:
-        self._site = site
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
         # An access log would record sign-in links.
         config = uvicorn.Config(
-            create_app(site),
+            create_app(backend),
             access_log=False,
             log_config=None,
             server_header=False,
@@ -64,5 +64,5 @@ class WebServer(uvicorn.Server):
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         """Requests that wait for a report are answered now. Their pages will ask again."""
-        self._site.queue.news.release_all()
+        self._backend.queue.notifications.release_all()
         await super().shutdown(sockets)

@@ -17,8 +17,8 @@ from ..grading.results_json import result_from_json, result_to_json
 from . import resubmission
 from .attempts import Allowance
 from .errors import Refusal
-from .storage.tables import Content, File, Member, Standing, Submission, SubmissionState
-from .terms import Terms
+from .rules import Rules
+from .storage.tables import Content, File, GradeRecord, Member, Submission, SubmissionState
 from .tokens import digest
 
 MAX_STORED_BYTES = 1_000_000_000
@@ -40,7 +40,7 @@ class Work:
 
     @cached_property
     def fingerprint(self) -> str:
-        """The content counts too, since after Back a form has its old key but may hold new work."""
+        """A digest of the form's key and the content, which may be new after Back."""
         return digest(repr((self.request_key, self.digest)))
 
     @property
@@ -64,8 +64,8 @@ class Graded:
         return cls(state, result_to_json(slim(result)), result_to_json(result))
 
 
-def history(db: Session, activity_id: int, member_id: int) -> Sequence[Submission]:
-    query = select(Submission).filter_by(activity_id=activity_id, member_id=member_id)
+def history(db: Session, coursework_id: int, member_id: int) -> Sequence[Submission]:
+    query = select(Submission).filter_by(coursework_id=coursework_id, member_id=member_id)
     return db.scalars(query.order_by(Submission.arrived_at, Submission.id)).all()
 
 
@@ -74,15 +74,15 @@ def gradable(history: Sequence[Submission]) -> list[Submission]:
     return [each for each in history if each.state in ("queued", "graded")]
 
 
-def repeated(db: Session, terms: Terms, member: Member, work: Work) -> Submission | None:
+def repeated(db: Session, rules: Rules, member: Member, work: Work) -> Submission | None:
     """The submission that already stands for this work, if there is one.
 
     Where the latest attempt counts, going back to older work is a new attempt. Staff may always
     try the same work again.
     """
-    earlier = history(db, terms.activity.id, member.id)
+    earlier = history(db, rules.coursework.id, member.id)
     rivals = [] if member.is_staff else gradable(earlier)
-    if terms.attempts.keep == "latest":
+    if rules.attempts.keep == "latest":
         rivals = rivals[-1:]
     same = [each for each in earlier if each.fingerprint == work.fingerprint]
     same += [each for each in rivals if _holds(db, each, work)]
@@ -97,19 +97,19 @@ def _holds(db: Session, submission: Submission, work: Work) -> bool:
     return answers == work.answers and files_of(db, submission.id) == work.files
 
 
-def accept(db: Session, terms: Terms, member: Member, work: Work) -> Submission:
+def accept(db: Session, rules: Rules, member: Member, work: Work) -> Submission:
     """Check the rules and store the work in one transaction, so two requests cannot share an
     attempt.
     """
-    earlier = history(db, terms.activity.id, member.id)
-    standing = db.get(Standing, (terms.activity.id, member.id))
-    if refusal := Allowance(terms, member, standing, earlier).refusal(work.arrived_at):
+    earlier = history(db, rules.coursework.id, member.id)
+    record = db.get(GradeRecord, (rules.coursework.id, member.id))
+    if refusal := Allowance(rules, member, record, earlier).refusal(work.arrived_at):
         raise refusal
     if work.size + sum(each.size for each in earlier) > MAX_STORED_BYTES:
         message = f"Your uploads here would pass {MAX_STORED_BYTES // 10**6} MB. Send less."
         raise Refusal(message, HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
     submission = Submission(
-        activity_id=terms.activity.id,
+        coursework_id=rules.coursework.id,
         member_id=member.id,
         fingerprint=work.fingerprint,
         digest=work.digest,
@@ -163,11 +163,11 @@ def grading_job(db: Session, submission: Submission) -> resubmission.Job:
 
 
 def _earlier(db: Session, submission: Submission) -> list[resubmission.Earlier]:
-    """Only the newest comes with its feedback, which is large."""
+    """The member's graded attempts. Only the newest has its feedback, which is large."""
     query = select(Submission.id, Submission.summary, Content.draws).join(Content)
     rows = db.execute(
         query.where(
-            Submission.activity_id == submission.activity_id,
+            Submission.coursework_id == submission.coursework_id,
             Submission.member_id == submission.member_id,
             Submission.state == "graded",
         ).order_by(Submission.id.desc())

@@ -17,7 +17,7 @@ from ..course.course import Assignment, Course
 from ..course.location import FOLDERS
 from ..errors import CourseError
 from .storage.database import Database
-from .storage.tables import Activity, Regrade, Version, VersionFile
+from .storage.tables import Coursework, Regrade, Version, VersionFile
 
 # PostgreSQL's driver cannot return much more as one value.
 MAX_FILE_BYTES = 500_000_000
@@ -83,7 +83,7 @@ def changed_files(db: Session, old: str | None, new: str) -> list[str]:
 
 def delete_unused(db: Session) -> None:
     """Call this only while nothing else runs, since a version is stored before it is used."""
-    kept = {*db.scalars(select(Activity.version)), *db.scalars(select(Regrade.version))} - {None}
+    kept = {*db.scalars(select(Coursework.version)), *db.scalars(select(Regrade.version))} - {None}
     db.execute(delete(Version).where(Version.digest.not_in(kept)))
     needed = {digest for files in db.scalars(select(Version.files)) for digest in files.values()}
     for digest in set(db.scalars(select(VersionFile.digest))) - needed:

@@ -14,11 +14,12 @@ import httpx
 
 from grader.batch.workers import WorkerSettings
 from grader.course.course import Course
-from grader.server import activities, members, platforms, tokens
+from grader.server import members, platforms, tokens
+from grader.server.assignments import ensure_coursework
+from grader.server.backend import new_administrator_link, open_backend
 from grader.server.data_folder import DataFolder
 from grader.server.serving import WebServer, listen
-from grader.server.site import new_administrator_link, open_site
-from grader.server.storage.tables import Cohort
+from grader.server.storage.tables import CourseInstance
 from tests.lms.lti.lms import Visit, key_pem, query_of
 
 SAMPLE_COURSE = Path(__file__).with_name("samples") / "course"
@@ -138,8 +139,8 @@ class User:
 
 
 class Server:
-    def __init__(self, site, app, folder, url):
-        self.site, self.app, self.folder, self.url = site, app, folder, url
+    def __init__(self, backend, app, folder, url):
+        self.backend, self.app, self.folder, self.url = backend, app, folder, url
 
     def stranger(self):
         return User(self.url)
@@ -149,22 +150,22 @@ class Server:
         return user.arrive(user.http.get(link))
 
     def administrator(self):
-        return self.signed_in(new_administrator_link(self.site.database, self.url))
+        return self.signed_in(new_administrator_link(self.backend.database, self.url))
 
     def new_course(self):
         return Class(self)
 
     def register(self, lms):
         lms.tool_url = self.url
-        with self.site.database.writing() as db:
+        with self.backend.database.writing() as db:
             platforms.add(db, lms.platform)
 
     def launched(self, lms, **details):
         user = self.stranger()
         user.arrive(user.launch(lms, **details))
-        with self.site.database.reading() as db:
-            cohort_id = int(user.home.rpartition("/")[2])
-            user.id = members.find(db, cohort_id, details.get("user", Visit.user)).id
+        with self.backend.database.reading() as db:
+            course_id = int(user.home.rpartition("/")[2])
+            user.id = members.find(db, course_id, details.get("user", Visit.user)).id
         return user
 
 
@@ -173,19 +174,21 @@ class Class:
 
     def __init__(self, server):
         self._server = server
-        with server.site.database.writing() as db:
-            self.id = members.add_cohort(db, Cohort(title=f"Course {secrets.token_hex(2)}")).id
-            ids = [assignment.id for assignment in server.site.catalogue.assignments()]
-            opened = [activities.ensure(db, self.id, id) for id in ids]
-            for activity in opened:
-                activity.visible = True
-        server.site.catalogue.set_first_versions(opened)
+        with server.backend.database.writing() as db:
+            self.id = members.add_course(
+                db, CourseInstance(title=f"Course {secrets.token_hex(2)}")
+            ).id
+            ids = [assignment.id for assignment in server.backend.assignments.in_files()]
+            opened = [ensure_coursework(db, self.id, id) for id in ids]
+            for coursework in opened:
+                coursework.visible = True
+        server.backend.assignments.set_first_versions(opened)
 
     def link(self, name, role="student"):
         entry = members.MemberDetails(name.lower().replace(" ", "-"), name, "", role)
-        with self._server.site.database.writing() as db:
+        with self._server.backend.database.writing() as db:
             member_id = members.enrol(db, self.id, entry).id
-            return member_id, self._server.site.link(tokens.issue(db, "link", member_id))
+            return member_id, self._server.backend.link(tokens.issue(db, "link", member_id))
 
     def member(self, name, role="student"):
         member_id, link = self.link(name, role)
@@ -201,12 +204,12 @@ def running_server(folder, database_url, course=SAMPLE_COURSE, public_url=None, 
     (folder.path / "lti-key.pem").write_text(key_pem("tool"))
     with listen("127.0.0.1", 0) as listener, closing(folder.database(database_url)) as database:
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
-        with open_site(Course(course), settings, folder, database, public_url or url) as site:
-            server = WebServer(site)
+        with open_backend(Course(course), settings, folder, database, public_url or url) as backend:
+            server = WebServer(backend)
             thread = threading.Thread(target=server.run, args=([listener],))
             thread.start()
             try:
-                yield Server(site, server.config.app.app, folder.path, url)
+                yield Server(backend, server.config.app.app, folder.path, url)
             finally:
                 server.should_exit = True
                 thread.join()

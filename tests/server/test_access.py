@@ -77,9 +77,11 @@ class World:
         report = self.owner.submit(RIGHT, "mixed", **answers(self.owner, "mixed", essay="Words"))
         submission = int(report.url.path.rpartition("/")[2])
         course = int(self.owner.home.rpartition("/")[2])
-        with server.site.database.writing() as db:
-            activity = db.get(Submission, submission).activity_id
-            comment = RubricComment(activity_id=activity, question="essay", text="Good", points=1)
+        with server.backend.database.writing() as db:
+            coursework = db.get(Submission, submission).coursework_id
+            comment = RubricComment(
+                coursework_id=coursework, question="essay", text="Good", points=1
+            )
             db.add(comment)
             db.flush()
             self.ids = {
@@ -88,7 +90,7 @@ class World:
                 "submission": submission,
                 "member": self.owner.id,
                 "file": db.scalar(select(File.id).filter_by(submission_id=submission)),
-                "link": db.scalar(select(Link.id).filter_by(cohort_id=course)) or 1,
+                "link": db.scalar(select(Link.id).filter_by(course_id=course)) or 1,
                 "question": "essay",
                 "comment": comment.id,
                 "platform": 1,
@@ -282,7 +284,7 @@ def test_student_code_cannot_reach_the_key_or_the_server(server, student, course
         f"__import__('os').listdir({str(server.folder)!r})",
         f"__import__('socket').create_connection(('127.0.0.1', {port}), 2)",
     ]
-    if (database_port := server.site.database.engine.url.port) is not None:
+    if (database_port := server.backend.database.engine.url.port) is not None:
         reaches.append(f"__import__('socket').create_connection(('127.0.0.1', {database_port}), 2)")
     for reach in reaches:
         report = words(student.submit(f"def double(x):\n    {reach}\n    return 2 * x\n"))

@@ -119,7 +119,7 @@ def test_another_assignment_s_answers_to_a_shared_question_use_no_attempt(studen
 
 def test_work_from_before_an_upgrade_is_known_again(server, student):
     student.submit(RIGHT, "exam")
-    with server.site.database.writing() as db:
+    with server.backend.database.writing() as db:
         db.execute(update(Submission).filter_by(member_id=student.id).values(digest=None))
     assert "already handed in this work" in words(student.submit(RIGHT, "exam"))
 

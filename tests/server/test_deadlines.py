@@ -35,7 +35,7 @@ def test_a_slow_sender_is_late_but_a_slow_server_makes_nobody_late(student, monk
 
     monkeypatch.setattr(limits, "now", read_clock)
 
-    def arrival(body):
+    def target(body):
         headers = {"Content-Type": "application/x-www-form-urlencoded"}
         receipt = api.post("/assignments/timed/submissions", content=body, headers=headers)
         return receipt.json()["arrived_at"]
@@ -51,9 +51,9 @@ def test_a_slow_sender_is_late_but_a_slow_server_makes_nobody_late(student, monk
         clock[0] += timedelta(days=1)
         return await read_form(request)
 
-    assert arrival(slowly()) == "2020-03-04T17:00:00Z"
+    assert target(slowly()) == "2020-03-04T17:00:00Z"
     monkeypatch.setattr(intake, "read_form", after_a_day)
-    assert arrival(b"code=y") == "2020-03-04T17:00:00Z"
+    assert target(b"code=y") == "2020-03-04T17:00:00Z"
 
 
 def test_an_extension_lifts_the_penalty_without_a_regrade(course, student, staff, arriving_at):

@@ -36,11 +36,11 @@ class Student:
             tab.goto(self.link)
 
     def expire_sessions(self):
-        with self.server.site.database.writing() as db:
+        with self.server.backend.database.writing() as db:
             db.execute(delete(Token).filter_by(member_id=self.id, kind="session"))
 
     def submissions(self):
-        with self.server.site.database.reading() as db:
+        with self.server.backend.database.reading() as db:
             return db.scalar(select(func.count(Submission.id)).filter_by(member_id=self.id))
 
 

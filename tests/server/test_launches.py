@@ -87,7 +87,7 @@ def test_a_new_deployment_waits_for_approval(server, lms):
     assert server.stranger().launch(lms, deployment="new-1").status_code == 401
     administrator = server.administrator()
     assert "deployment new-1 was turned away" in administrator.read("platforms")
-    with server.site.database.reading() as db:
+    with server.backend.database.reading() as db:
         (registration,) = platforms.find(db, lms.url, lms.client_id)
     administrator.do(f"platforms/{registration.id}/deployments", deployment="new-1")
     assert server.launched(lms, deployment="new-1").home != server.launched(lms).home
@@ -207,7 +207,7 @@ def test_registration_by_hand(server, new_lms):
     administrator.do("platforms", **form)
     assert "already registered" in words(administrator.post("platforms", **form))
     assert "Lab" in words(server.launched(lms).landing)
-    with server.site.database.reading() as db:
+    with server.backend.database.reading() as db:
         (registration,) = platforms.find(db, lms.url, lms.client_id)
     administrator.do(f"platforms/{registration.id}", **{**form, "deployments": ""})
     assert server.stranger().launch(lms).status_code == 401
@@ -215,7 +215,7 @@ def test_registration_by_hand(server, new_lms):
 
 def test_a_stale_platform_form_does_not_undo_an_approval(server, lms):
     administrator = server.administrator()
-    with server.site.database.reading() as db:
+    with server.backend.database.reading() as db:
         (registration,) = platforms.find(db, lms.url, lms.client_id)
     shown = re.findall(r'name="shown" value="(\w+)"', administrator.get("platforms").text)[-1]
     administrator.do(f"platforms/{registration.id}/deployments", deployment="new-1")

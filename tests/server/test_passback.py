@@ -37,7 +37,7 @@ def staff(server, lms):
 @pytest.fixture
 def settled(server, student):
     def delivery_in(state):
-        with server.site.database.reading() as db:
+        with server.backend.database.reading() as db:
             return db.scalar(select(Delivery).filter_by(member_id=student.id, state=state))
 
     return lambda state="delivered": eventually(lambda: delivery_in(state))
@@ -193,7 +193,7 @@ def test_canvas_gets_the_date_when_an_earlier_attempt_comes_to_count(
     student.submit()
     first = settled()
     earlier = first.submitted_at - timedelta(days=1)
-    with server.site.database.writing() as db:
+    with server.backend.database.writing() as db:
         outbox.post(db, db.get(Link, first.link_id), student.id, 15, 20, earlier)
     says_date_is_kept = "keeps the date" in settled().message
     has_date = abs(lms.gradebook.cell(*CELL).submitted_at - earlier) < MILLISECOND

@@ -7,7 +7,7 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from grader.server.site import new_administrator_link
+from grader.server.backend import new_administrator_link
 from grader.server.web.routes import admin
 
 ROSTER = {"name": "roster.csv", "mimeType": "text/csv", "buffer": b"id,name\n1,Ada\n2,Bo\n"}
@@ -60,7 +60,7 @@ def ask(page, person, action):
 
 def test_a_double_click_and_back_make_one_course(browser, server, slow_actions):
     page, title = browser.new_page(), secrets.token_hex(4)
-    page.goto(new_administrator_link(server.site.database, server.url))
+    page.goto(new_administrator_link(server.backend.database, server.url))
     for _ in range(2):
         page.get_by_label("Title").fill(title)
         double_click(page, "Add course")

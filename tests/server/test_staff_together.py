@@ -128,7 +128,7 @@ def test_grades_statistics_and_the_table_count_the_same_people(server, course, s
         each.submit(HALF_RIGHT if each is overridden else RIGHT, "timed")
     for each, score in ((overridden, 18), (only, 4)):
         staff.do(f"assignments/timed/students/{each.id}/override", score=score)
-    with server.site.database.writing() as db:
+    with server.backend.database.writing() as db:
         for each in (removed, gone):
             db.get(Member, each.id).active = False
     assert "5 in all" in staff.read("assignments/timed/students")

@@ -12,7 +12,7 @@ from grader.errors import GraderError
 from grader.server import tokens
 from grader.server.data_folder import DataFolder
 from grader.server.storage.database import Database
-from grader.server.storage.tables import Cohort, Table, Token
+from grader.server.storage.tables import CourseInstance, Table, Token
 from tests.server.harness import running_server
 
 
@@ -49,23 +49,23 @@ def test_a_token_is_stored_as_a_digest_and_expires_in_any_zone(database):
 
 def test_writers_at_once_lose_no_update(database):
     with database.writing() as db:
-        db.add(Cohort(id=1, title=""))
+        db.add(CourseInstance(id=1, title=""))
 
     def append(writer):
         with writer.writing() as db:
-            cohort = db.get_one(Cohort, 1)
+            course = db.get_one(CourseInstance, 1)
             time.sleep(0.01)
-            cohort.title += "x"
+            course.title += "x"
 
     # A second `Database` is what another process has. Only PostgreSQL can be shared with one.
     with closing(Database(database.engine.url)) as other, ThreadPoolExecutor(8) as threads:
         list(threads.map(append, [database, other if other.engine.url.host else database] * 8))
     with database.reading() as db:
-        assert db.get_one(Cohort, 1).title == "x" * 16
+        assert db.get_one(CourseInstance, 1).title == "x" * 16
 
 
 def test_a_second_server_is_refused(server, tmp_path):
-    url = server.site.database.engine.url
+    url = server.backend.database.engine.url
     folder = tmp_path if url.host else server.folder
     with (
         pytest.raises(GraderError, match="Another grader server"),

@@ -17,7 +17,7 @@ PICTURE = b"\x89PNG\r\n\x1a\n\0\0"
 
 
 def stored(server, student):
-    with server.site.database.reading() as db:
+    with server.backend.database.reading() as db:
         query = select(Submission).filter_by(member_id=student.id).order_by(Submission.id)
         return db.scalars(query).all()
 

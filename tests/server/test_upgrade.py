@@ -18,7 +18,7 @@ from grader.server import grades
 from grader.server.data_folder import DataFolder
 from grader.server.storage.columns import now
 from grader.server.storage.database import _migration_config
-from grader.server.storage.tables import Activity, Standing
+from grader.server.storage.tables import Coursework, GradeRecord
 from tests.lms.lti.lms import Lms
 from tests.server.harness import (
     HALF_RIGHT,
@@ -119,17 +119,17 @@ def test_old_sessions_and_tokens_show_the_grades_that_the_old_server_showed(upgr
 
 
 def test_the_grades_are_the_same_when_worked_out_again(upgraded):
-    with upgraded.site.database.writing() as db:
-        for standing in db.scalars(select(Standing)).all():
-            terms = upgraded.site.catalogue.terms(db.get_one(Activity, standing.activity_id))
-            grades.refresh(db, terms, standing.member_id, grades.Cause("Test", "Worked out again"))
+    with upgraded.backend.database.writing() as db:
+        for record in db.scalars(select(GradeRecord)).all():
+            rules = upgraded.backend.assignments.rules(db.get_one(Coursework, record.coursework_id))
+            grades.refresh(db, rules, record.member_id, grades.Cause("Test", "Worked out again"))
     check_grades(upgraded)
 
 
 def test_old_sign_in_links_work(upgraded):
     for shown in SHOWN.values():
         if shown["link"]:
-            assert upgraded.signed_in(upgraded.site.link(shown["link"])).home == shown["home"]
+            assert upgraded.signed_in(upgraded.backend.link(shown["link"])).home == shown["home"]
 
 
 def test_every_upload_and_report_can_be_read(upgraded):

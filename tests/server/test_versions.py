@@ -9,7 +9,8 @@ from contextlib import contextmanager
 import pytest
 from sqlalchemy import func, select
 
-from grader.server import activities, grades, regrades, tokens, versions
+from grader.server import grades, regrades, tokens, versions
+from grader.server.assignments import ensure_coursework
 from grader.server.errors import Refusal
 from grader.server.storage.tables import Version, VersionFile
 from grader.server.workers import Workers
@@ -241,12 +242,12 @@ def test_work_that_the_preview_had_not_reached_is_regraded_after_it_is_applied(
 def test_no_grade_is_stored_under_rules_that_a_regrade_has_just_replaced(
     server, course, student, staff, edit_course
 ):
-    with server.site.database.reading() as db:
-        outdated = server.site.catalogue.terms(activities.ensure(db, course.id, "lab"))
+    with server.backend.database.reading() as db:
+        outdated = server.backend.assignments.rules(ensure_coursework(db, course.id, "lab"))
     student.submit(RIGHT)
     edit_course(*TO_PAST_DUE)
     staff.apply_edits()
-    with pytest.raises(Refusal, match="just now"), server.site.database.writing() as db:
+    with pytest.raises(Refusal, match="just now"), server.backend.database.writing() as db:
         grades.refresh(db, outdated, student.id, grades.Cause("Teacher Two", "Marked"))
     assert grade(student) == "10 / 20"
 
@@ -366,8 +367,8 @@ def test_a_restart_applies_nothing_and_finishes_a_regrade_that_was_cut_short(
     folder, url = shutil.copytree(SAMPLE_COURSE, tmp_path / "course"), new_database()
 
     def sign_in(server, user):
-        with server.site.database.writing() as db:
-            link = server.site.link(tokens.issue(db, "link", user.id))
+        with server.backend.database.writing() as db:
+            link = server.backend.link(tokens.issue(db, "link", user.id))
         return server.signed_in(link)
 
     with running_server(tmp_path / "data", url, folder) as server:
@@ -388,7 +389,7 @@ def test_a_restart_applies_nothing_and_finishes_a_regrade_that_was_cut_short(
         assert grade(student) == "20 / 20"
         assert "Exam 20 / 20" in words(student.submit(RIGHT, "exam"))
         assert WAITING in staff.read(LAB)
-        with server.site.database.reading() as db:
+        with server.backend.database.reading() as db:
             counts = [db.scalar(select(func.count(each.digest))) for each in (Version, VersionFile)]
     # The first version of the lab is gone, but the exam still uses the first `halve`.
     assert counts == [

@@ -11,7 +11,7 @@ def now() -> datetime:
     return datetime.now(timezone.utc)
 
 
-class Moment(TypeDecorator[datetime]):
+class UtcDateTime(TypeDecorator[datetime]):
     """Stored as UTC with no zone, since SQLite keeps none."""
 
     impl = DateTime
@@ -25,7 +25,7 @@ class Moment(TypeDecorator[datetime]):
 
 
 class AnyText(TypeDecorator[str]):
-    """PostgreSQL refuses NUL, and both databases refuse lone surrogates."""
+    """Text in which NUL and lone surrogates are replaced, since databases refuse them."""
 
     impl = Text
     cache_ok = True

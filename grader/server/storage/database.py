@@ -46,13 +46,13 @@ class Database:
 
     @contextmanager
     def writing(self) -> Iterator[Session]:
-        """What the block wrote is on disk once it ends."""
+        """A transaction that no other writer overlaps. It is on disk once the block ends."""
         with self._write_lock, self._sessions.begin() as session:
             self._exclude_other_processes(session)
             yield session
 
     def write_each(self, items: Sequence[T], write: Callable[[Session, T], None]) -> None:
-        """A long job in short transactions, so that uploads are stored in between."""
+        """Call `write` for each item, in short transactions so that uploads get in between."""
         for start in range(0, len(items), BATCH_SIZE):
             with self.writing() as session:
                 for item in items[start : start + BATCH_SIZE]:
@@ -85,7 +85,7 @@ class Database:
         self.engine.dispose()
 
     def _exclude_other_processes(self, transaction: Session | Connection) -> None:
-        """A restart of PostgreSQL drops the lock that keeps a second server away."""
+        """Lock out other processes' writes, as `owned` cannot once PostgreSQL has restarted."""
         if self.engine.name == "postgresql":
             transaction.execute(select(func.pg_advisory_xact_lock(_WRITE_LOCK)))
 

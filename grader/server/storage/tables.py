@@ -1,4 +1,7 @@
-"""The tables. A change here needs a migration in `migrations/versions`."""
+"""The tables. A change here needs a migration in `migrations/versions`.
+
+The database calls a course a cohort, and coursework an activity.
+"""
 
 from datetime import datetime
 from typing import Any, ClassVar, Literal
@@ -10,9 +13,9 @@ from ...grades.marks import rescale
 from ...grades.regrades import Scores
 from ...lms.lti.parties import Platform
 from ...lms.lti.vocabulary import Role
-from .columns import SORTED_TEXT, AnyText, Moment, now, sort_key_of
+from .columns import SORTED_TEXT, AnyText, UtcDateTime, now, sort_key_of
 
-# The server's administrator is a member of each cohort, under an id that no LMS or roster gives.
+# The server's administrator is a member of each course, under an id that no LMS or roster gives.
 ADMINISTRATOR = ""
 
 TokenKind = Literal["link", "session", "api", "invitation"]
@@ -33,7 +36,7 @@ class Table(DeclarativeBase):
     type_annotation_map: ClassVar[dict[Any, Any]] = {
         str: AnyText,
         float: Double,
-        datetime: Moment,
+        datetime: UtcDateTime,
         list[str]: JSON,
         list[float]: JSON,
         dict[str, Any]: JSON(none_as_null=True),
@@ -80,8 +83,8 @@ class Login(Table):
     registration: Mapped[Registration] = relationship(lazy="joined")
 
 
-class Cohort(Numbered):
-    """One class of students: a course in an LMS, or one with a roster of its own."""
+class CourseInstance(Numbered):
+    """What the pages call a course: one class of students, from an LMS or a roster."""
 
     __tablename__ = "cohorts"
     __table_args__ = (UniqueConstraint("registration_id", "deployment", "context"),)
@@ -96,12 +99,16 @@ class Cohort(Numbered):
         return self.registration_id is not None
 
 
+def _course_column(**options: Any) -> Mapped[Any]:
+    return mapped_column("cohort_id", ForeignKey(CourseInstance.id), key="course_id", **options)
+
+
 class Member(Numbered):
-    """A person in one cohort. `subject` is the LMS's or the roster's id for them."""
+    """A person in one course. `subject` is the LMS's or the roster's id for them."""
 
     __tablename__ = "members"
-    __table_args__ = (UniqueConstraint("cohort_id", "subject"),)
-    cohort_id: Mapped[int] = mapped_column(ForeignKey(Cohort.id))
+    __table_args__ = (UniqueConstraint("course_id", "subject"),)
+    course_id: Mapped[int] = _course_column()
     subject: Mapped[str]
     name: Mapped[str] = mapped_column(default="")
     email: Mapped[str] = mapped_column(default="")
@@ -130,10 +137,10 @@ def _set_sort_key(_mapper: object, _connection: object, member: Member) -> None:
 
 
 class RosterChange(Numbered):
-    """A line of a cohort's log of people. `details` has a sentence for each person concerned."""
+    """A line of a course's log of people. `details` has a sentence for each person concerned."""
 
     __tablename__ = "roster_changes"
-    cohort_id: Mapped[int] = mapped_column(ForeignKey(Cohort.id), index=True)
+    course_id: Mapped[int] = _course_column(index=True)
     at: Mapped[datetime] = mapped_column(default=now)
     actor: Mapped[str]
     action: Mapped[str]
@@ -167,12 +174,12 @@ class Version(Table):
     files: Mapped[dict[str, Any]]
 
 
-class Activity(Numbered):
-    """An assignment as set to one cohort. `policy` is what its grades were last derived under."""
+class Coursework(Numbered):
+    """An assignment as set in one course. `policy` has the rules that its grades follow."""
 
     __tablename__ = "activities"
-    __table_args__ = (UniqueConstraint("cohort_id", "assignment"),)
-    cohort_id: Mapped[int] = mapped_column(ForeignKey(Cohort.id))
+    __table_args__ = (UniqueConstraint("course_id", "assignment"),)
+    course_id: Mapped[int] = _course_column()
     assignment: Mapped[str]
     visible: Mapped[bool] = mapped_column(default=False)
     due: Mapped[datetime | None]
@@ -181,27 +188,31 @@ class Activity(Numbered):
     version: Mapped[str | None]
 
 
+def _coursework_column(**options: Any) -> Mapped[Any]:
+    return mapped_column("activity_id", ForeignKey(Coursework.id), key="coursework_id", **options)
+
+
 class Link(Numbered):
     """A place in an LMS course that opens the tool, and the gradebook column behind it."""
 
     __tablename__ = "links"
-    __table_args__ = (UniqueConstraint("cohort_id", "resource"),)
-    cohort_id: Mapped[int] = mapped_column(ForeignKey(Cohort.id))
+    __table_args__ = (UniqueConstraint("course_id", "resource"),)
+    course_id: Mapped[int] = _course_column()
     resource: Mapped[str]
     title: Mapped[str] = mapped_column(default="")
     line_item: Mapped[str] = mapped_column(default="")
-    activity_id: Mapped[int | None] = mapped_column(ForeignKey(Activity.id), index=True)
+    coursework_id: Mapped[int | None] = _coursework_column(index=True)
 
 
 class Submission(Numbered):
-    """`summary` is `result` without its feedback. A repeat of `fingerprint` is the same upload."""
+    """One attempt. `summary` is its result without feedback; `fingerprint` finds repeats."""
 
     __tablename__ = "submissions"
     __table_args__ = (
-        UniqueConstraint("member_id", "activity_id", "fingerprint"),
+        UniqueConstraint("member_id", "coursework_id", "fingerprint"),
         Index(None, "state", "id"),
     )
-    activity_id: Mapped[int] = mapped_column(ForeignKey(Activity.id), index=True)
+    coursework_id: Mapped[int] = _coursework_column(index=True)
     member_id: Mapped[int] = mapped_column(ForeignKey(Member.id))
     fingerprint: Mapped[str]
     # Of the work alone, whichever request brought it.
@@ -244,7 +255,7 @@ class DraftField(Table):
     """
 
     __tablename__ = "draft_fields"
-    activity_id: Mapped[int] = mapped_column(ForeignKey(Activity.id), primary_key=True)
+    coursework_id: Mapped[int] = _coursework_column(primary_key=True)
     member_id: Mapped[int] = mapped_column(ForeignKey(Member.id), primary_key=True)
     field: Mapped[str] = mapped_column(primary_key=True)
     text: Mapped[str | None]
@@ -258,8 +269,8 @@ class DraftFile(Numbered):
     """A file that came with a form which was refused."""
 
     __tablename__ = "draft_files"
-    __table_args__ = (Index(None, "activity_id", "member_id"),)
-    activity_id: Mapped[int] = mapped_column(ForeignKey(Activity.id))
+    __table_args__ = (Index(None, "coursework_id", "member_id"),)
+    coursework_id: Mapped[int] = _coursework_column()
     member_id: Mapped[int] = mapped_column(ForeignKey(Member.id))
     name: Mapped[str]
     data: Mapped[bytes] = mapped_column(deferred=True)
@@ -269,7 +280,7 @@ class Regrade(Table):
     """An assignment's latest regrade. `actor` and `at` are of the preview, until it is applied."""
 
     __tablename__ = "regrades"
-    activity_id: Mapped[int] = mapped_column(ForeignKey(Activity.id), primary_key=True)
+    coursework_id: Mapped[int] = _coursework_column(primary_key=True)
     batch: Mapped[str]
     version: Mapped[str] = mapped_column(ForeignKey(Version.digest))
     state: Mapped[Literal["preview", "applying", "applied"]]
@@ -291,11 +302,11 @@ class PreviewResult(Table):
     result: Mapped[dict[str, Any] | None] = mapped_column(deferred=True)
 
 
-class Standing(Table):
-    """A member's exceptions in one activity, and the grade derived from all their work."""
+class GradeRecord(Table):
+    """A member's grade in one assignment, with their extension and override."""
 
     __tablename__ = "standings"
-    activity_id: Mapped[int] = mapped_column(ForeignKey(Activity.id), primary_key=True)
+    coursework_id: Mapped[int] = _coursework_column(primary_key=True)
     member_id: Mapped[int] = mapped_column(ForeignKey(Member.id), primary_key=True)
     launched: Mapped[bool] = mapped_column(default=False)
     extension: Mapped[datetime | None]
@@ -327,7 +338,7 @@ class Mark(Table):
     """
 
     __tablename__ = "marks"
-    activity_id: Mapped[int] = mapped_column(ForeignKey(Activity.id), primary_key=True)
+    coursework_id: Mapped[int] = _coursework_column(primary_key=True)
     member_id: Mapped[int] = mapped_column(ForeignKey(Member.id), primary_key=True)
     question: Mapped[str] = mapped_column(primary_key=True)
     answer_digest: Mapped[str] = mapped_column(primary_key=True)
@@ -348,7 +359,7 @@ class RubricComment(Numbered):
     """A remark that markers saved to use again, and the points that go with it."""
 
     __tablename__ = "rubric_comments"
-    activity_id: Mapped[int] = mapped_column(ForeignKey(Activity.id), index=True)
+    coursework_id: Mapped[int] = _coursework_column(index=True)
     question: Mapped[str]
     text: Mapped[str]
     points: Mapped[float]
@@ -373,8 +384,8 @@ class Change(Numbered):
     """A line of the log, which is only ever added to."""
 
     __tablename__ = "changes"
-    __table_args__ = (Index(None, "activity_id", "member_id"),)
-    activity_id: Mapped[int] = mapped_column(ForeignKey(Activity.id))
+    __table_args__ = (Index(None, "coursework_id", "member_id"),)
+    coursework_id: Mapped[int] = _coursework_column()
     member_id: Mapped[int | None] = mapped_column(ForeignKey(Member.id))
     at: Mapped[datetime] = mapped_column(default=now)
     actor: Mapped[str]

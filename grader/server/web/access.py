@@ -12,9 +12,9 @@ from starlette.datastructures import FormData
 
 from ...execution.submission.limits import MAX_FILES
 from .. import members, tokens
+from ..backend import Backend
 from ..errors import NotFound, Refusal
-from ..site import Site
-from ..storage.tables import ADMINISTRATOR, Cohort, Member
+from ..storage.tables import ADMINISTRATOR, CourseInstance, Member
 from .headers import allow_framing
 from .limits import MAX_FORM_BYTES
 from .repeats import stop_repeat
@@ -27,41 +27,41 @@ RowId = Annotated[int, Path(ge=1, lt=2**31)]
 @dataclass(frozen=True)
 class Viewer:
     member: Member
-    cohort: Cohort
+    course: CourseInstance
 
     @property
     def home(self) -> str:
-        return f"/courses/{self.cohort.id}"
+        return f"/courses/{self.course.id}"
 
 
-async def _site(request: Request) -> Site:
-    site: Site = request.app.state.site
-    return site
+async def _backend(request: Request) -> Backend:
+    backend: Backend = request.app.state.backend
+    return backend
 
 
-CurrentSite = Annotated[Site, Depends(_site)]
+CurrentBackend = Annotated[Backend, Depends(_backend)]
 
 
 async def anyone(request: Request) -> None:
     request.app.state.rates.address.spend(request.client and request.client.host)
 
 
-def administrator(request: Request, site: CurrentSite) -> None:
+def administrator(request: Request, backend: CurrentBackend) -> None:
     secret = request.app.state.cookies.get(request, ADMIN_COOKIE)
-    with site.database.reading() as db:
+    with backend.database.reading() as db:
         token = tokens.find(db, secret, "session")
     if token is None or token.member is not None:
         raise _stranger(request, "Sign in with the link that `grader serve` prints.")
     _accept_session(request, secret, ADMINISTRATOR)
 
 
-def _in_course(request: Request, site: CurrentSite, course: RowId) -> Viewer:
+def _in_course(request: Request, backend: CurrentBackend, course: RowId) -> Viewer:
     cookies = request.app.state.cookies
     offered = [
         _bearer(request),
         *(cookies.get(request, name) for name in (str(course), ADMIN_COOKIE)),
     ]
-    with site.database.reading() as db:
+    with backend.database.reading() as db:
         for secret in offered:
             if member := _session_member(db, secret, course):
                 _accept_session(request, secret, member.id)
@@ -72,15 +72,15 @@ def _in_course(request: Request, site: CurrentSite, course: RowId) -> Viewer:
 def _session_member(db: Session, secret: str, course: int) -> Member | None:
     token = tokens.find(db, secret, "session")
     member = token and (token.member or members.find(db, course, ADMINISTRATOR))
-    return member if member and member.cohort_id == course else None
+    return member if member and member.course_id == course else None
 
 
 def _token_holder(
     request: Request,
-    site: CurrentSite,
+    backend: CurrentBackend,
     given: Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))],
 ) -> Viewer:
-    with site.database.reading() as db:
+    with backend.database.reading() as db:
         token = tokens.find(db, given.credentials if given else "", "api")
         if token is None or token.member is None:
             raise _stranger(request, "The API token is missing, wrong or expired.")
@@ -134,7 +134,7 @@ def require_staff(viewer: Viewer) -> Viewer:
 
 def member_of(db: Session, viewer: Viewer, member_id: int) -> Member:
     member = db.get(Member, member_id)
-    if member is None or member.cohort_id != viewer.cohort.id:
+    if member is None or member.course_id != viewer.course.id:
         raise NotFound
     return member
 
@@ -150,8 +150,8 @@ def _accept_session(request: Request, secret: str, client: object) -> None:
 
 
 def _viewer(request: Request, db: Session, member: Member) -> Viewer:
-    viewer = request.state.viewer = Viewer(member, db.get_one(Cohort, member.cohort_id))
-    if viewer.cohort.in_lms and not member.is_administrator:
+    viewer = request.state.viewer = Viewer(member, db.get_one(CourseInstance, member.course_id))
+    if viewer.course.in_lms and not member.is_administrator:
         allow_framing(request)
     return viewer
 

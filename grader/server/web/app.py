@@ -6,7 +6,7 @@ from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
 from ... import __version__
-from ..site import Site
+from ..backend import Backend
 from .cookies import Cookies
 from .failures import handle_failures
 from .headers import SecurityHeaders
@@ -40,8 +40,8 @@ PAGES = (
 )
 
 
-def create_app(site: Site) -> SecurityHeaders:
-    """The headers go outermost, so that even the page for an unforeseen error has them."""
+def create_app(backend: Backend) -> SecurityHeaders:
+    """Build the application. The headers go outermost, so that error pages have them too."""
     # FastAPI's own documentation pages load scripts from another site.
     app = FastAPI(
         title="eigen-grader",
@@ -50,8 +50,8 @@ def create_app(site: Site) -> SecurityHeaders:
         openapi_url=None,
         redirect_slashes=False,
     )
-    https = site.tool.url.startswith("https:")
-    app.state.site, app.state.rates, app.state.cookies = site, Rates(), Cookies(https)
+    https = backend.tool.url.startswith("https:")
+    app.state.backend, app.state.rates, app.state.cookies = backend, Rates(), Cookies(https)
     for module in PAGES:
         app.include_router(module.router, include_in_schema=False)
     app.include_router(api.router)

@@ -31,7 +31,7 @@ class Cookies:
         cross_site: bool = False,
         for_script: bool = False,
     ) -> None:
-        """Browsers that block third-party cookies mostly still take a partitioned one."""
+        """Set a cookie. A cross-site one is partitioned, which most browsers still accept."""
         seconds = int(lifetime.total_seconds())
         parts = [f"{self.name(purpose)}={value}", "Path=/", f"Max-Age={seconds}"]
         if not for_script:

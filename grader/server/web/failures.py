@@ -33,7 +33,7 @@ def _respond(request: Request, error: Exception) -> Response:
         return error.response
     if isinstance(error, NotSignedIn) and request.url.path.endswith("/sign-out"):
         # The first of two clicks has signed them out.
-        return page(request, "front", error.status, cohorts=[])
+        return page(request, "front", error.status, courses=[])
     refusal = _as_refusal(request, error)
     response: Response
     if request.url.path.startswith("/api/"):
@@ -73,7 +73,7 @@ def _as_refusal(request: Request, error: Exception) -> Refusal:
 
 
 def _course_fault(request: Request, error: CourseError) -> Refusal:
-    """The message may quote hidden cases, so only staff see it."""
+    """The refusal for a fault in the course. It may quote hidden cases, so only staff see it."""
     log.error("%s", error)
     viewer = getattr(request.state, "viewer", None)
     for_students = "This assignment has a fault that its staff need to put right."

@@ -23,7 +23,7 @@ from ..storage.tables import Submission
 from ..submissions import Work
 from ..tokens import digest
 from .intake import Sent
-from .request_context import Scene
+from .request_context import RequestContext
 
 # A small archive can unpack to hundreds of megabytes.
 _UNPACKING = threading.Semaphore(2)
@@ -44,25 +44,25 @@ class Accepted:
     is_repeat: bool
 
 
-def draft_of(db: Session, scene: Scene) -> Draft:
-    return Draft(db, scene.activity.id, scene.viewer.member.id)
+def draft_of(db: Session, context: RequestContext) -> Draft:
+    return Draft(db, context.coursework.id, context.viewer.member.id)
 
 
-def hand_in(scene: Scene, sent: Sent) -> Accepted:
-    work, member = _work(scene, sent), scene.viewer.member
-    with scene.site.database.writing() as db:
-        earlier = submissions.repeated(db, scene.terms, member, work)
-        submission = earlier or submissions.accept(db, scene.terms, member, work)
+def hand_in(context: RequestContext, sent: Sent) -> Accepted:
+    work, member = _work(context, sent), context.viewer.member
+    with context.backend.database.writing() as db:
+        earlier = submissions.repeated(db, context.rules, member, work)
+        submission = earlier or submissions.accept(db, context.rules, member, work)
         if sent.shown:
-            draft_of(db, scene).clear(sent.values, sent.key, sent.shown.seen_at)
-    scene.site.queue.wake()
+            draft_of(db, context).clear(sent.values, sent.key, sent.shown.seen_at)
+    context.backend.queue.wake()
     return Accepted(submission, submission.fingerprint != work.fingerprint)
 
 
-def keep_refused(scene: Scene, sent: Sent) -> None:
+def keep_refused(context: RequestContext, sent: Sent) -> None:
     """Put a refused form into the draft, with its files."""
-    with scene.site.database.writing() as db:
-        draft, moment = draft_of(db, scene), now()
+    with context.backend.database.writing() as db:
+        draft, moment = draft_of(db, context), now()
         current = draft.contents().values
         filled_in = draft.handed_in(sent.shown.filled_from if sent.shown else None)
         seen_at = sent.shown.seen_at if sent.shown else moment
@@ -81,9 +81,9 @@ def keep_refused(scene: Scene, sent: Sent) -> None:
             draft.keep_files({} if _doubled_name(sent) else dict(sent.files))
 
 
-def _work(scene: Scene, sent: Sent) -> Work:
-    with scene.site.database.reading() as db:
-        draft = draft_of(db, scene)
+def _work(context: RequestContext, sent: Sent) -> Work:
+    with context.backend.database.reading() as db:
+        draft = draft_of(db, context)
         typed, filled_in = _split(draft, sent)
         code = typed.pop(CODE, None), filled_in.pop(CODE, None)
         files = _new_files(draft, sent, code[0])
@@ -91,38 +91,41 @@ def _work(scene: Scene, sent: Sent) -> Work:
             # Nothing new was uploaded, so there is nothing for filled-in answers to give way to.
             if sent.shown:
                 typed, filled_in = {**filled_in, **typed}, {}
-            files = _earlier_files(db, scene, draft, sent, code[1])
+            files = _earlier_files(db, context, draft, sent, code[1])
     if not (files or typed):
-        field = "files" if scene.terms.assignment.spec.exercises else "questions"
+        field = "files" if context.rules.assignment.spec.exercises else "questions"
         raise FieldRefusal(Problem(field, "Your work", "There is nothing to grade."))
     upload = _read(files)
-    answers = _answers(scene, typed, filled_in, upload)
-    same = _digest(scene, files, upload, answers)
+    answers = _answers(context, typed, filled_in, upload)
+    same = _digest(context, files, upload, answers)
     return Work(files, answers.form, answers.uploaded, same, sent.arrived_at, sent.key)
 
 
 def _answers(
-    scene: Scene, typed: Mapping[str, str], filled_in: Mapping[str, str], upload: Upload | None
+    context: RequestContext,
+    typed: Mapping[str, str],
+    filled_in: Mapping[str, str],
+    upload: Upload | None,
 ) -> Answers:
-    if not (typed or scene.terms.assignment.spec.questions):
+    if not (typed or context.rules.assignment.spec.questions):
         return Answers()
     in_files = answers_in_files(upload) if upload else []
-    answers = scene.ask(jobs.merge_answers, typed, filled_in, in_files)
+    answers = context.ask(jobs.merge_answers, typed, filled_in, in_files)
     if answers.problems:
         raise FieldRefusal(*answers.problems)
-    if not answers.uploaded and _is_for_another_assignment(scene, answers.other_owners):
+    if not answers.uploaded and _is_for_another_assignment(context, answers.other_owners):
         message = "Its answers come from the handout of another assignment."
         raise FieldRefusal(Problem("files", "Your file", message))
     return answers
 
 
-def _is_for_another_assignment(scene: Scene, owners: Collection[str | None]) -> bool:
+def _is_for_another_assignment(context: RequestContext, owners: Collection[str | None]) -> bool:
     """Assignments can share a question, so only the code in an answer's name tells them apart."""
-    this = scene.terms.assignment
+    this = context.rules.assignment
     if not owners or paper_for(this, None).owner in owners:
         return False
-    others = [each for each in scene.site.catalogue.assignments() if each.id != this.id]
-    readers = scene.viewer.member.subject, None
+    others = [each for each in context.backend.assignments.in_files() if each.id != this.id]
+    readers = context.viewer.member.subject, None
     return set(owners) <= {paper_for(each, reader).owner for each in others for reader in readers}
 
 
@@ -154,11 +157,11 @@ def _new_files(draft: Draft, sent: Sent, code: str | None) -> dict[str, bytes]:
 
 
 def _earlier_files(
-    db: Session, scene: Scene, draft: Draft, sent: Sent, filled_in_code: str | None
+    db: Session, context: RequestContext, draft: Draft, sent: Sent, filled_in_code: str | None
 ) -> dict[str, bytes]:
     """The code that goes with new answers, so that changing an answer does not cost it."""
     is_wanted = sent.shown.attached if sent.shown else any(map(str.strip, sent.values.values()))
-    if is_wanted and draft.last_attempt and scene.terms.assignment.spec.exercises:
+    if is_wanted and draft.last_attempt and context.rules.assignment.spec.exercises:
         return submissions.files_of(db, draft.last_attempt.id)
     return _pasted(filled_in_code) if filled_in_code else {}
 
@@ -173,7 +176,7 @@ def _doubled_name(sent: Sent) -> str | None:
 
 
 def _read(files: Mapping[str, bytes]) -> Upload | None:
-    """An upload that cannot be read is still stored, and its report gives the cause."""
+    """Read an upload, if possible. One that is unreadable is still stored and reported on."""
     try:
         with _UNPACKING:
             return read_submission(files) if files else Upload(())
@@ -182,16 +185,16 @@ def _read(files: Mapping[str, bytes]) -> Upload | None:
 
 
 def _digest(
-    scene: Scene, files: Mapping[str, bytes], upload: Upload | None, answers: Answers
+    context: RequestContext, files: Mapping[str, bytes], upload: Upload | None, answers: Answers
 ) -> str:
-    """A zip's dates, a notebook's outputs and a lone file's name do not make work new."""
+    """A digest of the work that ignores zip dates, notebook outputs and a lone file's name."""
     parts: list[object] = [
         sorted({**answers.uploaded, **answers.form}.items()),
         [(each.slot, each.owner, each.code, each.text) for each in answers.others],
     ]
     if upload is None:
         parts.append(file_digests(files))
-    elif scene.terms.assignment.spec.exercises:
+    elif context.rules.assignment.spec.exercises:
         parts += [[cell.text.rstrip() for cell in source.code] for source in upload.sources]
         if len(upload.sources) > 1 or upload.files:
             parts += [[source.path for source in upload.sources], file_digests(upload.files)]

@@ -22,7 +22,7 @@ def relax_policy(request: Request, directive: str, sources: str) -> None:
 
 
 def allow_framing(request: Request) -> None:
-    """By any site, since Canvas frames from a school's own domain, which no launch names."""
+    """Let any site frame the page: Canvas uses a school's domain, which no launch names."""
     relax_policy(request, "frame-ancestors", "*")
 
 

@@ -16,13 +16,13 @@ from starlette.datastructures import FormData, UploadFile
 from ...course.questions.paper import FIELD_PREFIX
 from ...execution.submission.archives import safe_path
 from ...execution.submission.limits import MAX_UPLOAD_BYTES
+from ..backend import Backend
 from ..drafts import CODE
 from ..errors import Refusal
-from ..site import Site
 from ..storage.tables import Submission
 from .access import read_form
 from .limits import MAX_FORM_BYTES, allow_body
-from .request_context import Scene
+from .request_context import RequestContext
 
 MAX_WAIT_SECONDS = 20
 LARGE_BYTES = 5_000_000
@@ -48,12 +48,12 @@ class Sent:
 
 
 @asynccontextmanager
-async def receiving_work(request: Request, scene: Scene) -> AsyncIterator[Sent]:
+async def receiving_work(request: Request, context: RequestContext) -> AsyncIterator[Sent]:
     """A route that uses this declares no form fields, since FastAPI would read them before it
     knew the sender.
     """
     rates = request.app.state.rates
-    rates.uploads.spend(scene.viewer.member.id)
+    rates.uploads.spend(context.viewer.member.id)
     allow_body(request, MAX_UPLOAD_BYTES + MAX_FORM_BYTES)
     form = await read_form(request)
     key = request.headers.get("Idempotency-Key") or _text(form, "key") or secrets.token_hex()
@@ -67,16 +67,16 @@ async def receiving_work(request: Request, scene: Scene) -> AsyncIterator[Sent]:
         yield Sent(files, _values(form), request.scope["arrived"], key, _shown(form))
 
 
-async def once_graded(site: Site, submission: Submission, seconds: float) -> Submission:
+async def once_graded(backend: Backend, submission: Submission, seconds: float) -> Submission:
     """The submission when it leaves the queue, or as it is when the time is up."""
 
     def current() -> Submission:
-        with site.database.reading() as db:
+        with backend.database.reading() as db:
             return db.get_one(Submission, submission.id)
 
     if submission.state != "queued" or not seconds:
         return submission
-    with site.queue.news.listening(submission.id) as graded:
+    with backend.queue.notifications.listening(submission.id) as graded:
         if (await run_in_threadpool(current)).state == "queued":
             with suppress(asyncio.TimeoutError):
                 await asyncio.wait_for(graded.wait(), seconds)
@@ -97,6 +97,6 @@ def _shown(form: FormData) -> Shown | None:
 
 
 def _text(form: FormData, name: str) -> str:
-    """Tick boxes repeat a name, and their values are joined as a student would type them."""
+    """A field's value. Those of tick boxes are joined as a student would type them."""
     texts = (part for part in form.getlist(name) if isinstance(part, str))
     return ", ".join(texts).replace("\r\n", "\n")

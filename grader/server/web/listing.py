@@ -33,7 +33,7 @@ class Listing:
     page: Annotated[int, Query(ge=1, le=1_000_000)] = 1
 
     def read(self, db: Session, query: "Select[Unpack[tuple[Any, ...]]]") -> Page:
-        """`query` must be ordered, and must include `Member`."""
+        """The requested page of `query`, which must be ordered and must include `Member`."""
         for word in folded(self.search).replace(",", " ").split():
             query = query.where(Member.sort_key.contains(word, autoescape=True))
         total = db.scalar(select(func.count()).select_from(query.order_by(None).subquery()))

@@ -37,13 +37,13 @@ def _templates() -> Environment:
 
 
 def page(
-    request: Request, template: str, status: int = HTTPStatus.OK, /, **context: Any
+    request: Request, template: str, status: int = HTTPStatus.OK, /, **values: Any
 ) -> Response:
-    known = {name: getattr(request.state, name, None) for name in ("viewer", "scene", "csrf")}
+    known = {name: getattr(request.state, name, None) for name in ("viewer", "context", "csrf")}
     html = (
         _templates()
         .get_template(f"{template}.html")
-        .render(request=request, tool=request.app.state.site.tool, **known, **context)
+        .render(request=request, tool=request.app.state.backend.tool, **known, **values)
     )
     return HTMLResponse(html.encode(errors="replace"), status)
 

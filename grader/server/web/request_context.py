@@ -17,72 +17,72 @@ from ...grades.grades import Grade, grade_attempt
 from ...grading.grader import Grader
 from ...grading.results import QuestionResult, Result
 from ...report.student import render_report
-from .. import activities, gradebook, grades, marks, submissions
+from .. import gradebook, grades, marks, submissions
+from ..assignments import FileState, ensure_coursework, unused_ids, within_reach
 from ..attempts import Allowance
-from ..catalogue import FileState
-from ..course_files import Reading
+from ..backend import Backend
+from ..course_files import Snapshot
 from ..errors import NotFound, Refusal
-from ..site import Site
+from ..rules import Rules
 from ..storage.columns import now
-from ..storage.tables import Activity, Member, Standing, Submission
-from ..terms import Terms
-from .access import AnyMember, CurrentSite, Staff, Viewer
+from ..storage.tables import Coursework, GradeRecord, Member, Submission
+from .access import AnyMember, CurrentBackend, Staff, Viewer
 
 T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Scene:
-    site: Site
+class RequestContext:
+    backend: Backend
     viewer: Viewer
-    terms: Terms
+    rules: Rules
     # Given where many assignments are listed, so that the files are looked over only once.
-    files_read: Reading | None = None
+    files_read: Snapshot | None = None
 
     @property
-    def activity(self) -> Activity:
-        return self.terms.activity
+    def coursework(self) -> Coursework:
+        return self.rules.coursework
 
     @property
     def title(self) -> str:
-        return self.terms.assignment.spec.title
+        return self.rules.assignment.spec.title
 
     @property
     def zone(self) -> tzinfo:
-        return self.terms.zone
+        return self.rules.zone
 
     @property
     def url(self) -> str:
-        return f"{self.viewer.home}/assignments/{quote(self.activity.assignment, safe='')}"
+        return f"{self.viewer.home}/assignments/{quote(self.coursework.assignment, safe='')}"
 
     @property
     def version(self) -> str:
-        assert self.activity.version
-        return self.activity.version
+        assert self.coursework.version
+        return self.coursework.version
 
     @cached_property
-    def files(self) -> Reading:
-        return self.files_read or self.site.catalogue.files.read()
+    def files(self) -> Snapshot:
+        return self.files_read or self.backend.assignments.files.read()
 
     @cached_property
     def file_state(self) -> FileState:
         """Whether the files on disk still match this course's version of them."""
-        return self.site.catalogue.state_of(self.activity, self.files)
+        return self.backend.assignments.state_of(self.coursework, self.files)
 
     def ask(self, job: Callable[..., T], *arguments: object) -> T:
         """Run one of the functions in `jobs` for this assignment and viewer."""
-        return self.site.workers.ask(job, self.version, self.viewer.member.subject, *arguments)
+        return self.backend.workers.ask(job, self.version, self.viewer.member.subject, *arguments)
 
-    def standing(self, db: Session, member: Member) -> Standing | None:
-        return db.get(Standing, (self.activity.id, member.id))
+    def record(self, db: Session, member: Member) -> GradeRecord | None:
+        return db.get(GradeRecord, (self.coursework.id, member.id))
 
     def allowance(self, db: Session, member: Member) -> Allowance:
-        history = submissions.history(db, self.activity.id, member.id)
-        return Allowance(self.terms, member, self.standing(db, member), history)
+        history = submissions.history(db, self.coursework.id, member.id)
+        return Allowance(self.rules, member, self.record(db, member), history)
 
-    def attempts(self, db: Session, standing: Standing | None) -> dict[int, Grade]:
+    def attempts(self, db: Session, record: GradeRecord | None) -> dict[int, Grade]:
         """The grades of a member's attempts, by submission id."""
-        graded = grades.history_of(db, self.terms, standing).grades if standing else []
+        graded = grades.history_of(db, self.rules, record).grades if record else []
         return {grade.attempt.id: grade for grade in graded}
 
     def attempt(self, db: Session, submission: Submission) -> Grade | None:
@@ -90,12 +90,12 @@ class Scene:
         result = submissions.full_result(db, submission.id)
         if result is None:
             return None
-        key = (self.activity.id, submission.member_id)
+        key = (self.coursework.id, submission.member_id)
         given = marks.given_to(db, *key)
         if not self.sees_everything(submission):
             given = given if submission.state == "graded" else {}
             result = self._for_its_author(db, submission, result)
-        deadline = self.terms.deadline_of(db.get(Standing, key))
+        deadline = self.rules.deadline_of(db.get(GradeRecord, key))
         return grade_attempt(grades.attempt_of(submission, result, given), deadline)
 
     def report(
@@ -103,7 +103,7 @@ class Scene:
     ) -> str:
         return render_report(
             grade.result,
-            self.terms.assignment,
+            self.rules.assignment,
             name=author.label,
             final=grade,
             staff=self.sees_everything(submission),
@@ -111,20 +111,18 @@ class Scene:
         )
 
     def sees_everything(self, submission: Submission) -> bool:
-        """Staff do, but their own tries appear as a student's would."""
+        """Whether the report is unabridged. It is for staff, except on their own tries."""
         member = self.viewer.member
         return member.is_staff and (
             submission.member_id != member.id or submission.state == "fault"
         )
 
     def count_faults(self) -> int:
-        with self.site.database.reading() as db:
-            return db.scalar(gradebook.fault_count(self.activity)) or 0
+        with self.backend.database.reading() as db:
+            return db.scalar(gradebook.fault_count(self.coursework)) or 0
 
     def _for_its_author(self, db: Session, submission: Submission, result: Result) -> Result:
-        """What used no attempt shows no marks, or it would be a free try. Solutions wait until
-        their reader can submit no more.
-        """
+        """Hide the marks of work that used no attempt, and solutions while attempts remain."""
         if submission.state == "unreadable":
             blank = tuple(
                 QuestionResult(each.id, each.title, 0.0, each.max_score, "not_attempted")
@@ -132,7 +130,7 @@ class Scene:
             )
             return replace(result, questions=blank)
         if submission.state != "graded":
-            grader = Grader(self.terms.assignment)
+            grader = Grader(self.rules.assignment)
             return grader.ungraded(result.student, GraderError(), seed=result.seed)
         is_over = self.allowance(db, self.viewer.member).is_over(now())
         return result if is_over else result.without_solutions()
@@ -141,65 +139,76 @@ class Scene:
         return grades.Cause(self.viewer.member.label, action, deliberate=True)
 
 
-def scene_of(request: Request, site: Site, viewer: Viewer, assignment: str) -> Scene:
-    query = activities.within_reach(viewer.cohort, viewer.member)
-    with site.database.reading() as db:
-        activity = db.scalar(query.where(Activity.assignment == assignment))
-    if activity is None and viewer.member.is_staff and assignment in site.catalogue:
-        with site.database.writing() as db:
-            activity = activities.ensure(db, viewer.cohort.id, assignment)
-    if activity is None:
+def context_of(
+    request: Request, backend: Backend, viewer: Viewer, assignment: str
+) -> RequestContext:
+    query = within_reach(viewer.course, viewer.member)
+    with backend.database.reading() as db:
+        coursework = db.scalar(query.where(Coursework.assignment == assignment))
+    if coursework is None and viewer.member.is_staff and assignment in backend.assignments:
+        with backend.database.writing() as db:
+            coursework = ensure_coursework(db, viewer.course.id, assignment)
+    if coursework is None:
         raise NotFound(f"assignment `{assignment}`")
-    site.catalogue.set_first_versions([activity])
-    scene = request.state.scene = Scene(site, viewer, site.catalogue.terms(activity))
-    opens = scene.terms.deadline.opens_at
+    backend.assignments.set_first_versions([coursework])
+    context = request.state.context = RequestContext(
+        backend, viewer, backend.assignments.rules(coursework)
+    )
+    opens = context.rules.deadline.opens_at
     if opens and now() < opens and not viewer.member.is_staff:
         raise Refusal(
-            f"{scene.title} opens on {write_moment(opens, scene.zone)}.", HTTPStatus.FORBIDDEN
+            f"{context.title} opens on {write_moment(opens, context.zone)}.", HTTPStatus.FORBIDDEN
         )
-    return scene
+    return context
 
 
-def scenes_of(site: Site, viewer: Viewer) -> list[Scene]:
-    """Staff also see the assignments that their course has not used yet."""
-    catalogue, query = site.catalogue, activities.within_reach(viewer.cohort, viewer.member)
-    with site.database.reading() as db:
-        known = {activity.assignment: activity for activity in db.scalars(query)}
-    files = catalogue.files.read() if viewer.member.is_staff else None
+def contexts_of(backend: Backend, viewer: Viewer) -> list[RequestContext]:
+    """The viewer's assignments. Staff also get those that their course has not used yet."""
+    assignments, query = backend.assignments, within_reach(viewer.course, viewer.member)
+    with backend.database.reading() as db:
+        known = {coursework.assignment: coursework for coursework in db.scalars(query)}
+    files = assignments.files.read() if viewer.member.is_staff else None
     if files:
         if new := files.assignments.keys() - known.keys():
-            with site.database.writing() as db:
-                known.update({id: activities.ensure(db, viewer.cohort.id, id) for id in new})
-        with site.database.reading() as db:
-            gone = {id for id in db.scalars(activities.unused(viewer.cohort)) if id not in files}
+            with backend.database.writing() as db:
+                known.update({id: ensure_coursework(db, viewer.course.id, id) for id in new})
+        with backend.database.reading() as db:
+            gone = {id for id in db.scalars(unused_ids(viewer.course)) if id not in files}
         known = {id: known[id] for id in known.keys() - gone}
     found = [known[id] for id in sorted(known)]
-    catalogue.set_first_versions(found)
-    usable = (activity for activity in found if catalogue.is_usable(activity.version))
-    return [Scene(site, viewer, catalogue.terms(activity), files) for activity in usable]
+    assignments.set_first_versions(found)
+    usable = (coursework for coursework in found if assignments.is_usable(coursework.version))
+    return [
+        RequestContext(backend, viewer, assignments.rules(coursework), files)
+        for coursework in usable
+    ]
 
 
 def submission_of(
-    request: Request, site: Site, viewer: Viewer, submission_id: int
-) -> tuple[Scene, Submission]:
-    """A student reaches their own, and staff reach their own course's."""
-    with site.database.reading() as db:
+    request: Request, backend: Backend, viewer: Viewer, submission_id: int
+) -> tuple[RequestContext, Submission]:
+    """A submission, if it is the viewer's own or the viewer is staff of its course."""
+    with backend.database.reading() as db:
         submission = db.get(Submission, submission_id)
-        activity = db.get(Activity, submission.activity_id) if submission else None
-    if submission is None or activity is None or activity.cohort_id != viewer.cohort.id:
+        coursework = db.get(Coursework, submission.coursework_id) if submission else None
+    if submission is None or coursework is None or coursework.course_id != viewer.course.id:
         raise NotFound
     if not viewer.member.is_staff and submission.member_id != viewer.member.id:
         raise NotFound
-    return scene_of(request, site, viewer, activity.assignment), submission
+    return context_of(request, backend, viewer, coursework.assignment), submission
 
 
-def _for_member(request: Request, site: CurrentSite, viewer: AnyMember, assignment: str) -> Scene:
-    return scene_of(request, site, viewer, assignment)
+def _for_member(
+    request: Request, backend: CurrentBackend, viewer: AnyMember, assignment: str
+) -> RequestContext:
+    return context_of(request, backend, viewer, assignment)
 
 
-def _for_staff(request: Request, site: CurrentSite, viewer: Staff, assignment: str) -> Scene:
-    return scene_of(request, site, viewer, assignment)
+def _for_staff(
+    request: Request, backend: CurrentBackend, viewer: Staff, assignment: str
+) -> RequestContext:
+    return context_of(request, backend, viewer, assignment)
 
 
-MemberScene = Annotated[Scene, Depends(_for_member)]
-StaffScene = Annotated[Scene, Depends(_for_staff)]
+MemberContext = Annotated[RequestContext, Depends(_for_member)]
+StaffContext = Annotated[RequestContext, Depends(_for_staff)]

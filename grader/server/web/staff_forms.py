@@ -34,14 +34,14 @@ def form_page(
     refusal: FieldRefusal | None,
     typed: Mapping[str, object],
     shown: Mapping[str, str],
-    **context: object,
+    **values: object,
 ) -> Response:
     """`shown` has the version of each form on the page. `typed` fills the refused one."""
     status = refusal.status if refusal else HTTPStatus.OK
     if refusal and refusal.status != HTTPStatus.CONFLICT and typed.get("shown"):
         # Its sender has not been told of any change, so the form is as stale as it was.
         shown = {**shown, refusal.form: str(typed["shown"])}
-    return page(request, template, status, refused=refusal, typed=typed, shown=shown, **context)
+    return page(request, template, status, refused=refusal, typed=typed, shown=shown, **values)
 
 
 @contextmanager

@@ -10,10 +10,10 @@ from sqlalchemy.orm import Session
 from ....lms.lti.errors import LtiError
 from ....lms.lti.parties import Platform
 from ... import members, platforms, tokens
+from ...backend import Backend
 from ...errors import NotFound
-from ...site import Site
-from ...storage.tables import Cohort, Member, Registration
-from ..access import CurrentSite, RowId, administrator, forgery_check
+from ...storage.tables import CourseInstance, Member, Registration
+from ..access import CurrentBackend, RowId, administrator, forgery_check
 from ..pages import page, redirect
 from ..staff_forms import FieldRefusal, checking, form_page, read_text, refuse_if_stale, version
 
@@ -40,7 +40,7 @@ class PlatformForm(BaseModel):
     token_audience: str = ""
     shown: str = ""
 
-    def checked(self, site: Site, form: str) -> Platform:
+    def checked(self, backend: Backend, form: str) -> Platform:
         """The platform as typed. `form` is the id of the form, for a refusal to point into."""
         for name, label in {"issuer": "Issuer", "client_id": "Client id", **_URL_LABELS}.items():
             with checking(f"{form}-{name}", label):
@@ -48,7 +48,7 @@ class PlatformForm(BaseModel):
                     raise ValueError("this is needed")
         for name, label in _URL_LABELS.items():
             try:
-                site.transport.check_address(getattr(self, name))
+                backend.transport.check_address(getattr(self, name))
             except LtiError as error:
                 raise FieldRefusal(f"{form}-{name}", f"{label}: {error}") from error
         urls = (self.auth_url, self.token_url, self.keyset_url)
@@ -57,58 +57,64 @@ class PlatformForm(BaseModel):
 
 
 @router.get("")
-def courses(request: Request, site: CurrentSite) -> Response:
-    return _courses_page(request, site)
+def courses(request: Request, backend: CurrentBackend) -> Response:
+    return _courses_page(request, backend)
 
 
 def _courses_page(
-    request: Request, site: Site, refusal: FieldRefusal | None = None, title: str = ""
+    request: Request, backend: Backend, refusal: FieldRefusal | None = None, title: str = ""
 ) -> Response:
-    is_student = and_(Member.cohort_id == Cohort.id, Member.role == "student", Member.active)
+    is_student = and_(
+        Member.course_id == CourseInstance.id, Member.role == "student", Member.active
+    )
     students = select(func.count()).where(is_student).scalar_subquery()
-    query = select(Cohort, Registration.issuer, students).outerjoin(Registration)
-    with site.database.reading() as db:
-        rows = db.execute(query.order_by(Cohort.id)).all()
+    query = select(CourseInstance, Registration.issuer, students).outerjoin(Registration)
+    with backend.database.reading() as db:
+        rows = db.execute(query.order_by(CourseInstance.id)).all()
     return form_page(request, "admin/courses", refusal, {"title": title}, {}, rows=rows)
 
 
 @router.post("/courses")
-def add_course(request: Request, site: CurrentSite, title: Annotated[str, Form()] = "") -> Response:
+def add_course(
+    request: Request, backend: CurrentBackend, title: Annotated[str, Form()] = ""
+) -> Response:
     try:
         with checking("course-title", "Title"):
             name = read_text(title, MAX_TITLE) or "Course"
-        with site.database.writing() as db:
-            cohort = _empty_course_called(db, name) or members.add_cohort(db, Cohort(title=name))
+        with backend.database.writing() as db:
+            course = _empty_course_called(db, name) or members.add_course(
+                db, CourseInstance(title=name)
+            )
     except FieldRefusal as refusal:
-        return _courses_page(request, site, refusal, title)
-    return redirect(f"/courses/{cohort.id}")
+        return _courses_page(request, backend, refusal, title)
+    return redirect(f"/courses/{course.id}")
 
 
-def _empty_course_called(db: Session, title: str) -> Cohort | None:
+def _empty_course_called(db: Session, title: str) -> CourseInstance | None:
     """Going Back and adding the course again leads to the one that was just made."""
-    cohort = db.scalar(select(Cohort).filter_by(title=title, registration_id=None))
-    if cohort and members.everyone(db, cohort.id):
+    course = db.scalar(select(CourseInstance).filter_by(title=title, registration_id=None))
+    if course and members.everyone(db, course.id):
         message = f"Title: there is already a course called {title}. Add the term or the year."
         raise FieldRefusal("course-title", message)
-    return cohort
+    return course
 
 
 @router.post("/sign-out")
-def sign_out(request: Request, site: CurrentSite) -> Response:
-    with site.database.writing() as db:
+def sign_out(request: Request, backend: CurrentBackend) -> Response:
+    with backend.database.writing() as db:
         tokens.revoke(db, request.state.session)
     return redirect("/")
 
 
 @router.get("/platforms")
-def list_platforms(request: Request, site: CurrentSite) -> Response:
-    return _platforms_page(request, site, None, PlatformForm())
+def list_platforms(request: Request, backend: CurrentBackend) -> Response:
+    return _platforms_page(request, backend, None, PlatformForm())
 
 
 def _platforms_page(
-    request: Request, site: Site, refusal: FieldRefusal | None, typed: PlatformForm
+    request: Request, backend: Backend, refusal: FieldRefusal | None, typed: PlatformForm
 ) -> Response:
-    with site.database.reading() as db:
+    with backend.database.reading() as db:
         known = db.scalars(select(Registration).order_by(Registration.id)).all()
     shown = {f"platform{each.id}": version(each.platform) for each in known}
     return form_page(request, "admin/platforms", refusal, dict(typed), shown, registrations=known)
@@ -116,50 +122,53 @@ def _platforms_page(
 
 @router.post("/platforms")
 def add_platform(
-    request: Request, site: CurrentSite, form: Annotated[PlatformForm, Form()]
+    request: Request, backend: CurrentBackend, form: Annotated[PlatformForm, Form()]
 ) -> Response:
     try:
-        with site.database.writing() as db:
-            platforms.add(db, form.checked(site, "new"))
+        with backend.database.writing() as db:
+            platforms.add(db, form.checked(backend, "new"))
     except LtiError as error:
         taken = FieldRefusal("new-client_id", f"Client id: {error}")
-        return _platforms_page(request, site, taken, form)
+        return _platforms_page(request, backend, taken, form)
     except FieldRefusal as refusal:
-        return _platforms_page(request, site, refusal, form)
+        return _platforms_page(request, backend, refusal, form)
     return redirect("/admin/platforms?saved")
 
 
 @router.post("/platforms/{platform}")
 def change_platform(
-    request: Request, site: CurrentSite, platform: RowId, form: Annotated[PlatformForm, Form()]
+    request: Request,
+    backend: CurrentBackend,
+    platform: RowId,
+    form: Annotated[PlatformForm, Form()],
 ) -> Response:
     try:
-        with site.database.writing() as db:
+        with backend.database.writing() as db:
             registration, id = _registration(db, platform), f"platform{platform}"
-            changed = form.checked(site, id)
+            changed = form.checked(backend, id)
             now = f"Its deployments are: {', '.join(registration.deployments) or 'none'}."
             change = f"This platform has other settings. {now}"
             refuse_if_stale(form.shown, version(registration.platform), f"{id}-deployments", change)
             platforms.change(registration, changed)
     except FieldRefusal as refusal:
-        return _platforms_page(request, site, refusal, form)
+        return _platforms_page(request, backend, refusal, form)
     return redirect("/admin/platforms?saved")
 
 
 @router.post("/platforms/{platform}/deployments")
 def approve_deployment(
-    site: CurrentSite, platform: RowId, deployment: Annotated[Line, Form()]
+    backend: CurrentBackend, platform: RowId, deployment: Annotated[Line, Form()]
 ) -> Response:
-    with site.database.writing() as db:
+    with backend.database.writing() as db:
         registration = _registration(db, platform)
         platforms.set_deployments(registration, [*registration.deployments, deployment])
     return redirect("/admin/platforms?saved")
 
 
 @router.post("/invitations")
-def invite_platform(request: Request, site: CurrentSite) -> Response:
-    with site.database.writing() as db:
-        url = f"{site.tool.url}/lti/register/{tokens.issue(db, 'invitation', None)}"
+def invite_platform(request: Request, backend: CurrentBackend) -> Response:
+    with backend.database.writing() as db:
+        url = f"{backend.tool.url}/lti/register/{tokens.issue(db, 'invitation', None)}"
     return page(request, "admin/invitation", url=url, days=tokens.LIFETIMES["invitation"].days)
 
 

@@ -13,12 +13,12 @@ from ....grading.results import Result
 from ....grading.reveal import revealed
 from ....lms.lti.vocabulary import Role
 from ... import gradebook, jobs, submissions
-from ...storage.tables import Standing, Submission, SubmissionState
-from ..access import CurrentSite, RowId, TokenHolder, anyone, require_staff
+from ...storage.tables import GradeRecord, Submission, SubmissionState
+from ..access import CurrentBackend, RowId, TokenHolder, anyone, require_staff
 from ..hand_in import hand_in
 from ..intake import MAX_WAIT_SECONDS, once_graded, receiving_work
 from ..pages import page
-from ..request_context import Scene, scene_of, scenes_of, submission_of
+from ..request_context import RequestContext, context_of, contexts_of, submission_of
 
 DESCRIPTION = (
     "Make a token on your course's page, and send it as `Authorization: Bearer TOKEN`. "
@@ -107,11 +107,13 @@ _UPLOAD = {
 }
 
 
-def _scene(request: Request, site: CurrentSite, viewer: TokenHolder, assignment: str) -> Scene:
-    return scene_of(request, site, viewer, assignment)
+def _context(
+    request: Request, backend: CurrentBackend, viewer: TokenHolder, assignment: str
+) -> RequestContext:
+    return context_of(request, backend, viewer, assignment)
 
 
-ApiScene = Annotated[Scene, Depends(_scene)]
+ApiContext = Annotated[RequestContext, Depends(_context)]
 Wait = Annotated[
     float, Query(ge=0, le=MAX_WAIT_SECONDS, description="Seconds to wait for grading to end.")
 ]
@@ -132,30 +134,30 @@ def who_am_i(viewer: TokenHolder) -> Identity:
     """Whose token this is."""
     member = viewer.member
     return Identity(
-        id=member.subject, name=member.label, role=member.role, course=viewer.cohort.title
+        id=member.subject, name=member.label, role=member.role, course=viewer.course.title
     )
 
 
 @router.get("/v1/assignments")
-def list_assignments(site: CurrentSite, viewer: TokenHolder) -> list[AssignmentInfo]:
+def list_assignments(backend: CurrentBackend, viewer: TokenHolder) -> list[AssignmentInfo]:
     """The assignments that you can open, with your grade in each."""
-    scenes = scenes_of(site, viewer)
-    with site.database.reading() as db:
-        return [_info(db, scene) for scene in scenes]
+    contexts = contexts_of(backend, viewer)
+    with backend.database.reading() as db:
+        return [_info(db, context) for context in contexts]
 
 
 @router.get("/v1/assignments/{assignment}/questions")
-def read_questions(scene: ApiScene) -> Questions:
+def read_questions(context: ApiContext) -> Questions:
     """Your own variant of the assignment's questions."""
-    return Questions(fields=scene.ask(jobs.quiz_fields), html=scene.ask(jobs.quiz_form, {}))
+    return Questions(fields=context.ask(jobs.quiz_fields), html=context.ask(jobs.quiz_form, {}))
 
 
 @router.get("/v1/assignments/{assignment}/submissions")
-def list_submissions(scene: ApiScene) -> list[Receipt]:
+def list_submissions(context: ApiContext) -> list[Receipt]:
     """Your submissions, oldest first."""
-    with scene.site.database.reading() as db:
-        history = submissions.history(db, scene.activity.id, scene.viewer.member.id)
-    return [_receipt(scene, submission) for submission in history]
+    with context.backend.database.reading() as db:
+        history = submissions.history(db, context.coursework.id, context.viewer.member.id)
+    return [_receipt(context, submission) for submission in history]
 
 
 @router.post(
@@ -163,79 +165,83 @@ def list_submissions(scene: ApiScene) -> list[Receipt]:
     status_code=HTTPStatus.ACCEPTED,
     openapi_extra=_UPLOAD,
 )
-async def submit(request: Request, scene: ApiScene) -> Acceptance:
+async def submit(request: Request, context: ApiContext) -> Acceptance:
     """Hand in `files` or `code`, and answers under the names that `questions` gives.
 
     If you send no code, or no answer's field, that part is taken from your last attempt. The work
     is stored before the reply is sent.
     """
-    async with receiving_work(request, scene) as sent:
-        accepted = await run_in_threadpool(hand_in, scene, sent)
-    return Acceptance(**dict(_receipt(scene, accepted.submission)), is_repeat=accepted.is_repeat)
+    async with receiving_work(request, context) as sent:
+        accepted = await run_in_threadpool(hand_in, context, sent)
+    return Acceptance(**dict(_receipt(context, accepted.submission)), is_repeat=accepted.is_repeat)
 
 
 @router.get("/v1/submissions/{submission}")
 async def read_feedback(
-    request: Request, site: CurrentSite, viewer: TokenHolder, submission: RowId, wait: Wait = 0
+    request: Request,
+    backend: CurrentBackend,
+    viewer: TokenHolder,
+    submission: RowId,
+    wait: Wait = 0,
 ) -> Feedback:
     """A submission's state and, once it is graded, its result."""
-    scene, found = await run_in_threadpool(submission_of, request, site, viewer, submission)
-    return await run_in_threadpool(_feedback, scene, await once_graded(site, found, wait))
+    context, found = await run_in_threadpool(submission_of, request, backend, viewer, submission)
+    return await run_in_threadpool(_feedback, context, await once_graded(backend, found, wait))
 
 
 @router.get("/v1/assignments/{assignment}/grades")
-def list_grades(scene: ApiScene) -> list[StudentGrade]:
+def list_grades(context: ApiContext) -> list[StudentGrade]:
     """Every student's grade. For staff."""
-    require_staff(scene.viewer)
-    with scene.site.database.reading() as db:
+    require_staff(context.viewer)
+    with context.backend.database.reading() as db:
         return [
             StudentGrade(
-                id=each.subject, name=each.name, email=each.email, **_grade(scene, standing)
+                id=each.subject, name=each.name, email=each.email, **_grade(context, record)
             )
-            for each, standing in db.execute(gradebook.students(scene.activity))
+            for each, record in db.execute(gradebook.students(context.coursework))
         ]
 
 
-def _grade(scene: Scene, standing: Standing | None) -> dict[str, Any]:
+def _grade(context: RequestContext, record: GradeRecord | None) -> dict[str, Any]:
     return {
-        "score": standing and standing.score,
-        "max_score": (standing and standing.maximum) or scene.terms.assignment.points,
-        "needs_marking": bool(standing and standing.needs_marking),
+        "score": record and record.score,
+        "max_score": (record and record.maximum) or context.rules.assignment.points,
+        "needs_marking": bool(record and record.needs_marking),
     }
 
 
-def _info(db: Session, scene: Scene) -> AssignmentInfo:
-    allowance = scene.allowance(db, scene.viewer.member)
+def _info(db: Session, context: RequestContext) -> AssignmentInfo:
+    allowance = context.allowance(db, context.viewer.member)
     return AssignmentInfo(
-        id=scene.activity.assignment,
-        title=scene.title,
-        opens=scene.terms.deadline.opens_at,
-        due=scene.terms.due(allowance.standing),
-        closes=scene.terms.closes(allowance.standing),
+        id=context.coursework.assignment,
+        title=context.title,
+        opens=context.rules.deadline.opens_at,
+        due=context.rules.due(allowance.record),
+        closes=context.rules.closes(allowance.record),
         attempts_used=len(allowance.used),
         attempt_limit=allowance.limit,
-        **_grade(scene, allowance.standing),
+        **_grade(context, allowance.record),
     )
 
 
-def _receipt(scene: Scene, submission: Submission) -> Receipt:
+def _receipt(context: RequestContext, submission: Submission) -> Receipt:
     return Receipt(
         id=submission.id,
-        assignment=scene.activity.assignment,
+        assignment=context.coursework.assignment,
         arrived_at=submission.arrived_at,
         state=submission.state,
-        url=f"{scene.site.tool.url}{scene.viewer.home}/submissions/{submission.id}",
+        url=f"{context.backend.tool.url}{context.viewer.home}/submissions/{submission.id}",
     )
 
 
-def _feedback(scene: Scene, submission: Submission) -> Feedback:
-    feedback = Feedback(**dict(_receipt(scene, submission)))
-    with scene.site.database.reading() as db:
-        attempt = None if submission.state == "queued" else scene.attempt(db, submission)
+def _feedback(context: RequestContext, submission: Submission) -> Feedback:
+    feedback = Feedback(**dict(_receipt(context, submission)))
+    with context.backend.database.reading() as db:
+        attempt = None if submission.state == "queued" else context.attempt(db, submission)
     if attempt:
         feedback.score, feedback.reasons = attempt.score, list(attempt.reasons)
         feedback.subtotal = attempt.result.score if attempt.pending else None
         feedback.result = attempt.result
-        if not scene.sees_everything(submission):
-            feedback.result = revealed(attempt.result, scene.terms.assignment.spec.reveal)
+        if not context.sees_everything(submission):
+            feedback.result = revealed(attempt.result, context.rules.assignment.spec.reveal)
     return feedback

@@ -20,16 +20,16 @@ from ...attempts import Allowance
 from ...drafts import CODE, MAX_FIELDS, PASTED_NAME, Contents, Draft, Edit
 from ...errors import Refusal
 from ...storage.columns import now
-from ...storage.tables import Link, Standing
-from ..access import AnyMember, CurrentSite, SignedIn, forgery_check
+from ...storage.tables import GradeRecord, Link
+from ..access import AnyMember, CurrentBackend, SignedIn, forgery_check
 from ..hand_in import FieldRefusal, draft_of, hand_in, keep_refused
 from ..intake import receiving_work
 from ..pages import download, page, redirect
-from ..request_context import MemberScene, Scene, scene_of, scenes_of
+from ..request_context import MemberContext, RequestContext, context_of, contexts_of
 
 router = APIRouter(prefix="/courses/{course}")
 
-Row = tuple[Scene, Standing | None]
+Row = tuple[RequestContext, GradeRecord | None]
 
 
 class SentEdit(BaseModel):
@@ -53,11 +53,11 @@ class SentEdits(BaseModel):
 
 
 @router.get("")
-def course_page(request: Request, site: CurrentSite, viewer: AnyMember) -> Response:
-    scenes = scenes_of(site, viewer)
-    with site.database.reading() as db:
-        rows = [(scene, scene.standing(db, viewer.member)) for scene in scenes]
-        links = db.scalars(select(Link).filter_by(cohort_id=viewer.cohort.id).order_by(Link.id))
+def course_page(request: Request, backend: CurrentBackend, viewer: AnyMember) -> Response:
+    contexts = contexts_of(backend, viewer)
+    with backend.database.reading() as db:
+        rows = [(context, context.record(db, viewer.member)) for context in contexts]
+        links = db.scalars(select(Link).filter_by(course_id=viewer.course.id).order_by(Link.id))
         moment = now()
         return page(
             request,
@@ -67,30 +67,30 @@ def course_page(request: Request, site: CurrentSite, viewer: AnyMember) -> Respo
             moment=moment,
             subtotals={row[0].url: _subtotal(db, *row) for row in rows},
             links=links.all(),
-            faults=site.catalogue.faults(),
+            faults=backend.assignments.faults(),
         )
 
 
 @router.get("/assignments/{assignment}")
-def assignment_page(request: Request, scene: MemberScene) -> Response:
-    return _assignment_page(request, scene)
+def assignment_page(request: Request, context: MemberContext) -> Response:
+    return _assignment_page(request, context)
 
 
 @router.get("/assignments/{assignment}/handout")
-def handout(request: Request, scene: MemberScene) -> Response:
-    request.app.state.rates.handouts.spend(scene.viewer.member.id)
-    archive = scene.ask(jobs.handout)
-    return download(f"{scene.activity.assignment}.zip", archive, "application/zip")
+def handout(request: Request, context: MemberContext) -> Response:
+    request.app.state.rates.handouts.spend(context.viewer.member.id)
+    archive = context.ask(jobs.handout)
+    return download(f"{context.coursework.assignment}.zip", archive, "application/zip")
 
 
 @router.get("/assignments/{assignment}/draft")
-def read_draft(request: Request, scene: MemberScene) -> dict[str, Any]:
+def read_draft(request: Request, context: MemberContext) -> dict[str, Any]:
     """All that an open page needs to bring itself up to date."""
-    with scene.site.database.reading() as db:
-        contents = draft_of(db, scene).contents()
-        allowance = scene.allowance(db, scene.viewer.member)
+    with context.backend.database.reading() as db:
+        contents = draft_of(db, context).contents()
+        allowance = context.allowance(db, context.viewer.member)
     return {
-        "author": scene.viewer.member.id,
+        "author": context.viewer.member.id,
         "values": contents.values,
         "other_texts": contents.other_texts,
         "hidden": {"csrf": request.state.csrf, **_hidden_fields(contents)},
@@ -99,7 +99,7 @@ def read_draft(request: Request, scene: MemberScene) -> dict[str, Any]:
 
 
 @router.post("/assignments/{assignment}/draft")
-def save_draft(scene: MemberScene, form: Annotated[SentEdits, Form()]) -> dict[str, Any]:
+def save_draft(context: MemberContext, form: Annotated[SentEdits, Form()]) -> dict[str, Any]:
     """With no edits, this only shows that the page is still signed in."""
     if not form.edits:
         return {}
@@ -108,24 +108,24 @@ def save_draft(scene: MemberScene, form: Annotated[SentEdits, Form()]) -> dict[s
         Edit(each.field, each.text, each.page, each.seen_at, moment - timedelta(seconds=each.age))
         for each in form.edits
     ]
-    with scene.site.database.writing() as db:
-        draft = draft_of(db, scene)
+    with context.backend.database.writing() as db:
+        draft = draft_of(db, context)
         draft.save(edits)
         return {"other_texts": draft.other_texts()}
 
 
 @router.post("/assignments/{assignment}/submissions")
 async def submit(
-    request: Request, site: CurrentSite, viewer: SignedIn, assignment: str
+    request: Request, backend: CurrentBackend, viewer: SignedIn, assignment: str
 ) -> Response:
-    scene = await run_in_threadpool(scene_of, request, site, viewer, assignment)
-    async with receiving_work(request, scene) as sent:
+    context = await run_in_threadpool(context_of, request, backend, viewer, assignment)
+    async with receiving_work(request, context) as sent:
         await forgery_check(request)
         try:
-            accepted = await run_in_threadpool(hand_in, scene, sent)
+            accepted = await run_in_threadpool(hand_in, context, sent)
         except Refusal as refusal:
-            await run_in_threadpool(keep_refused, scene, sent)
-            return await run_in_threadpool(_assignment_page, request, scene, refusal)
+            await run_in_threadpool(keep_refused, context, sent)
+            return await run_in_threadpool(_assignment_page, request, context, refusal)
     query = "?repeat=true" if accepted.is_repeat else ""
     return redirect(f"{viewer.home}/submissions/{accepted.submission.id}{query}")
 
@@ -134,14 +134,14 @@ def _by_date(rows: list[Row], moment: datetime) -> dict[str, list[Row]]:
     """Open assignments by due date, coming ones by opening, and the last to close first."""
     dated: dict[str, list[tuple[float, Row]]] = {"Open": [], "Coming": [], "Closed": []}
     for row in rows:
-        terms, standing = row[0].terms, row[1]
-        opens, closes = terms.deadline.opens_at, terms.closes(standing)
+        rules, record = row[0].rules, row[1]
+        opens, closes = rules.deadline.opens_at, rules.closes(record)
         if opens and moment < opens:
             dated["Coming"].append((opens.timestamp(), row))
         elif closes and moment > closes:
             dated["Closed"].append((-closes.timestamp(), row))
         else:
-            end = terms.due(standing) or closes
+            end = rules.due(record) or closes
             dated["Open"].append((end.timestamp() if end else float("inf"), row))
     return {
         name: [row for _, row in sorted(pairs, key=lambda pair: pair[0])]
@@ -150,21 +150,23 @@ def _by_date(rows: list[Row], moment: datetime) -> dict[str, list[Row]]:
     }
 
 
-def _subtotal(db: Session, scene: Scene, standing: Standing | None) -> float | None:
+def _subtotal(db: Session, context: RequestContext, record: GradeRecord | None) -> float | None:
     """The points so far of the attempt that awaits marking."""
-    if standing is None or standing.unmarked_id is None:
+    if record is None or record.unmarked_id is None:
         return None
-    return scene.attempts(db, standing)[standing.unmarked_id].result.score
+    return context.attempts(db, record)[record.unmarked_id].result.score
 
 
-def _assignment_page(request: Request, scene: Scene, refusal: Refusal | None = None) -> Response:
-    member, assignment = scene.viewer.member, scene.terms.assignment
-    with scene.site.database.reading() as db:
-        allowance = scene.allowance(db, member)
-        attempts = scene.attempts(db, allowance.standing)
-        draft = draft_of(db, scene)
+def _assignment_page(
+    request: Request, context: RequestContext, refusal: Refusal | None = None
+) -> Response:
+    member, assignment = context.viewer.member, context.rules.assignment
+    with context.backend.database.reading() as db:
+        allowance = context.allowance(db, member)
+        attempts = context.attempts(db, allowance.record)
+        draft = draft_of(db, context)
         contents, kept = draft.contents(), draft.kept_names()
-        earlier = [] if kept else _earlier_names(db, scene, draft, contents)
+        earlier = [] if kept else _earlier_names(db, context, draft, contents)
     return page(
         request,
         "assignment",
@@ -175,7 +177,7 @@ def _assignment_page(request: Request, scene: Scene, refusal: Refusal | None = N
         refusal=refusal,
         problems=refusal.problems if isinstance(refusal, FieldRefusal) else (),
         sheet=sheet_for(assignment, member.subject),
-        quiz=scene.ask(jobs.quiz_form, contents.values) if assignment.spec.questions else None,
+        quiz=context.ask(jobs.quiz_form, contents.values) if assignment.spec.questions else None,
         quiz_style=question_forms.stylesheet(),
         draft=contents,
         kept_files=kept,
@@ -184,9 +186,11 @@ def _assignment_page(request: Request, scene: Scene, refusal: Refusal | None = N
     )
 
 
-def _earlier_names(db: Session, scene: Scene, draft: Draft, contents: Contents) -> list[str]:
+def _earlier_names(
+    db: Session, context: RequestContext, draft: Draft, contents: Contents
+) -> list[str]:
     """The last attempt's files, where new answers may need them and the form lacks the code."""
-    spec, last = scene.terms.assignment.spec, draft.last_attempt
+    spec, last = context.rules.assignment.spec, draft.last_attempt
     if not (last and spec.exercises and spec.questions):
         return []
     names = submissions.file_names(db, last.id)

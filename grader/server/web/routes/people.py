@@ -13,11 +13,11 @@ from starlette.datastructures import UploadFile
 from ....lms.lti.roster_service import fetch_roster
 from ....lms.lti.vocabulary import Role
 from ... import members, rosters, tokens
+from ...backend import Backend
 from ...errors import NotFound, Refusal
-from ...site import Site
-from ...storage.tables import ADMINISTRATOR, Cohort, Member, Registration, RosterChange
+from ...storage.tables import ADMINISTRATOR, CourseInstance, Member, Registration, RosterChange
 from ..access import (
-    CurrentSite,
+    CurrentBackend,
     RowId,
     SignedIn,
     Staff,
@@ -37,7 +37,7 @@ router = APIRouter(prefix="/courses/{course}")
 
 
 async def _keeps_own_roster(viewer: Staff) -> Viewer:
-    if viewer.cohort.in_lms:
+    if viewer.course.in_lms:
         raise Refusal("The LMS decides who is in this course, and signs them in.")
     return viewer
 
@@ -56,18 +56,18 @@ class PersonForm(BaseModel):
 @router.get("/people")
 def list_people(
     request: Request,
-    site: CurrentSite,
+    backend: CurrentBackend,
     viewer: Staff,
     listing: Annotated[Listing, Depends()],
     change: Annotated[int, Query(ge=0, lt=2**31)] = 0,
 ) -> Response:
     """`change` is a line of the log to show above the list."""
-    return _people_page(request, site, viewer, listing=listing, change=change)
+    return _people_page(request, backend, viewer, listing=listing, change=change)
 
 
 def _people_page(
     request: Request,
-    site: Site,
+    backend: Backend,
     viewer: Viewer,
     refusal: FieldRefusal | None = None,
     typed: PersonForm | None = None,
@@ -75,37 +75,40 @@ def _people_page(
     listing: Listing | None = None,
     change: int = 0,
 ) -> Response:
-    query = select(Member).filter_by(cohort_id=viewer.cohort.id)
+    query = select(Member).filter_by(course_id=viewer.course.id)
     query = query.where(Member.subject != ADMINISTRATOR)
     query = query.order_by(Member.role, Member.sort_key, Member.id)
-    with site.database.reading() as db:
+    with backend.database.reading() as db:
         listed = (listing or Listing()).read(db, query)
-        logged = db.scalar(select(RosterChange).filter_by(id=change, cohort_id=viewer.cohort.id))
+        logged = db.scalar(select(RosterChange).filter_by(id=change, course_id=viewer.course.id))
     fields = dict(typed or PersonForm())
     return form_page(request, "staff/people", refusal, fields, {}, people=listed, change=logged)
 
 
 @router.get("/people/log")
-def show_log(request: Request, site: CurrentSite, viewer: Staff) -> Response:
-    query = select(RosterChange).filter_by(cohort_id=viewer.cohort.id)
-    with site.database.reading() as db:
+def show_log(request: Request, backend: CurrentBackend, viewer: Staff) -> Response:
+    query = select(RosterChange).filter_by(course_id=viewer.course.id)
+    with backend.database.reading() as db:
         changes = db.scalars(query.order_by(RosterChange.id.desc())).all()
     return page(request, "staff/people_log", changes=changes)
 
 
 @router.post("/people")
 def add_person(
-    request: Request, site: CurrentSite, viewer: RosterKeeper, form: Annotated[PersonForm, Form()]
+    request: Request,
+    backend: CurrentBackend,
+    viewer: RosterKeeper,
+    form: Annotated[PersonForm, Form()],
 ) -> Response:
     _check_may_manage(viewer, form.role)
     entry = members.MemberDetails(form.subject or form.email, form.name, form.email, form.role)
     try:
-        with site.database.writing() as db:
+        with backend.database.writing() as db:
             _check_newcomer(db, viewer, entry)
-            members.enrol(db, viewer.cohort.id, entry)
+            members.enrol(db, viewer.course.id, entry)
             change = members.log(db, viewer.member, f"Added {entry} as {form.role}")
     except FieldRefusal as refusal:
-        return _people_page(request, site, viewer, refusal, form)
+        return _people_page(request, backend, viewer, refusal, form)
     return _show_change(viewer, change)
 
 
@@ -117,7 +120,7 @@ def _check_newcomer(db: Session, viewer: Viewer, entry: members.MemberDetails) -
     if not entry.subject:
         message = "Id: each person needs an id or an email."
         raise FieldRefusal("person-subject", message, HTTPStatus.BAD_REQUEST)
-    known = members.MemberIndex(members.everyone(db, viewer.cohort.id)).find(entry)
+    known = members.MemberIndex(members.everyone(db, viewer.course.id)).find(entry)
     if known is None:
         return
     has_email = entry.email and known.email.casefold() == entry.email.casefold()
@@ -129,49 +132,49 @@ def _check_newcomer(db: Session, viewer: Viewer, entry: members.MemberDetails) -
 
 @router.post("/title")
 def rename_course(
-    site: CurrentSite, viewer: RosterKeeper, title: Annotated[str, Form(max_length=200)]
+    backend: CurrentBackend, viewer: RosterKeeper, title: Annotated[str, Form(max_length=200)]
 ) -> Response:
-    with site.database.writing() as db:
-        db.get_one(Cohort, viewer.cohort.id).title = title.strip() or viewer.cohort.title
+    with backend.database.writing() as db:
+        db.get_one(CourseInstance, viewer.course.id).title = title.strip() or viewer.course.title
     return redirect(f"{viewer.home}?saved")
 
 
 @router.post("/people/import")
-async def import_roster(request: Request, site: CurrentSite, viewer: SignedIn) -> Response:
+async def import_roster(request: Request, backend: CurrentBackend, viewer: SignedIn) -> Response:
     require_staff(viewer)
     allow_body(request, MAX_ROSTER_BYTES)
     await forgery_check(request)
     await _keeps_own_roster(viewer)
     file = (await request.form()).get("file")
     name, data = (file.filename, await file.read()) if isinstance(file, UploadFile) else ("", b"")
-    return await run_in_threadpool(_import, request, site, viewer, name or "", data)
+    return await run_in_threadpool(_import, request, backend, viewer, name or "", data)
 
 
-def _import(request: Request, site: Site, viewer: Viewer, name: str, data: bytes) -> Response:
+def _import(request: Request, backend: Backend, viewer: Viewer, name: str, data: bytes) -> Response:
     try:
         if not name:
             raise Refusal("Choose a file.")
         entries = rosters.read_file(name, data)
-        with site.database.writing() as db:
-            report = rosters.merge(db, viewer.cohort.id, entries)
+        with backend.database.writing() as db:
+            report = rosters.merge(db, viewer.course.id, entries)
             action = f"Imported {name}: {report.counts}"
             change = members.log(db, viewer.member, action, report.details)
     except Refusal as error:
         refusal = FieldRefusal("roster-file", f"Roster: {error}", error.status)
-        return _people_page(request, site, viewer, refusal)
+        return _people_page(request, backend, viewer, refusal)
     return _show_change(viewer, change)
 
 
 @router.post("/people/sync")
-def sync_roster(site: CurrentSite, viewer: Staff) -> Response:
-    cohort = viewer.cohort
-    if not cohort.roster_url:
+def sync_roster(backend: CurrentBackend, viewer: Staff) -> Response:
+    course = viewer.course
+    if not course.roster_url:
         raise Refusal("No LMS has offered this course's roster.")
-    with site.database.reading() as db:
-        platform = db.get_one(Registration, cohort.registration_id).platform
-    enrolments = fetch_roster(site.services, platform, cohort.roster_url)
-    with site.database.writing() as db:
-        report = rosters.mirror(db, cohort.id, enrolments)
+    with backend.database.reading() as db:
+        platform = db.get_one(Registration, course.registration_id).platform
+    enrolments = fetch_roster(backend.services, platform, course.roster_url)
+    with backend.database.writing() as db:
+        report = rosters.mirror(db, course.id, enrolments)
         action = f"Fetched the roster from the LMS: {report.counts}"
         change = members.log(db, viewer.member, action, report.details)
     return _show_change(viewer, change)
@@ -184,19 +187,19 @@ def confirm_replacing_links(request: Request, _: Staff) -> Response:
 
 @router.post("/people/links")
 def issue_links(
-    site: CurrentSite, viewer: RosterKeeper, replace: Annotated[bool, Form()] = False
+    backend: CurrentBackend, viewer: RosterKeeper, replace: Annotated[bool, Form()] = False
 ) -> Response:
-    with site.database.writing() as db:
+    with backend.database.writing() as db:
         if replace:
-            members.revoke_students(db, viewer.cohort.id)
-        students = members.without_links(db, viewer.cohort.id)
+            members.revoke_students(db, viewer.course.id)
+        students = members.without_links(db, viewer.course.id)
         if not students:
             raise Refusal(
                 "There is no student without a link. If the file of links is lost, "
                 "use “Replace every link” under People."
             )
         rows = [
-            (each.subject, each.name, each.email, site.link(tokens.issue(db, "link", each.id)))
+            (each.subject, each.name, each.email, backend.link(tokens.issue(db, "link", each.id)))
             for each in students
         ]
         action = "Replaced every student's link" if replace else "Made links for those without one"
@@ -206,8 +209,8 @@ def issue_links(
 
 @router.get("/people/{member}/link")
 @router.get("/people/{member}/remove")
-def confirm(request: Request, site: CurrentSite, viewer: Staff, member: RowId) -> Response:
-    with site.database.reading() as db:
+def confirm(request: Request, backend: CurrentBackend, viewer: Staff, member: RowId) -> Response:
+    with backend.database.reading() as db:
         person = _manageable(db, viewer, member)
     action = request.url.path.rpartition("/")[2]
     return page(request, "staff/confirm", action=action, person=person)
@@ -216,12 +219,12 @@ def confirm(request: Request, site: CurrentSite, viewer: Staff, member: RowId) -
 @router.post("/people/{member}/link")
 def replace_link(
     request: Request,
-    site: CurrentSite,
+    backend: CurrentBackend,
     viewer: RosterKeeper,
     member: RowId,
     reinstate: Annotated[bool, Form()] = True,
 ) -> Response:
-    with site.database.writing() as db:
+    with backend.database.writing() as db:
         person = _manageable(db, viewer, member)
         if not (person.active or reinstate):
             message = f"{person.label} was removed after you opened that page, so has no link."
@@ -230,13 +233,13 @@ def replace_link(
         members.log(db, viewer.member, f"{action} {members.details_of(person)}")
         tokens.revoke_all(db, person.id)
         person.active = True
-        link = site.link(tokens.issue(db, "link", person.id))
+        link = backend.link(tokens.issue(db, "link", person.id))
     return page(request, "staff/link", person=person, link=link)
 
 
 @router.post("/people/{member}/remove")
-def remove_person(site: CurrentSite, viewer: RosterKeeper, member: RowId) -> Response:
-    with site.database.writing() as db:
+def remove_person(backend: CurrentBackend, viewer: RosterKeeper, member: RowId) -> Response:
+    with backend.database.writing() as db:
         person = _manageable(db, viewer, member)
         if not person.active:
             return redirect(f"{viewer.home}/people?saved")
@@ -258,6 +261,6 @@ def _manageable(db: Session, viewer: Viewer, member_id: int) -> Member:
 
 
 def _check_may_manage(viewer: Viewer, role: Role) -> None:
-    """Only the administrator manages staff, or one could act under a colleague's name."""
+    """Only the administrator manages staff: a colleague's link would act in their name."""
     if role == "staff" and not viewer.member.is_administrator:
         raise Refusal("Only the server's administrator manages staff.", HTTPStatus.FORBIDDEN)

@@ -8,80 +8,82 @@ from sqlalchemy.orm import Session
 
 from ... import jobs, previews, regrades
 from ...errors import Refusal
+from ...rules import Rules
 from ...storage.tables import Regrade
-from ...terms import Terms
 from ..pages import page, redirect
-from ..request_context import Scene, StaffScene
+from ..request_context import RequestContext, StaffContext
 
 router = APIRouter(prefix="/courses/{course}/assignments/{assignment}/regrade")
 
 
 @router.get("")
-def preview(request: Request, scene: StaffScene) -> Response:
-    with scene.site.database.reading() as db:
-        regrade = db.get(Regrade, scene.activity.id)
+def preview(request: Request, context: StaffContext) -> Response:
+    with context.backend.database.reading() as db:
+        regrade = db.get(Regrade, context.coursework.id)
         progress = regrade and regrades.progress(db, regrade)
         is_ready = regrade and regrade.state == "preview" and progress and not progress.waiting
-        changes = _changes(db, scene, regrade) if regrade and is_ready else {}
+        changes = _changes(db, context, regrade) if regrade and is_ready else {}
     return page(request, "staff/regrade", regrade=regrade, progress=progress, **changes)
 
 
 @router.post("")
-def start(scene: StaffScene) -> Response:
-    """If the assignment's file has been deleted, the applied version grades everything again."""
-    site, version = scene.site, scene.version
-    if scene.file_state != "deleted":
-        version = site.catalogue.store(scene.activity.assignment, afresh=True)
-        site.workers.ask(jobs.check_files, version)
-    with site.database.writing() as db:
-        regrades.start(db, scene.activity.id, version, scene.viewer.member.label)
-    site.queue.wake()
-    return redirect(f"{scene.url}/regrade")
+def start(context: StaffContext) -> Response:
+    """Preview the current files or, if they have been deleted, the applied version."""
+    backend, version = context.backend, context.version
+    if context.file_state != "deleted":
+        version = backend.assignments.store(context.coursework.assignment, afresh=True)
+        backend.workers.ask(jobs.check_files, version)
+    with backend.database.writing() as db:
+        regrades.start(db, context.coursework.id, version, context.viewer.member.label)
+    backend.queue.wake()
+    return redirect(f"{context.url}/regrade")
 
 
 @router.post("/apply")
 def apply(
-    scene: StaffScene, batch: Annotated[str, Form()], never_lower: Annotated[bool, Form()] = False
+    context: StaffContext,
+    batch: Annotated[str, Form()],
+    never_lower: Annotated[bool, Form()] = False,
 ) -> Response:
-    site, id = scene.site, scene.activity.id
+    backend, id = context.backend, context.coursework.id
     if never_lower:
-        _check_none_is_lowered(scene, batch)
-    with site.database.writing() as db:
-        regrades.apply(db, id, batch, scene.viewer.member.label, never_lower)
-    site.queue.wake()
-    regrades.finish(site.database, site.catalogue, id)
-    return redirect(f"{scene.url}/log?saved")
+        _check_none_is_lowered(context, batch)
+    with backend.database.writing() as db:
+        regrades.apply(db, id, batch, context.viewer.member.label, never_lower)
+    backend.queue.wake()
+    regrades.finish(backend.database, backend.assignments, id)
+    return redirect(f"{context.url}/log?saved")
 
 
 @router.post("/discard")
-def discard(scene: StaffScene, batch: Annotated[str | None, Form()] = None) -> Response:
-    with scene.site.database.writing() as db:
-        regrades.discard(db, scene.activity.id, batch)
-    return redirect(f"{scene.url}/regrade")
+def discard(context: StaffContext, batch: Annotated[str | None, Form()] = None) -> Response:
+    with context.backend.database.writing() as db:
+        regrades.discard(db, context.coursework.id, batch)
+    return redirect(f"{context.url}/regrade")
 
 
-def _changes(db: Session, scene: Scene, regrade: Regrade) -> dict[str, Any]:
-    old, new = scene.terms, _previewed(scene, regrade)
+def _changes(db: Session, context: RequestContext, regrade: Regrade) -> dict[str, Any]:
+    old, new = context.rules, _previewed(context, regrade)
     return {
-        "rules": previews.rule_changes(old, new),
+        "rule_changes": previews.rule_changes(old, new),
         "files": list(previews.file_changes(db, old, new, regrade.version)),
         "grades": previews.grade_changes(db, old, new),
-        "since_preview": scene.site.catalogue.state_of(
-            scene.activity, scene.files, regrade.version
+        "since_preview": context.backend.assignments.state_of(
+            context.coursework, context.files, regrade.version
         ),
     }
 
 
-def _previewed(scene: Scene, regrade: Regrade) -> Terms:
-    return Terms(scene.activity, scene.site.catalogue.assignment(regrade.version))
+def _previewed(context: RequestContext, regrade: Regrade) -> Rules:
+    return Rules(context.coursework, context.backend.assignments.assignment(regrade.version))
 
 
-def _check_none_is_lowered(scene: Scene, batch: str) -> None:
-    with scene.site.database.reading() as db:
-        regrade = regrades.current(db, scene.activity.id, batch)
+def _check_none_is_lowered(context: RequestContext, batch: str) -> None:
+    with context.backend.database.reading() as db:
+        regrade = regrades.current(db, context.coursework.id, batch)
         if regrade.state != "preview":
             return
-        changes = previews.grade_changes(db, scene.terms, _previewed(scene, regrade))
+        changes = previews.grade_changes(db, context.rules, _previewed(context, regrade))
     if lowered := [each.member.label for each in changes if each.cannot_be_held]:
         others = f" and {len(lowered) - 5} more" * (len(lowered) > 5)
         raise Refusal(

@@ -8,8 +8,8 @@ from sqlalchemy import select
 from ... import tokens
 from ...errors import Refusal
 from ...storage.columns import now
-from ...storage.tables import Cohort
-from ..access import ADMIN_COOKIE, AnyMember, CurrentSite, anyone
+from ...storage.tables import CourseInstance
+from ..access import ADMIN_COOKIE, AnyMember, CurrentBackend, anyone
 from ..pages import page, redirect
 
 router = APIRouter()
@@ -17,27 +17,27 @@ public = APIRouter(dependencies=[Depends(anyone)])
 
 
 @public.get("/")
-def front_page(request: Request, site: CurrentSite) -> Response:
+def front_page(request: Request, backend: CurrentBackend) -> Response:
     cookies = request.app.state.cookies
-    with site.database.reading() as db:
+    with backend.database.reading() as db:
         if tokens.find(db, cookies.get(request, ADMIN_COOKIE), "session"):
             return redirect("/admin")
         sessions = [tokens.find(db, secret, "session") for secret in cookies.all(request)]
-        ids = [token.member.cohort_id for token in sessions if token and token.member]
-        cohorts = db.scalars(select(Cohort).where(Cohort.id.in_(ids))).all()
-    return page(request, "front", cohorts=cohorts)
+        ids = [token.member.course_id for token in sessions if token and token.member]
+        courses = db.scalars(select(CourseInstance).where(CourseInstance.id.in_(ids))).all()
+    return page(request, "front", courses=courses)
 
 
 @public.get("/health")
-def health(site: CurrentSite) -> dict[str, bool]:
-    with site.database.reading() as db:
+def health(backend: CurrentBackend) -> dict[str, bool]:
+    with backend.database.reading() as db:
         db.execute(select(1))
     return {"ok": True}
 
 
 @public.get("/sign-in/{secret}")
-def sign_in(request: Request, site: CurrentSite, secret: str) -> Response:
-    with site.database.writing() as db:
+def sign_in(request: Request, backend: CurrentBackend, secret: str) -> Response:
+    with backend.database.writing() as db:
         link = tokens.find(db, secret, "link")
         if link is None:
             message = "This sign-in link has expired or been replaced. Ask for a new one."
@@ -48,7 +48,7 @@ def sign_in(request: Request, site: CurrentSite, secret: str) -> Response:
             return page(
                 request, "confirm_sign_in", name=member.label if member else "Administrator"
             )
-        purpose = str(member.cohort_id) if member else ADMIN_COOKIE
+        purpose = str(member.course_id) if member else ADMIN_COOKIE
         session = request.app.state.cookies.get(request, purpose)
         current = tokens.find(db, session, "session")
         # A new session would put every form that is open in this browser out of date.
@@ -56,21 +56,21 @@ def sign_in(request: Request, site: CurrentSite, secret: str) -> Response:
             current.expires_at = now() + tokens.LIFETIMES["session"]
         else:
             session = tokens.start_session(db, link.member_id)
-    response = redirect(f"/courses/{member.cohort_id}" if member else "/admin")
+    response = redirect(f"/courses/{member.course_id}" if member else "/admin")
     request.app.state.cookies.set(request, response, purpose, session, tokens.LIFETIMES["session"])
     return response
 
 
 @router.post("/courses/{course}/sign-out")
-def sign_out(request: Request, site: CurrentSite, _: AnyMember) -> Response:
-    with site.database.writing() as db:
+def sign_out(request: Request, backend: CurrentBackend, _: AnyMember) -> Response:
+    with backend.database.writing() as db:
         tokens.revoke(db, request.state.session)
     return redirect("/")
 
 
 @router.post("/courses/{course}/token")
-def make_api_token(request: Request, site: CurrentSite, viewer: AnyMember) -> Response:
-    with site.database.writing() as db:
+def make_api_token(request: Request, backend: CurrentBackend, viewer: AnyMember) -> Response:
+    with backend.database.writing() as db:
         token = tokens.replace(db, "api", viewer.member.id)
     return page(request, "api_token", token=token, days=tokens.LIFETIMES["api"].days)
 

@@ -1,4 +1,4 @@
-"""The running server's parts, put together."""
+"""The parts of a running server that requests use: database, workers, queue and LTI tool."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -13,21 +13,21 @@ from ..lms.lti.parties import Tool
 from ..lms.lti.services import Services
 from ..lms.lti.transport import Transport
 from . import grades, members, regrades, tokens
-from .catalogue import FILES_CAUSE, Catalogue
+from .assignments import FILES_CAUSE, Assignments
 from .data_folder import DataFolder
 from .grade_sender import GradeSender
 from .queue import Queue
 from .storage.database import Database
-from .storage.tables import Activity, Cohort, Regrade
+from .storage.tables import CourseInstance, Coursework, Regrade
 from .workers import Workers
 
 TOOL_NAME = "eigen-grader"
 
 
 @dataclass(frozen=True)
-class Site:
+class Backend:
     database: Database
-    catalogue: Catalogue
+    assignments: Assignments
     workers: Workers
     queue: Queue
     tool: Tool
@@ -49,17 +49,17 @@ def new_administrator_link(database: Database, url: str) -> str:
 
 
 @contextmanager
-def open_site(
+def open_backend(
     course: Course, settings: WorkerSettings, folder: DataFolder, database: Database, url: str
-) -> Iterator[Site]:
-    """Grading and passback run for as long as this is open."""
+) -> Iterator[Backend]:
+    """Start the backend. Grading and the sending of grades run until the block ends."""
     with ExitStack() as stack:
         stack.enter_context(folder.owned())
         stack.enter_context(database.owned())
         database.migrate()
-        _add_first_cohort(database)
+        _add_first_course(database)
         copies = folder.path / "course-copies"
-        catalogue = Catalogue(course, database, copies)
+        assignments = Assignments(course, database, copies)
         hidden = [course.root, course.private_folder, folder.path, *database.files]
         workers = Workers(Course(copies, secret=course.secret), settings, database, hidden)
         stack.callback(workers.close)
@@ -67,32 +67,32 @@ def open_site(
         transport = stack.enter_context(closing(Transport(url)))
         services = Services(tool, transport)
         sender = stack.enter_context(closing(GradeSender(database, services)))
-        queue = stack.enter_context(closing(Queue(database, catalogue, workers)))
-        site = Site(
-            database, catalogue, workers, queue, tool, transport, KeySets(transport), services
+        queue = stack.enter_context(closing(Queue(database, assignments, workers)))
+        backend = Backend(
+            database, assignments, workers, queue, tool, transport, KeySets(transport), services
         )
-        _resume(database, catalogue)
+        _resume(database, assignments)
         sender.start()
         queue.start()
-        yield site
+        yield backend
 
 
-def _add_first_cohort(database: Database) -> None:
+def _add_first_course(database: Database) -> None:
     with database.writing() as db:
-        if db.scalar(select(Cohort.id).limit(1)) is None:
-            members.add_cohort(db, Cohort(title="My course"))
+        if db.scalar(select(CourseInstance.id).limit(1)) is None:
+            members.add_course(db, CourseInstance(title="My course"))
 
 
-def _resume(database: Database, catalogue: Catalogue) -> None:
+def _resume(database: Database, assignments: Assignments) -> None:
     """Give an upgraded database its versions, and finish what a crash cut short."""
     with database.reading() as db:
-        activities = db.scalars(select(Activity)).all()
-        applying = set(db.scalars(select(Regrade.activity_id).filter_by(state="applying")))
-    catalogue.set_first_versions(activities)
-    for activity in activities:
-        if not catalogue.is_usable(activity.version):
+        all_coursework = db.scalars(select(Coursework)).all()
+        applying = set(db.scalars(select(Regrade.coursework_id).filter_by(state="applying")))
+    assignments.set_first_versions(all_coursework)
+    for coursework in all_coursework:
+        if not assignments.is_usable(coursework.version):
             continue
-        if activity.id in applying:
-            regrades.finish(database, catalogue, activity.id)
+        if coursework.id in applying:
+            regrades.finish(database, assignments, coursework.id)
         else:
-            grades.apply_policy(database, catalogue.terms(activity), FILES_CAUSE)
+            grades.apply_policy(database, assignments.rules(coursework), FILES_CAUSE)

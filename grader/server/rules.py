@@ -1,4 +1,4 @@
-"""An assignment's rules as they apply in one cohort."""
+"""An assignment's rules as they apply in one course."""
 
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
@@ -8,12 +8,12 @@ from ..course.assignment_spec import AttemptsSpec
 from ..course.course import Assignment
 from ..course.policy_spec import DeadlineSpec
 from ..grades.deadlines import Deadline, with_due_date
-from .storage.tables import Activity, Standing
+from .storage.tables import Coursework, GradeRecord
 
 
 @dataclass(frozen=True)
-class Terms:
-    activity: Activity
+class Rules:
+    coursework: Coursework
     assignment: Assignment
 
     @property
@@ -31,20 +31,20 @@ class Terms:
 
     @cached_property
     def deadline(self) -> DeadlineSpec:
-        spec, due = self.assignment.spec, self.activity.due
+        spec, due = self.assignment.spec, self.coursework.due
         return with_due_date(spec, due) if due else spec
 
-    def deadline_of(self, standing: Standing | None) -> Deadline:
-        return Deadline(self.deadline, standing.extension if standing else None)
+    def deadline_of(self, record: GradeRecord | None) -> Deadline:
+        return Deadline(self.deadline, record.extension if record else None)
 
-    def due(self, standing: Standing | None) -> datetime | None:
-        return self.deadline_of(standing).due
+    def due(self, record: GradeRecord | None) -> datetime | None:
+        return self.deadline_of(record).due
 
-    def closes(self, standing: Standing | None) -> datetime | None:
-        return self.deadline_of(standing).closes
+    def closes(self, record: GradeRecord | None) -> datetime | None:
+        return self.deadline_of(record).closes
 
-    def rules(self, standing: Standing | None) -> list[str]:
-        sentences = self.deadline_of(standing).describe()
+    def describe(self, record: GradeRecord | None) -> list[str]:
+        sentences = self.deadline_of(record).describe()
         if minutes := self.attempts.cooldown_minutes:
             sentences.append(f"Attempts must be {minutes:g} minutes apart.")
         return sentences

@@ -1,4 +1,4 @@
-"""Each course's assignments, in the version that its staff have applied."""
+"""Which assignments each course has, in which version, and who may see them."""
 
 import logging
 import shutil
@@ -8,13 +8,16 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Literal
 
+from sqlalchemy import Select, select
+from sqlalchemy.orm import Session
+
 from ..course.course import Assignment, Course
 from ..errors import CourseError
 from . import grades, versions
-from .course_files import CourseFiles, Reading
+from .course_files import CourseFiles, Snapshot
+from .rules import Rules
 from .storage.database import Database
-from .storage.tables import Activity, Version
-from .terms import Terms
+from .storage.tables import CourseInstance, Coursework, GradeRecord, Member, Submission, Version
 
 log = logging.getLogger(__name__)
 
@@ -23,8 +26,8 @@ FileState = Literal["applied", "edited", "broken", "deleted"]
 FILES_CAUSE = grades.Cause("Course files", "The assignment's rules changed")
 
 
-class Catalogue:
-    """Versions are unpacked from the database into `folder`, which is emptied first."""
+class Assignments:
+    """Loads versions, unpacking them from the database into `folder`, which starts empty."""
 
     def __init__(self, course: Course, database: Database, folder: Path) -> None:
         self.files = CourseFiles(course)
@@ -39,20 +42,20 @@ class Catalogue:
         """Whether a course could take up this assignment from the files."""
         return assignment in self.files.read()
 
-    def assignments(self) -> list[Assignment]:
+    def in_files(self) -> list[Assignment]:
         """The assignments in the files, as a course that took them up now would get them."""
         return list(self.files.read().assignments.values())
 
     def faults(self) -> list[str]:
         return self.files.read().all_faults
 
-    def terms(self, activity: Activity) -> Terms:
+    def rules(self, coursework: Coursework) -> Rules:
         """The assignment as this course has it."""
-        if activity.version is None:
+        if coursework.version is None:
             # Raises the reason why the files do not load, which is the usual cause.
-            self.files.read().assignment(activity.assignment)
-            raise CourseError(f"This course has no version of `{activity.assignment}` yet.")
-        return Terms(activity, self.assignment(activity.version))
+            self.files.read().assignment(coursework.assignment)
+            raise CourseError(f"This course has no version of `{coursework.assignment}` yet.")
+        return Rules(coursework, self.assignment(coursework.version))
 
     def is_usable(self, version: str | None) -> bool:
         with suppress(CourseError):
@@ -70,38 +73,70 @@ class Catalogue:
         self.assignment(version)
         return version
 
-    def set_first_versions(self, activities: Sequence[Activity]) -> None:
+    def set_first_versions(self, all_coursework: Sequence[Coursework]) -> None:
         """Give the current files to each of these that has no version that loads.
 
         This writes to the database, so it cannot be called within a transaction.
         """
-        for activity in activities:
-            if not self.is_usable(activity.version):
+        for coursework in all_coursework:
+            if not self.is_usable(coursework.version):
                 try:
-                    self._set_first_version(activity, self.store(activity.assignment))
+                    self._set_first_version(coursework, self.store(coursework.assignment))
                 except CourseError as error:
                     log.error("%s", error)
 
-    def state_of(self, activity: Activity, files: Reading, version: str | None = None) -> FileState:
+    def state_of(
+        self, coursework: Coursework, files: Snapshot, version: str | None = None
+    ) -> FileState:
         """How the files compare with the applied version, or with another `version`."""
-        id, version = activity.assignment, version or activity.version
+        id, version = coursework.assignment, version or coursework.version
         if id not in files.assignments or version is None:
             return "broken" if files.fault or id in files else "deleted"
         with self._database.reading() as db:
             return "edited" if files.differs(id, versions.files_of(db, version)) else "applied"
 
-    def _set_first_version(self, activity: Activity, version: str) -> None:
+    def _set_first_version(self, coursework: Coursework, version: str) -> None:
         with self._database.writing() as db:
-            stored = db.get_one(Activity, activity.id)
-            if stored.version == activity.version:
+            stored = db.get_one(Coursework, coursework.id)
+            if stored.version == coursework.version:
                 if stored.version:
                     action = "Took the current files, since the applied version no longer loads"
                     grades.log(db, stored, grades.Cause(FILES_CAUSE.actor, action))
                 stored.version = version
-        activity.version = stored.version
-        grades.apply_policy(self._database, self.terms(stored), FILES_CAUSE)
+        coursework.version = stored.version
+        grades.apply_policy(self._database, self.rules(stored), FILES_CAUSE)
 
     def _load(self, version: str) -> Assignment:
         with self._database.reading() as db:
             versions.write_course(self._folder / version, versions.contents(db, version))
         return versions.read_assignment(self._folder / version, self._secret)
+
+
+def ensure_coursework(db: Session, course_id: int, assignment: str) -> Coursework:
+    key = {"course_id": course_id, "assignment": assignment}
+    coursework = db.scalar(select(Coursework).filter_by(**key))
+    if coursework is None:
+        coursework = Coursework(**key)
+        db.add(coursework)
+        db.flush()
+    return coursework
+
+
+def within_reach(course: CourseInstance, member: Member) -> Select[Coursework]:
+    """A member's coursework. In an LMS, a student must have come through its link."""
+    query = select(Coursework).where(Coursework.course_id == course.id)
+    if member.is_staff:
+        return query
+    if course.in_lms:
+        query = query.join(GradeRecord).where(
+            GradeRecord.member_id == member.id, GradeRecord.launched
+        )
+    return query.where(Coursework.visible)
+
+
+def unused_ids(course: CourseInstance) -> Select[str]:
+    """The ids of the hidden assignments in which nobody has work or a grade."""
+    query = select(Coursework.assignment).filter_by(course_id=course.id, visible=False)
+    for table in (GradeRecord, Submission):
+        query = query.where(~select(table).where(table.coursework_id == Coursework.id).exists())
+    return query
