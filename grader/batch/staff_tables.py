@@ -35,6 +35,7 @@ EXTENSION_COLUMNS = ("student", "until", "submitted", "comment")
 ADJUSTMENT_COLUMNS = ("student", "item", "set", "add", "comment")
 Cells = Mapping[str, str]
 _DURATION = re.compile(r"\+?\s*(\d{1,4}(?:[.,]\d+)?)\s*(weeks?|days?|hours?|minutes?|[wdh])")
+_GROUPED_DIGITS = re.compile(r"\d{1,3}([,.\s]\d{3})+")
 _UNITS = {"w": "weeks", "d": "days", "h": "hours", "m": "minutes"}
 _WAIVED = ("waived", "waive", "excused")
 
@@ -99,8 +100,15 @@ class StaffTable:
 
 
 def find_student(people: Submitters, typed: str) -> Origin | Person | None:
-    """Also takes an id as a spreadsheet saves it, such as 4101.0."""
-    return people.find(typed.strip()) or people.find(id_in(typed.strip()))
+    """Also takes an id as a spreadsheet saves it, such as 4101.0 or 4,101."""
+    typed = typed.strip()
+    if found := people.find(typed):
+        return found
+    ungrouped = re.sub(r"\D", "", typed) if _GROUPED_DIGITS.fullmatch(typed) else typed
+    readings = {found for id in (id_in(typed), ungrouped) if (found := people.find(id))}
+    if len(readings) > 1:
+        raise ValueError(f"{typed!r} could be {id_in(typed)} or {ungrouped}; give the id")
+    return next(iter(readings), None)
 
 
 def _column(table: Table, name: str) -> int | None:
