@@ -71,9 +71,8 @@ def _exercise(id: str) -> dict[str, str]:
 
 
 def _question(id: str) -> dict[str, str]:
-    from .question_starter import starter_question
-
-    return {f"question_bank/{id}.yaml": schema_line("question") + starter_question(id)}
+    spec = _starter("question.yaml", TITLE=_scalar(_title(id)))
+    return {f"question_bank/{id}.yaml": schema_line("question") + spec}
 
 
 def _assignment(course: Course, id: str, items: Sequence[str]) -> dict[str, str]:

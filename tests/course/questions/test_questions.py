@@ -1,7 +1,6 @@
 import pytest
 
 from grader import Course
-from grader.authoring.question_starter import starter_question
 from grader.authoring.question_validation import validate_question
 from grader.course.questions.notation import latex, typed
 from grader.course.questions.text import Text, tex
@@ -32,9 +31,7 @@ def test_concepts_draws_on_the_whole_bank_and_every_kind():
     assert len({question.spec.kind for question in candidates.values()}) == 8
 
 
-@pytest.mark.parametrize(
-    "text", [*FIXED.values(), *DRAWN.values(), starter_question("no: 1"), WITH_A_HELPER]
-)
+@pytest.mark.parametrize("text", [*FIXED.values(), *DRAWN.values(), WITH_A_HELPER])
 def test_sound_questions_pass(tmp_path, text):
     assert faults_of(tmp_path, text) == ""
 
