@@ -64,8 +64,8 @@ class Assignments:
 
     def store(self, id: str, *, afresh: bool = False) -> str:
         """The version of the files as they are now. Raises CourseError if they do not load."""
-        reading = self.files.read(afresh=afresh)
-        assignment, version = reading.assignment(id), versions.version_of(reading.files[id])
+        snapshot = self.files.read(afresh=afresh)
+        assignment, version = snapshot.assignment(id), versions.version_of(snapshot.files[id])
         with self._database.reading() as db:
             is_stored = db.get(Version, version) is not None
         if not is_stored and versions.store(self._database, assignment) != version:

@@ -60,19 +60,19 @@ class CourseFiles:
         self._lock = threading.Lock()
         self._stamps: set[_Stamp] | None = None
         self._digests: dict[_Stamp, str] = {}
-        self._reading = Snapshot()
+        self._snapshot = Snapshot()
 
     def read(self, *, afresh: bool = False) -> Snapshot:
         """Unless `afresh`, the files are parsed again only if one has changed since."""
         with self._lock:
             # An image may lie anywhere in the course.
-            used = {self._root / name for files in self._reading.files.values() for name in files}
+            used = {self._root / name for files in self._snapshot.files.values() for name in files}
             stamps = {_stamp(path) for path in {*_walk(self._root), *used}}
             if afresh or stamps != self._stamps:
                 kept = set() if afresh else stamps & self._digests.keys()
                 self._digests = {stamp: self._digests[stamp] for stamp in kept}
-                self._reading, self._stamps = self._parse(), stamps
-            return self._reading
+                self._snapshot, self._stamps = self._parse(), stamps
+            return self._snapshot
 
     def _parse(self) -> Snapshot:
         try:
@@ -80,16 +80,16 @@ class CourseFiles:
             ids = list(assignments)
         except CourseError as error:
             return Snapshot(fault=str(error))
-        reading = Snapshot()
+        snapshot = Snapshot()
         for id in ids:
             try:
                 assignment = assignments[id]
                 paths = named_files(assignment).items()
-                reading.files[id] = {name: self._digest(name, path) for name, path in paths}
-                reading.assignments[id] = assignment
+                snapshot.files[id] = {name: self._digest(name, path) for name, path in paths}
+                snapshot.assignments[id] = assignment
             except (CourseError, OSError) as error:
-                reading.faults[id] = str(error)
-        return reading
+                snapshot.faults[id] = str(error)
+        return snapshot
 
     def _digest(self, name: str, path: Path) -> str:
         stamp = _stamp(path)

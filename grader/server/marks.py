@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from ..grades.marks import Adjustment, rescale
 from ..grading.results import QuestionResult, Result
 from .storage.columns import now
-from .storage.tables import Claim, Mark, RubricComment
+from .storage.tables import Mark, MarkerClaim, RubricComment
 from .tokens import digest
 
 # A marker who has opened an answer keeps it for this long.
@@ -127,18 +127,26 @@ def follow(db: Session, comment: RubricComment) -> set[int]:
     return {mark.member_id for mark in using}
 
 
-def claim(db: Session, wanted: Claim) -> Claim | None:
+def claim(db: Session, wanted: MarkerClaim) -> MarkerClaim | None:
     """Keep other markers from being sent to an answer. Returns the claim of one who has it."""
-    db.execute(delete(Claim).where((Claim.at < now() - CLAIM) | (Claim.session == wanted.session)))
-    query = select(Claim).filter_by(submission_id=wanted.submission_id, question=wanted.question)
+    db.execute(
+        delete(MarkerClaim).where(
+            (MarkerClaim.at < now() - CLAIM) | (MarkerClaim.session == wanted.session)
+        )
+    )
+    query = select(MarkerClaim).filter_by(
+        submission_id=wanted.submission_id, question=wanted.question
+    )
     if (other := db.scalar(query)) is None:
         db.add(wanted)
     return other
 
 
 def claimed_by_others(db: Session, question: str, session: str) -> set[int]:
-    query = select(Claim.submission_id).filter_by(question=question)
-    return set(db.scalars(query.where(Claim.session != session, Claim.at >= now() - CLAIM)))
+    query = select(MarkerClaim.submission_id).filter_by(question=question)
+    return set(
+        db.scalars(query.where(MarkerClaim.session != session, MarkerClaim.at >= now() - CLAIM))
+    )
 
 
 def _total(mark: Mark, saved: Sequence[RubricComment]) -> None:

@@ -38,7 +38,7 @@ def page(open_people):
 @pytest.fixture
 def slow_actions(monkeypatch):
     """Keeps the first click's request under way until the second click comes."""
-    for name in ("add_cohort", "without_links"):
+    for name in ("add_course", "without_links"):
         action = getattr(admin.members, name)
 
         def slowly(*arguments, action=action):

@@ -369,7 +369,7 @@ class RubricComment(Numbered):
         return rescale(self.points, self.out_of or worth, worth)
 
 
-class Claim(Table):
+class MarkerClaim(Table):
     """The answer that a marker has open. `session` is a digest of theirs."""
 
     __tablename__ = "claims"

@@ -13,7 +13,7 @@ from ....grading.results import QuestionResult
 from ....grading.words import write_points, write_score
 from ... import gradebook, grades, marks, submissions
 from ...errors import NotFound
-from ...storage.tables import Claim, Mark, Member, RubricComment, Submission
+from ...storage.tables import Mark, MarkerClaim, Member, RubricComment, Submission
 from ...tokens import digest
 from ..access import RowId
 from ..listing import Listing
@@ -188,10 +188,10 @@ def _next_answer(
 
 def _claim(
     db: Session, request: Request, context: RequestContext, submission: int, question: str
-) -> Claim | None:
+) -> MarkerClaim | None:
     """Claim an answer for this session, since two people may share one sign-in."""
     marker = {"session": digest(request.state.session), "marker": context.viewer.member.label}
-    return marks.claim(db, Claim(submission_id=submission, question=question, **marker))
+    return marks.claim(db, MarkerClaim(submission_id=submission, question=question, **marker))
 
 
 def _overview_page(
