@@ -4,6 +4,6 @@
 """
 
 from .digests import code_digest, needed_source
-from .program import Program, warm_up
+from .program import Program
 
-__all__ = ["Program", "code_digest", "needed_source", "warm_up"]
+__all__ = ["Program", "code_digest", "needed_source"]

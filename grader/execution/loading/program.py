@@ -1,7 +1,6 @@
 """A student's upload as a source of answers."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
 from dataclasses import replace
 from functools import cache, partial
 from itertools import islice
@@ -157,10 +156,3 @@ def _origin(value: object) -> tuple[str, int]:
 
 def _few(remarks: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(remarks))[:_MAX_NOTES]
-
-
-def warm_up() -> None:
-    """Use the loader once, so that processes forked afterwards find its caches filled."""
-    text = "%time a = [1]\nfor i in a:\n    a[0] = i\nif (\ndef f(x=a):\n    return np.sum(x)\n"
-    with closing(Program(Submission.of_script(text))) as program:
-        program.load_together([Wanted("f"), Wanted("g")])

@@ -6,7 +6,6 @@ import pickle
 
 import numpy as np
 
-from ..loading import warm_up as warm_up_loader
 from ..protocol import Call, Task, Trial, Wanted
 from ..runtime.arguments import pack
 from ..runtime.patches import Patches
@@ -19,6 +18,7 @@ from .launch import import_packages
 # Small modules that answers often import, and that NumPy itself imports only on demand.
 _COMMON = ("copy", "dataclasses", "heapq", "typing", "numpy.fft", "numpy.ma", "encodings.ascii")
 _SCRIPT = """
+%matplotlib inline
 import numpy as np
 
 def idioms(x, n):
@@ -47,7 +47,6 @@ _ROUNDS = 10
 
 def warm_up() -> None:
     import_packages(_COMMON)
-    warm_up_loader()
     # A product this large makes BLAS map its buffer, which then counts as the baseline's memory.
     np.ones((128, 128)) @ np.ones((128, 128))
     arguments = pack((np.eye(3), 3), {})
