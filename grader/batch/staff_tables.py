@@ -102,10 +102,12 @@ class StaffTable:
 def find_student(people: Submitters, typed: str) -> Origin | Person | None:
     """Also takes an id as a spreadsheet saves it, such as 4101.0 or 4,101."""
     typed = typed.strip()
-    if found := people.find(typed):
-        return found
+    # Such a number is never looked up as typed, since without its point 4.0 would match 40.
+    if not (_GROUPED_DIGITS.fullmatch(typed) or re.fullmatch(r"\d+[.,]0+", typed)):
+        return people.find(typed) or people.find(id_in(typed))
     ungrouped = re.sub(r"\D", "", typed) if _GROUPED_DIGITS.fullmatch(typed) else typed
-    readings = {found for id in (id_in(typed), ungrouped) if (found := people.find(id))}
+    ids = filter(str.isdigit, (id_in(typed), ungrouped))
+    readings = {found for id in ids if (found := people.find(id))}
     if len(readings) > 1:
         raise ValueError(f"{typed!r} could be {id_in(typed)} or {ungrouped}; give the id")
     return next(iter(readings), None)

@@ -209,9 +209,10 @@ def test_a_manifest_without_a_secret_gets_none_made_for_it(graded, monkeypatch):
     assert not (graded.course / ".grader" / "secret").exists()
 
 
-def test_an_id_with_a_thousands_separator_is_found_unless_it_is_ambiguous(room):
-    room.hand_in({"4.py": RIGHT, "4000.py": RIGHT})
+def test_an_id_saved_as_a_number_is_found_unless_it_is_ambiguous(room):
+    room.hand_in({"4.py": RIGHT, "40.py": RIGHT, "4000.py": RIGHT})
     room.grade()
     room.adjust("4 000", "--set", 3, "--comment", "Why")
-    assert room.scores == {"4": 10, "4000": 3}
+    room.adjust("4.0", "--set", 2, "--comment", "Why")
+    assert room.scores == {"4": 2, "40": 10, "4000": 3}
     assert "could be 4 or 4000" in room.adjust("4,000", "--set", 5, "--comment", "Why", code=1)
