@@ -74,6 +74,11 @@ def _within(reveal: Reveal, suite: Suite) -> Suite:
     cases = [replace(case, contract=contracts[case.contract.name]) for case in suite.cases]
     weights = suite.weights
     if reveal == "score":
-        cases = [case if case.public else replace(case, group=PRACTICE_GROUP) for case in cases]
+        cases = [case if case.public else _in_practice_group(case) for case in cases]
         weights = {PRACTICE_GROUP: 1}
-    return replace(suite, cases=tuple(cases), weights=weights, mistakes=())
+    task = replace(suite.task, calls=tuple(case.call for case in cases))
+    return replace(suite, cases=tuple(cases), weights=weights, task=task, mistakes=())
+
+
+def _in_practice_group(case: Case) -> Case:
+    return replace(case, group=PRACTICE_GROUP, call=replace(case.call, group=PRACTICE_GROUP))
