@@ -63,12 +63,6 @@ class Table:
         present = [squashed(heading) for heading in self.header]
         return next((present.index(h) for h in map(squashed, headings) if h in present), None)
 
-    def number(self, row: Row, column: int | None) -> float | None:
-        value = number_in(row[column])
-        if value is None and row[column]:
-            raise GraderError(f"{self.path}, line {row.line}: {row[column]!r} is not a number.")
-        return value
-
     def write(self, path: Path, *, titled: bool = False) -> None:
         """An LMS wants the header first, so the title is left out unless asked for."""
         style, text = self.style, io.StringIO()
