@@ -11,7 +11,7 @@ from ..files import replacing, write_atomically
 from ..grades import spreadsheet
 from ..grades.grades import Grade
 from ..grades.people import id_of
-from ..grades.regrades import Difference, changed
+from ..grades.regrades import ScoreChange, changed
 from ..grades.statistics import ClassStatistics, Mention, ScoredResult
 from ..grading.results import RESULTS_FORMAT
 from ..lms.feedback import write_feedback_archive
@@ -181,11 +181,11 @@ def _grades(state: ClassState) -> Iterator[tuple[StudentEntry, StoredResult, Gra
             state.damaged.append(state.folder.record(student))
 
 
-def _changes(state: ClassState, before: _Published, now: _Published) -> tuple[Difference, ...]:
-    def difference(id: str) -> Difference:
+def _changes(state: ClassState, before: _Published, now: _Published) -> tuple[ScoreChange, ...]:
+    def difference(id: str) -> ScoreChange:
         worth = now.maximums.get(id, state.grader.assignment.points)
         name, scores = state.entry(id).name, (before.scores[id], now.scores[id])
-        return Difference(id, name, *scores, before.maximums.get(id, worth), worth)
+        return ScoreChange(id, name, *scores, before.maximums.get(id, worth), worth)
 
     return tuple(changed(difference(id) for id in now.scores if id in before.scores))
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..grades.grades import Grade
-from ..grades.regrades import Difference
+from ..grades.regrades import ScoreChange
 from ..grades.statistics import ClassStatistics
 from .class_state import ClassState
 
@@ -18,7 +18,7 @@ class Summary:
     """
 
     scores: dict[str, float | None]
-    changes: tuple[Difference, ...]
+    changes: tuple[ScoreChange, ...]
     concerns: dict[str, list[str]]
     statistics: ClassStatistics | None
     state: ClassState

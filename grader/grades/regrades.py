@@ -12,7 +12,7 @@ Scores = Mapping[str, Sequence[float]]
 
 
 @dataclass(frozen=True)
-class Difference:
+class ScoreChange:
     """A final score before and after a change. None is no score."""
 
     student: str
@@ -40,7 +40,7 @@ class Difference:
         return arrow.join(map(write_score, *scores))
 
 
-def changed(candidates: Iterable[Difference]) -> list[Difference]:
+def changed(candidates: Iterable[ScoreChange]) -> list[ScoreChange]:
     """Those whose score or its maximum differs, the greatest fall first."""
     moved = (
         each

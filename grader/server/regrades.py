@@ -12,7 +12,7 @@ from http import HTTPStatus
 from sqlalchemy import Select, delete, func, insert, literal, select, union
 from sqlalchemy.orm import Session
 
-from ..grades.regrades import Difference, held_after
+from ..grades.regrades import ScoreChange, held_after
 from ..grading.results_json import result_from_json
 from . import grades, submissions, versions
 from .assignments import Assignments
@@ -224,7 +224,9 @@ def _lowers(db: Session, rules: Rules, record: GradeRecord, *plans: dict[int, Su
     before, after = (grades.history_of(db, rules, record, each).final for each in plans)
     if before is None or after is None:
         return False
-    return Difference("", "", before.score, after.score, before.max_score, after.max_score).is_lower
+    return ScoreChange(
+        "", "", before.score, after.score, before.max_score, after.max_score
+    ).is_lower
 
 
 def _add_previews(db: Session, regrade: Regrade) -> None:
