@@ -1,5 +1,6 @@
 """What a results folder lists under "Needs attention", besides the faults in its results."""
 
+import re
 from collections.abc import Iterator
 
 from ..course.assignment_spec import AssignmentSpec
@@ -16,6 +17,7 @@ UNFINISHED = "A run was stopped before its end: repeat its `grader grade` comman
 NOT_ON_ROSTER = "Submissions that match nobody on the roster"
 _TABLE_SUFFIXES = (".csv", ".txt", ".xlsx", ".xls", ".ods", ".numbers")
 _MOST_SUGGESTIONS = 20
+_MISSING_MODULE = re.compile(r"ModuleNotFoundError\W+(?:No module named ')?(\w{1,60})")
 
 
 def student_concerns(
@@ -28,6 +30,8 @@ def student_concerns(
     yield from _time_concerns(spec, entry, record, grade)
     if entry.status and entry.status.draft:
         yield "Graded, but Moodle calls it a draft that was not submitted", ""
+    if modules := _missing_modules(grade):
+        yield "Lost marks, and imports what is neither installed nor handed in", modules
     if grade.held:
         yield "Score held by --never-lower", f"{write_points(grade.held)} above the regrade"
     if spec.reveal == "everything" and (improved := _improved_answers(record, grade)):
@@ -78,6 +82,17 @@ def _time_concerns(
         verdict = "late only in Moodle, so not penalised" if status.late else "not late in Moodle"
         cause = "Moodle disagrees about lateness: check `due`, `timezone` and any overrides"
         yield cause, f"{status.submitted}, {verdict}"
+
+
+def _missing_modules(grade: Grade) -> str:
+    """A well-known library is a grader error. Any other name may be a library, or a typo."""
+    texts = (
+        text
+        for each in grade.result.exercises
+        if each.status in ("error", "failed")
+        for text in (*each.notes, each.headline.text if each.headline else "")
+    )
+    return ", ".join(sorted({name for text in texts for name in _MISSING_MODULE.findall(text)}))
 
 
 def _improved_answers(record: StoredResult, grade: Grade) -> str:

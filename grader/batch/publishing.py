@@ -17,7 +17,7 @@ from ..grading.results import RESULTS_FORMAT
 from ..lms.feedback import write_feedback_archive
 from ..report.staff import render_staff_page
 from .class_state import ClassState
-from .concerns import class_concerns, student_concerns
+from .concerns import NOT_ON_ROSTER, class_concerns, student_concerns
 from .dispatch import Progress, do_due_jobs
 from .folder import ResultsFolder, report_name, write_json
 from .stored_results import StoredResult
@@ -137,7 +137,7 @@ def _digest(path: Path) -> str:
 def _write_tables(state: ClassState, statistics: ClassStatistics, now: _Published) -> None:
     """Also fills in `now`'s scores. results.json has a line a submission, and is streamed."""
     assignment, folder = state.grader.assignment, state.folder
-    ids = spreadsheet.item_ids(assignment)
+    ids, strangers = spreadsheet.item_ids(assignment), _off_the_roster(state)
     head = {
         "format": RESULTS_FORMAT,
         "assignment": assignment.id,
@@ -155,7 +155,9 @@ def _write_tables(state: ClassState, statistics: ClassStatistics, now: _Publishe
             cells = spreadsheet.grade_cells(grade, assignment.spec.zone)
             write_row(spreadsheet.table_row(student, people, cells, ids))
             row = ScoredResult(entry.label, grade.result, grade.score, report_name(student))
-            statistics.add(row)
+            # Without a score it must still be listed, as a grader error or for marking.
+            if student not in strangers or grade.score is None:
+                statistics.add(row)
             for cause, detail in student_concerns(state, entry, record, grade):
                 statistics.flag(cause, row.name, row.href, detail)
             now.scores[student], now.maximums[student] = grade.score, grade.max_score
@@ -165,9 +167,19 @@ def _write_tables(state: ClassState, statistics: ClassStatistics, now: _Publishe
         results.write(b"\n]}\n")
 
 
+def _off_the_roster(state: ClassState) -> set[str]:
+    """Uploads that are not the class's. If that is all of them, the roster is at fault instead."""
+    unmatched = state.roster.unmatched(state.origins.values()) if state.roster else ()
+    students = {origin.student for origin, _, rows in unmatched if not (rows or origin.members)}
+    return students if len(students) < len(state.origins) else set()
+
+
 def _write_staff_page(state: ClassState, statistics: ClassStatistics) -> None:
+    reports = {state.entry(student).label: report_name(student) for student in state.origins}
     for cause, name, detail in class_concerns(state):
-        statistics.flag(cause, name, detail=detail)
+        statistics.flag(
+            cause, name, reports.get(name, "") if cause == NOT_ON_ROSTER else "", detail
+        )
     page = render_staff_page(statistics, state.grader.assignment.spec.title)
     write_atomically(state.folder.staff_page, page)
 

@@ -163,6 +163,7 @@ def test_uploads_that_do_not_fit_the_roster_are_flagged(room, tmp_path):
     room.hand_in({"ann.py": RIGHT, "Ann One.py": WRONG, "boby.py": RIGHT})
     printed = room.grade("--roster", roster)
     assert "1 not on the roster" in printed
+    assert "1 of 2 passed" in printed
     assert "did you mean `bobby`?" in printed
     assert "More than one submission by one student" in printed
     assert "match nobody on the roster" in (room.out / "staff.html").read_text("utf-8")
@@ -216,3 +217,12 @@ def test_an_id_saved_as_a_number_is_found_unless_it_is_ambiguous(room):
     room.adjust("4.0", "--set", 2, "--comment", "Why")
     assert room.scores == {"4": 2, "40": 10, "4000": 3}
     assert "could be 4 or 4000" in room.adjust("4,000", "--set", 5, "--comment", "Why", code=1)
+
+
+def test_missing_libraries_need_attention(room):
+    code = "import {0}\ndef double(x): return {0}.multiply(2, x)\n"
+    room.hand_in({"s1.py": code.format("qiskit"), "s2.py": code.format("rare_library")})
+    printed = room.grade()
+    assert room.scores == {"s1": None, "s2": 0}
+    assert "pip install qiskit" in printed
+    assert "nor handed in (1)\n  s2: rare_library" in printed
