@@ -19,7 +19,7 @@ from .staff_tables import find_student
 from .summary import Summary
 from .workers import WorkerSettings
 from .workers.runner import LazyRunner
-from .workers.worker_state import Desk
+from .workers.worker_state import WorkerState
 
 
 @dataclass(frozen=True)
@@ -34,8 +34,8 @@ class Results:
 
     def refresh(self, worksheet: Roster | None = None) -> Summary:
         """Take up a changed deadline or reveal level, edited tables, and a worksheet's times."""
-        with self._opened(worksheet) as (state, desk):
-            return _updated(state, desk)
+        with self._opened(worksheet) as (state, worker):
+            return _updated(state, worker)
 
     def adjust(
         self,
@@ -50,19 +50,19 @@ class Results:
         numbers = {"set": score, "add": add}
         cells = {name: "" if value is None else f"{value:g}" for name, value in numbers.items()}
         cells |= {"item": item, "comment": comment}
-        with self._opened() as (state, desk):
+        with self._opened() as (state, worker):
             with _refusing():
                 student = _submitter(state, student)
                 state.tables.adjust(student, cells)
             state.tables.adjustment_table.append({"student": student, **cells})
-            return _updated(state, desk)
+            return _updated(state, worker)
 
     def extend(
         self, student: str, *, until: str = "", submitted: str = "", comment: str = ""
     ) -> Summary:
         """`until` is a date, a length such as "2 days", or "waived"."""
         cells = {"until": until.strip(), "submitted": submitted.strip(), "comment": comment}
-        with self._opened() as (state, desk):
+        with self._opened() as (state, worker):
             with _refusing():
                 absent = find_student(state.people, student)
                 student = (
@@ -75,37 +75,39 @@ class Results:
                 if until and extension.until and not extension.waived:
                     check_extension(state.grader.assignment.spec, extension.until)
             state.tables.extension_table.append({"student": student, **cells})
-            return _updated(state, desk)
+            return _updated(state, worker)
 
     def forget(self, student: str) -> Summary:
         """Remove a submission that does not belong, such as a test of your own."""
-        with self._opened() as (state, desk):
+        with self._opened() as (state, worker):
             with _refusing():
                 student = _submitter(state, student)
             state.folder.report(student).unlink(missing_ok=True)
             state.folder.record(student).unlink()
-            summary = _updated(_read_state(state.folder, desk), desk)
+            summary = _updated(_read_state(state.folder, worker), worker)
             removed = f"The submission of {state.entry(student).label} was removed."
             return replace(summary, notes=(removed, *summary.notes))
 
     @contextmanager
-    def _opened(self, worksheet: Roster | None = None) -> Iterator[tuple[ClassState, Desk]]:
+    def _opened(self, worksheet: Roster | None = None) -> Iterator[tuple[ClassState, WorkerState]]:
         folder = ResultsFolder(Path(self.folder))
         folder.read_manifest()
-        desk = Desk(course_for(folder, self.course), LazyRunner(True, ()))
+        worker = WorkerState(course_for(folder, self.course), LazyRunner(True, ()))
         with folder.claimed():
-            yield _read_state(folder, desk, worksheet), desk
+            yield _read_state(folder, worker, worksheet), worker
 
 
-def _read_state(folder: ResultsFolder, desk: Desk, worksheet: Roster | None = None) -> ClassState:
-    manifest = with_course(folder.read_manifest(), desk.course)
-    grader = desk.grader(manifest.assignment, manifest.seed)
+def _read_state(
+    folder: ResultsFolder, worker: WorkerState, worksheet: Roster | None = None
+) -> ClassState:
+    manifest = with_course(folder.read_manifest(), worker.course)
+    grader = worker.grader(manifest.assignment, manifest.seed)
     return ClassState(folder, manifest, grader, (), worksheet=worksheet)
 
 
-def _updated(state: ClassState, desk: Desk) -> Summary:
+def _updated(state: ClassState, worker: WorkerState) -> Summary:
     state.folder.write_manifest(state.manifest)
-    return bring_up_to_date(state, desk, WorkerSettings())
+    return bring_up_to_date(state, worker, WorkerSettings())
 
 
 def _id_of_absent(state: ClassState, person: Person) -> str:

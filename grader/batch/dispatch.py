@@ -15,7 +15,7 @@ from .intake import local_workers
 from .jobs import FinishedJob, Job, do_jobs
 from .workers import Pool, WorkerLost, WorkerSettings, open_pool
 from .workers.settings import CAN_FORK
-from .workers.worker_state import Desk
+from .workers.worker_state import WorkerState
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
@@ -24,26 +24,26 @@ Progress = Callable[[int, int], None]
 
 _REPORTS_FOR_A_GRADING = 25
 # Enough that no worker waits for the next job, and few enough that memory stays flat.
-_TASKS_FOR_A_WORKER = 3
+_BATCHES_FOR_A_WORKER = 3
 _LARGEST_BATCH = 16
 _BATCH_BYTES = 1 << 20
 _BYTES_IN_FLIGHT = 100 << 20
 
 
-class _Task(NamedTuple):
+class _Batch(NamedTuple):
     jobs: list[Job]
     weight: int
     is_retry: bool = False
 
 
 def do_due_jobs(
-    state: ClassState, desk: Desk, settings: WorkerSettings, progress: Progress | None
+    state: ClassState, worker: WorkerState, settings: WorkerSettings, progress: Progress | None
 ) -> list[str]:
     """Bring every record and report up to date. Returns the students who were graded."""
     jobs = ((id, job) for id in state.origins if (job := state.job(id)))
     waiting = {id: job.case_seed if job.work else None for id, job in jobs}
     graded = [student for student, seed in waiting.items() if seed is not None]
-    with closing(_results(state, desk, settings, waiting)) as results:
+    with closing(_results(state, worker, settings, waiting)) as results:
         for count, done in enumerate(results, 1):
             state.save(done)
             if progress:
@@ -52,7 +52,7 @@ def do_due_jobs(
 
 
 def _results(
-    state: ClassState, desk: Desk, settings: WorkerSettings, waiting: dict[str, int | None]
+    state: ClassState, worker: WorkerState, settings: WorkerSettings, waiting: dict[str, int | None]
 ) -> Generator[FinishedJob, None, None]:
     """`waiting` has the seed of each student's cases, or None if they need only a report."""
     seeds = Counter(seed for seed in waiting.values() if seed is not None)
@@ -61,26 +61,26 @@ def _results(
     jobs = filter(None, map(state.job, order))
     total, graded = len(waiting), seeds.total()
     if settings.scheduler and graded:
-        pool = open_pool(desk.course, settings)
-        return _pooled(pool, _batches(map(Job.with_files, jobs), pool.capacity, total), desk)
+        pool = open_pool(worker.course, settings)
+        return _pooled(pool, _batches(map(Job.with_files, jobs), pool.capacity, total), worker)
     if (size := local_workers(settings, graded + total // _REPORTS_FOR_A_GRADING)) > 1:
-        pool = _local_pool(state, desk, size, waiting[order[0]])
-        return _pooled(pool, _batches(jobs, size, total), desk)
-    return (done for job in jobs for done in do_jobs(desk, [job]))
+        pool = _local_pool(state, worker, size, waiting[order[0]])
+        return _pooled(pool, _batches(jobs, size, total), worker)
+    return (done for job in jobs for done in do_jobs(worker, [job]))
 
 
-def _local_pool(state: ClassState, desk: Desk, size: int, seed: int | None) -> Pool:
+def _local_pool(state: ClassState, worker: WorkerState, size: int, seed: int | None) -> Pool:
     from .workers.local import LocalPool
 
-    desk.runner.close()
+    worker.runner.close()
     if CAN_FORK:
         # What is done before the fork is done once, not once in each worker.
         if seed is not None:
             # An unforeseen fault comes up again for each student, and is then their grader error.
             with suppress(Exception):
-                desk.grader(state.manifest.assignment, seed).prepare()
+                worker.grader(state.manifest.assignment, seed).prepare()
         _prepare_pages(state.grader.assignment)
-    return LocalPool(desk, size, fork=CAN_FORK)
+    return LocalPool(worker, size, fork=CAN_FORK)
 
 
 def _prepare_pages(assignment: Assignment) -> None:
@@ -96,7 +96,7 @@ def _batches(jobs: Iterable[Job], workers: int, total: int) -> Iterator[list[Job
     for job in jobs:
         batch.append(job)
         total -= 1
-        fair_share = total // (_TASKS_FOR_A_WORKER * workers)
+        fair_share = total // (_BATCHES_FOR_A_WORKER * workers)
         if len(batch) >= min(fair_share, _LARGEST_BATCH) or _weight(batch) > _BATCH_BYTES:
             yield batch
             batch = []
@@ -109,41 +109,41 @@ def _weight(jobs: Iterable[Job]) -> int:
 
 
 def _pooled(
-    pool: Pool, batches: Iterable[list[Job]], desk: Desk
+    pool: Pool, batches: Iterable[list[Job]], worker: WorkerState
 ) -> Generator[FinishedJob, None, None]:
     """A job that loses its worker is tried once more, alone, and then becomes a grader error."""
-    running: dict[Future[list[FinishedJob]], _Task] = {}
+    running: dict[Future[list[FinishedJob]], _Batch] = {}
     finished: SimpleQueue[Future[list[FinishedJob]]] = SimpleQueue()
 
-    def start(task: _Task) -> None:
-        future = pool.submit(do_jobs, task.jobs)
-        running[future] = task
+    def start(sent: _Batch) -> None:
+        future = pool.submit(do_jobs, sent.jobs)
+        running[future] = sent
         future.add_done_callback(finished.put)
 
     def collect() -> list[FinishedJob]:
         future = finished.get()
-        task = running.pop(future)
+        sent = running.pop(future)
         try:
             done = future.result()
         except WorkerLost as loss:
-            if task.is_retry:
+            if sent.is_retry:
                 return do_jobs(
-                    desk,
-                    [replace(job, work=None if job.work is None else loss) for job in task.jobs],
+                    worker,
+                    [replace(job, work=None if job.work is None else loss) for job in sent.jobs],
                 )
-            for job in task.jobs:
-                start(_Task([job], _weight([job]), is_retry=True))
+            for job in sent.jobs:
+                start(_Batch([job], _weight([job]), is_retry=True))
             return []
-        if rest := task.jobs[len(done) :]:
-            start(_Task(rest, _weight(rest)))
+        if rest := sent.jobs[len(done) :]:
+            start(_Batch(rest, _weight(rest)))
         return done
 
     with pool:
         for batch in batches:
-            start(_Task(batch, _weight(batch)))
+            start(_Batch(batch, _weight(batch)))
             while (
-                len(running) >= _TASKS_FOR_A_WORKER * pool.capacity
-                or sum(task.weight for task in running.values()) > _BYTES_IN_FLIGHT
+                len(running) >= _BATCHES_FOR_A_WORKER * pool.capacity
+                or sum(sent.weight for sent in running.values()) > _BYTES_IN_FLIGHT
             ):
                 yield from collect()
         while running:

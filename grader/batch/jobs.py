@@ -9,7 +9,7 @@ from ..lms.uploads import Upload
 from ..report.student import render_report
 from .stored_results import StoredResult
 from .student_entry import StudentEntry
-from .workers.worker_state import Desk
+from .workers.worker_state import WorkerState
 
 # Results wait unsaved, and in memory, for little longer than this.
 STRETCH_SECONDS = 1.0
@@ -49,18 +49,18 @@ class FinishedJob:
     stamp: bytes
 
 
-def do_jobs(desk: Desk, jobs: list[Job]) -> list[FinishedJob]:
+def do_jobs(worker: WorkerState, jobs: list[Job]) -> list[FinishedJob]:
     """Do the first few jobs, and at least one."""
     deadline, done = time.monotonic() + STRETCH_SECONDS, []
     for job in jobs:
-        done.append(_report(desk, job, _grade(desk, job)))
+        done.append(_report(worker, job, _grade(worker, job)))
         if time.monotonic() > deadline:
             break
     return done
 
 
-def _grade(desk: Desk, job: Job) -> Result | None:
-    grader, student = desk.grader(job.assignment, job.case_seed), job.record.origin.student
+def _grade(worker: WorkerState, job: Job) -> Result | None:
+    grader, student = worker.grader(job.assignment, job.case_seed), job.record.origin.student
     work = job.with_files().work
     if isinstance(work, GraderError):
         return grader.ungraded(student, work)
@@ -75,8 +75,8 @@ def _grade(desk: Desk, job: Job) -> Result | None:
         return grader.ungraded(student, fault)
 
 
-def _report(desk: Desk, job: Job, graded: Result | None) -> FinishedJob:
-    grader, entry = desk.grader(job.assignment, job.seed), job.entry
+def _report(worker: WorkerState, job: Job, graded: Result | None) -> FinishedJob:
+    grader, entry = worker.grader(job.assignment, job.seed), job.entry
     record = job.record.with_result(graded, grader.fingerprint) if graded else job.record
     # Always from the stored form, so that a report is the same whenever it is rendered.
     result = record.whole_result()

@@ -24,7 +24,7 @@ from .stored_results import StoredResult
 from .student_entry import StudentEntry, results_entry
 from .summary import Summary
 from .workers import WorkerSettings
-from .workers.worker_state import Desk
+from .workers.worker_state import WorkerState
 
 
 @dataclass
@@ -43,7 +43,10 @@ class _Published:
 
 
 def bring_up_to_date(
-    state: ClassState, desk: Desk, settings: WorkerSettings, progress: Progress | None = None
+    state: ClassState,
+    worker: WorkerState,
+    settings: WorkerSettings,
+    progress: Progress | None = None,
 ) -> Summary:
     """The step that ends every command: do the jobs that are due, then write the class's files."""
     warnings = [
@@ -52,7 +55,7 @@ def bring_up_to_date(
         if state.has_new_work(student)
     ]
     state.tables.remember()
-    graded = do_due_jobs(state, desk, settings, progress)
+    graded = do_due_jobs(state, worker, settings, progress)
     state.folder.write_manifest(state.manifest)
     summary = _publish(state)
     return replace(summary, graded=tuple(graded), notes=(*warnings, *summary.notes))

@@ -46,29 +46,29 @@ def grade_class(
         from .class_state import ClassState
         from .folder_course import course_for, with_course
         from .publishing import bring_up_to_date
-        from .workers.worker_state import Desk
+        from .workers.worker_state import WorkerState
 
         # A wrong course, an unknown assignment or a bad roster is refused before a folder is made.
         _earlier_manifest(folder, assignment)
-        desk = Desk(course_for(folder, course), runner)
-        desk.grader(assignment)
+        worker = WorkerState(course_for(folder, course), runner)
+        worker.grader(assignment)
         people = read_roster(Path(roster)) if roster else None
         with folder.claimed():
             # Another run may have started the folder in the meantime.
             earlier = _earlier_manifest(folder, assignment)
             manifest = replace(
-                with_course(earlier, course_for(folder, desk.course)),
+                with_course(earlier, course_for(folder, worker.course)),
                 seed=earlier.seed if seed is None else seed,
                 never_lower=earlier.never_lower if never_lower is None else never_lower,
                 unmatched=unmatched_after(earlier.unmatched, given, found),
                 unfinished=False,
             )
-            grader = desk.grader(assignment, manifest.seed)
+            grader = worker.grader(assignment, manifest.seed)
             state = ClassState(folder, manifest, grader, found.uploads, people, worksheet=people)
             folder.write_manifest(replace(manifest, unfinished=True))
             if roster:
                 write_atomically(folder.roster, Path(roster).read_bytes())
-            summary = bring_up_to_date(state, desk, settings, progress)
+            summary = bring_up_to_date(state, worker, settings, progress)
     return replace(summary, notes=(*found.notes, *summary.notes))
 
 

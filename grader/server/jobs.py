@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, TypeVar
 
-from ..batch.workers.worker_state import Desk
+from ..batch.workers.worker_state import WorkerState
 from ..course.course import Assignment
 from ..course.questions.paper import paper_for
 from ..course.questions.slots import Answer
@@ -25,38 +25,38 @@ _paper = lru_cache(256)(paper_for)
 
 
 @lru_cache(_VERSIONS_KEPT)
-def _assignment(desk: Desk, version: str) -> Assignment:
-    return read_assignment(desk.course.root / version, desk.course.secret)
+def _assignment(worker: WorkerState, version: str) -> Assignment:
+    return read_assignment(worker.course.root / version, worker.course.secret)
 
 
 @lru_cache(_VERSIONS_KEPT)
-def _grader(desk: Desk, version: str) -> Grader:
-    return Grader(_assignment(desk, version), runner=desk.runner)
+def _grader(worker: WorkerState, version: str) -> Grader:
+    return Grader(_assignment(worker, version), runner=worker.runner)
 
 
-def warm_up(desk: Desk) -> None:
+def warm_up(worker: WorkerState) -> None:
     """Start the sandbox now, so that the first student does not wait for it."""
-    desk.runner.start()
+    worker.runner.start()
 
 
 def grade(
-    desk: Desk,
+    worker: WorkerState,
     version: str,
     job: resubmission.Job,
     version_files: Sequence[tuple[str, bytes]] | None,
 ) -> resubmission.Outcome | None:
     """Returns None if this machine lacks the version, and the job must bring `version_files`."""
-    folder = desk.course.root / version
+    folder = worker.course.root / version
     if version_files is not None:
         write_course(folder, version_files)
     if not folder.exists():
         return None
-    return resubmission.grade(_grader(desk, version), job)
+    return resubmission.grade(_grader(worker, version), job)
 
 
-def run(desk: Desk, job: Callable[..., T], version: str, *arguments: Any) -> T:
+def run(worker: WorkerState, job: Callable[..., T], version: str, *arguments: Any) -> T:
     """Call one of the jobs below with the assignment of this version."""
-    return job(_assignment(desk, version), *arguments)
+    return job(_assignment(worker, version), *arguments)
 
 
 def check_files(assignment: Assignment) -> None:

@@ -36,17 +36,17 @@ def open_pool(course: "Course", settings: WorkerSettings, hidden: Sequence[Path]
             ) from None
         return ClusterPool(course, settings)
     from .local import LocalPool
-    from .worker_state import Desk
+    from .worker_state import WorkerState
 
-    return LocalPool(Desk(course, LazyRunner(settings.confined, hidden)), settings.processes)
+    return LocalPool(WorkerState(course, LazyRunner(settings.confined, hidden)), settings.processes)
 
 
 def open_authoring_pool(course: "Course", jobs: int | None = None) -> Pool:
     """Local workers for the course's own code. Their runners are confined where that exists."""
     from .local import LocalPool
-    from .worker_state import open_desk
+    from .worker_state import open_worker_state
 
     # Its jobs bring their own seeds, so it must not create the course's secret.
-    desk = open_desk(course.root, "unused", LazyRunner(can_confine(), ()))
+    state = open_worker_state(course.root, "unused", LazyRunner(can_confine(), ()))
     can_fork = CAN_FORK and threading.active_count() == 1
-    return LocalPool(desk, jobs or usable_cores(), fork=can_fork)
+    return LocalPool(state, jobs or usable_cores(), fork=can_fork)

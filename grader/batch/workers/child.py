@@ -14,7 +14,7 @@ from typing import IO, TYPE_CHECKING, NoReturn
 from ...errors import GraderError
 
 if TYPE_CHECKING:
-    from .worker_state import Desk
+    from .worker_state import WorkerState
 
 _SIZE_BYTES = 8
 _SECONDS_TO_TIDY = 10
@@ -41,28 +41,28 @@ def main() -> NoReturn:
     serve(jobs, replies, None)
 
 
-def serve(jobs: int, replies: int, desk: "Desk | None") -> NoReturn:
-    """Do jobs until the pipe closes. If `desk` is None, it arrives as the first message."""
+def serve(jobs: int, replies: int, state: "WorkerState | None") -> NoReturn:
+    """Do jobs until the pipe closes. If `state` is None, it arrives as the first message."""
     gc.freeze()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     inbox: SimpleQueue[bytes] = SimpleQueue()
     busy = threading.Event()
     threading.Thread(target=_listen, args=(jobs, inbox, busy), daemon=True).start()
     with suppress(KeyboardInterrupt, OSError), os.fdopen(replies, "wb") as pipe:
-        recipe = b"" if desk else inbox.get()
+        recipe = b"" if state else inbox.get()
         while job := inbox.get():
             try:
-                desk = desk or pickle.loads(recipe)
+                state = state or pickle.loads(recipe)
                 function, arguments = pickle.loads(job)
-                reply = pickle.dumps((function(desk, *arguments), None))
+                reply = pickle.dumps((function(state, *arguments), None))
             except (GraderError, OSError) as error:
                 reply = pickle.dumps((None, error))
             except Exception:
                 reply = pickle.dumps((None, RuntimeError(traceback.format_exc())))
             busy.clear()
             send(pipe, reply)
-    if desk:
-        desk.runner.close()
+    if state:
+        state.runner.close()
     os._exit(0)
 
 

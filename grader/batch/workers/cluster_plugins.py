@@ -17,7 +17,7 @@ from ...errors import GraderError
 from ...execution.sandbox import prove_confinement
 from .local import LocalPool
 from .runner import LazyRunner
-from .worker_state import open_desk
+from .worker_state import open_worker_state
 
 
 class CoursePlugin(WorkerPlugin):
@@ -67,7 +67,7 @@ class CoursePlugin(WorkerPlugin):
             (root / name).parent.mkdir(parents=True, exist_ok=True)
             (root / name).write_bytes(content)
         runner = LazyRunner(self._confined, [Path(worker.local_directory)])
-        return LocalPool(open_desk(root, self._secret, runner), worker.state.nthreads)
+        return LocalPool(open_worker_state(root, self._secret, runner), worker.state.nthreads)
 
 
 class CleanupPlugin(SchedulerPlugin):

@@ -20,7 +20,7 @@ from typing import IO, Any, TypeVar
 from ...threads import ONE_THREAD
 from . import child
 from .pool import Pool, WorkerLost
-from .worker_state import Desk
+from .worker_state import WorkerState
 
 T = TypeVar("T")
 
@@ -30,11 +30,11 @@ _BOOT = "import sys; sys.path[:] = {path!r}; from {module} import main; main()"
 class LocalPool(Pool):
     """A pool of local processes.
 
-    With `fork`, the first workers inherit `desk`. Otherwise each starts when it is needed.
+    With `fork`, the first workers inherit `state`. Otherwise each starts when it is needed.
     """
 
-    def __init__(self, desk: Desk, size: int, *, fork: bool = False) -> None:
-        self._workers = [_WorkerProcess(desk) for _ in range(size)]
+    def __init__(self, state: WorkerState, size: int, *, fork: bool = False) -> None:
+        self._workers = [_WorkerProcess(state) for _ in range(size)]
         # Last in, first out: a quiet server keeps one worker warm and never starts the others.
         self._idle: LifoQueue[_WorkerProcess] = LifoQueue()
         self._threads = ThreadPoolExecutor(size, "grader-worker")
@@ -77,7 +77,7 @@ class LocalPool(Pool):
 class _Fork:
     """A forked worker, with as much of Popen's interface as is needed here."""
 
-    def __init__(self, desk: Desk, inherited: Iterable[IO[bytes]]) -> None:
+    def __init__(self, state: WorkerState, inherited: Iterable[IO[bytes]]) -> None:
         (their_jobs, jobs), (replies, their_replies) = os.pipe(), os.pipe()
         sys.stdout.flush()
         sys.stderr.flush()
@@ -88,7 +88,7 @@ class _Fork:
                 # While any other process holds these, no worker sees that its parent is gone.
                 for descriptor in (jobs, replies, *(pipe.fileno() for pipe in inherited)):
                     os.close(descriptor)
-                child.serve(their_jobs, their_replies, desk)
+                child.serve(their_jobs, their_replies, state)
             finally:
                 os._exit(1)
         os.close(their_jobs)
@@ -112,13 +112,13 @@ class _Fork:
 class _WorkerProcess:
     """The parent's handle on a worker. It has a session of its own, so Ctrl-C misses it."""
 
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
+    def __init__(self, state: WorkerState) -> None:
+        self._state = state
         self._process: _Fork | subprocess.Popen[bytes] | None = None
         self._pipes: tuple[IO[bytes], ...] = ()
 
     def fork(self, siblings: Iterable["_WorkerProcess"]) -> None:
-        self._process = _Fork(self._desk, [pipe for each in siblings for pipe in each._pipes])
+        self._process = _Fork(self._state, [pipe for each in siblings for pipe in each._pipes])
         self._pipes = self._process.stdin, self._process.stdout
 
     def ensure_running(self) -> None:
@@ -137,7 +137,7 @@ class _WorkerProcess:
         assert process.stdin and process.stdout
         self._pipes = process.stdin, process.stdout
         with suppress(OSError):
-            child.send(process.stdin, pickle.dumps(self._desk))
+            child.send(process.stdin, pickle.dumps(self._state))
 
     def call(self, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
         job, (jobs, replies) = pickle.dumps((function, arguments)), self._pipes

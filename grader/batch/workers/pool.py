@@ -11,7 +11,7 @@ from ...errors import GraderError
 if TYPE_CHECKING:
     from concurrent.futures import Future
 
-    from .worker_state import Desk
+    from .worker_state import WorkerState
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -34,14 +34,17 @@ class Pool(ABC):
 
     @abstractmethod
     def submit(self, function: Callable[..., T], *arguments: Any) -> "Future[T]":
-        """Call `function(desk, *arguments)` in a worker's main thread. All must be picklable."""
+        """Call `function(worker, *arguments)` in a worker's main thread. All must be picklable."""
 
     @abstractmethod
     def close(self) -> None:
         """Abandon unfinished jobs, and wait for the workers to end."""
 
     def map(
-        self, function: Callable[["Desk", T], R], items: Iterable[T], if_lost: R | None = None
+        self,
+        function: Callable[["WorkerState", T], R],
+        items: Iterable[T],
+        if_lost: R | None = None,
     ) -> Iterator[R]:
         """The result for each item, in order, or `if_lost` where its worker died."""
         waiting, running = iter(items), deque["Future[R]"]()

@@ -10,8 +10,8 @@ from .runner import LazyRunner
 _GRADERS_KEPT = 4
 
 
-class Desk:
-    """A fork inherits all that is prepared. A pickled desk reads the course again."""
+class WorkerState:
+    """A worker's course, graders and runner. A fork inherits them; a pickle opens them afresh."""
 
     def __init__(self, course: Course, runner: LazyRunner) -> None:
         self.course = course
@@ -20,7 +20,7 @@ class Desk:
         runner.hide([course.root, course.private_folder])
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return open_desk, (self.course.root, self.course.secret, self.runner)
+        return open_worker_state, (self.course.root, self.course.secret, self.runner)
 
     def grader(self, assignment_id: str, seed: int = 0) -> Grader:
         """The graders last used are kept, since each holds its prepared cases."""
@@ -33,5 +33,5 @@ class Desk:
         return grader
 
 
-def open_desk(root: Path, secret: str, runner: LazyRunner) -> Desk:
-    return Desk(Course(root, secret=secret), runner)
+def open_worker_state(root: Path, secret: str, runner: LazyRunner) -> WorkerState:
+    return WorkerState(Course(root, secret=secret), runner)

@@ -6,31 +6,31 @@ import time
 from pathlib import Path
 
 
-def whereabouts(desk):
+def whereabouts(worker):
     print("This must not reach the pipe to the parent.")
     return os.getpid(), threading.current_thread() is threading.main_thread()
 
 
-def course_folder(desk):
-    return desk.course.root
+def course_folder(worker):
+    return worker.course.root
 
 
-def die(desk):
+def die(worker):
     os._exit(3)
 
 
-def fail(desk):
+def fail(worker):
     return 1 / 0
 
 
-def linger(desk, started):
+def linger(worker, started):
     Path(started).write_text(f"{os.getpid()}\n")
     time.sleep(100)
 
 
-def grade(desk, assignment, files, seed=0):
-    return desk.grader(assignment).grade(files, "s", seed=seed)
+def grade(worker, assignment, files, seed=0):
+    return worker.grader(assignment).grade(files, "s", seed=seed)
 
 
-def square_or_die(desk, number):
-    return number**2 if number else die(desk)
+def square_or_die(worker, number):
+    return number**2 if number else die(worker)
