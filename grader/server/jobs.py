@@ -44,7 +44,7 @@ def grade(
     version: str,
     job: resubmission.Job,
     version_files: Sequence[tuple[str, bytes]] | None,
-) -> resubmission.Outcome | None:
+) -> resubmission.DrawnResult | None:
     """Returns None if this machine lacks the version, and the job must bring `version_files`."""
     folder = worker.course.root / version
     if version_files is not None:

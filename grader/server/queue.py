@@ -15,7 +15,7 @@ from . import grades, regrades, submissions
 from .assignments import Assignments
 from .background import BackgroundThread
 from .notifications import Notifications
-from .resubmission import Draws, Outcome
+from .resubmission import DrawnResult, Draws
 from .storage.database import Database
 from .storage.tables import Content, Coursework, Member, PreviewResult, Regrade, Submission
 from .workers import Workers
@@ -42,7 +42,7 @@ class Queue:
         self._database = database
         self._assignments = assignments
         self._workers = workers
-        self._under_way: dict[_Job, Future[Outcome]] = {}
+        self._under_way: dict[_Job, Future[DrawnResult]] = {}
         self._failures: Counter[_Job] = Counter()
         self._unusable: set[str] = set()
         self._thread = BackgroundThread(self._step, POLL_SECONDS)
@@ -68,7 +68,7 @@ class Queue:
         if ended:
             self.wake()
 
-    def _start_more(self, ended: dict[_Job, Future[Outcome]]) -> None:
+    def _start_more(self, ended: dict[_Job, Future[DrawnResult]]) -> None:
         # One job more than there are workers, so that none waits for the database.
         room = self._workers.capacity + 1
         with self._database.reading() as db:
@@ -82,7 +82,7 @@ class Queue:
                 future = self._under_way[job] = self._submit(db, job)
                 future.add_done_callback(lambda _: self.wake())
 
-    def _submit(self, db: Session, job: _Job) -> Future[Outcome]:
+    def _submit(self, db: Session, job: _Job) -> Future[DrawnResult]:
         """Hand a job to the workers. If that fails, the future holds the error."""
         try:
             submission = db.get_one(Submission, job.submission_id)
@@ -90,11 +90,11 @@ class Queue:
         except DBAPIError:
             raise
         except Exception as error:
-            failed: Future[Outcome] = Future()
+            failed: Future[DrawnResult] = Future()
             failed.set_exception(error)
             return failed
 
-    def _finish(self, job: _Job, future: Future[Outcome]) -> None:
+    def _finish(self, job: _Job, future: Future[DrawnResult]) -> None:
         try:
             outcome = future.result()
         except Exception as error:
@@ -104,7 +104,7 @@ class Queue:
             self._failures[job] += 1
             if self._failures[job] < MAX_TRIES:
                 return
-            outcome = Outcome(self._ungraded(job, error))
+            outcome = DrawnResult(self._ungraded(job, error))
         graded = submissions.Graded.of(outcome.result)
         with self._database.writing() as db:
             if job.batch:

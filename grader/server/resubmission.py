@@ -59,23 +59,23 @@ class Job:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class DrawnResult:
     result: Result
     draws: Draws = field(default_factory=dict)
 
 
-def grade(grader: Grader, job: Job) -> Outcome:
+def grade(grader: Grader, job: Job) -> DrawnResult:
     try:
         upload = read_submission(job.files) if job.files else Submission(())
         outcome = _grade(grader, job, upload)
         if not job.has_grade:
             _require_work(grader, upload, outcome.result)
     except UnreadableUpload as error:
-        return Outcome(grader.ungraded(job.student, error, seed=job.seed, answers=job.answers))
+        return DrawnResult(grader.ungraded(job.student, error, seed=job.seed, answers=job.answers))
     return outcome
 
 
-def _grade(grader: Grader, job: Job, upload: Submission) -> Outcome:
+def _grade(grader: Grader, job: Job, upload: Submission) -> DrawnResult:
     draws: Draws = {}
     before: dict[str, ExerciseResult] = {}
     known: dict[str, ExerciseResult] = {}
@@ -104,7 +104,7 @@ def _grade(grader: Grader, job: Job, upload: Submission) -> Outcome:
         for id in changed:
             draws[id]["seed"] = job.seed
         result = run({each.id: each for each in result.exercises if each.id not in changed})
-    return Outcome(result, draws)
+    return DrawnResult(result, draws)
 
 
 def file_digests(files: Mapping[str, bytes]) -> list[tuple[str, str]]:

@@ -12,7 +12,7 @@ from ..batch.workers import WorkerLost, WorkerSettings, open_pool
 from ..course.course import Course
 from . import jobs, versions
 from .errors import Refusal
-from .resubmission import Job, Outcome
+from .resubmission import DrawnResult, Job
 from .storage.database import Database
 
 CHECK_SECONDS = 30
@@ -43,12 +43,12 @@ class Workers:
     def capacity(self) -> int:
         return self._graders.capacity
 
-    def grade(self, version: str, job: Job) -> Future[Outcome]:
+    def grade(self, version: str, job: Job) -> Future[DrawnResult]:
         """A cluster's worker is sent the version's files only once it has said it lacks them."""
-        result = Future[Outcome]()
+        result = Future[DrawnResult]()
         submit = partial(self._graders.submit, jobs.grade, version, job)
 
-        def settle(future: Future[Outcome | None]) -> None:
+        def settle(future: Future[DrawnResult | None]) -> None:
             try:
                 if (graded := future.result()) is not None:
                     result.set_result(graded)

@@ -8,7 +8,7 @@ from string import ascii_lowercase
 from typing import Any
 
 from ..question import Question
-from .kinds import Task
+from .kinds import QuestionTask
 from .tasks import Builder, Flaw
 from .text import Text
 
@@ -21,7 +21,7 @@ class Part:
 
     label: str
     prompt: Text
-    task: Task
+    task: QuestionTask
     share: float
     shuffle: bool
 

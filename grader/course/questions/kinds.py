@@ -203,7 +203,7 @@ class Written:
     options = ()
 
 
-Task = Numbers | Choices | Ordering | Written
+QuestionTask = Numbers | Choices | Ordering | Written
 
 
 def _within(entries: list[float], others: list[float], room: float) -> bool:

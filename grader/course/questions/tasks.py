@@ -13,7 +13,7 @@ from ..documents import Key
 from ..question import Question
 from ..question_spec import AskingSpec, MistakeSpec
 from ..snippets import evaluate, holds
-from .kinds import EXACTLY, Choices, Distractor, Numbers, Option, Ordering, Task, Written
+from .kinds import EXACTLY, Choices, Distractor, Numbers, Option, Ordering, QuestionTask, Written
 from .notation import typed
 from .text import Text
 
@@ -42,7 +42,7 @@ class Builder:
     place: tuple[Key, ...]
     names: Mapping[str, Any]
 
-    def task(self) -> tuple[Task, Any, Flaw | None]:
+    def task(self) -> tuple[QuestionTask, Any, Flaw | None]:
         """The task, its computed answer if it has one, and any flaw of this draw."""
         spec = self.spec
         if spec.rubric:
