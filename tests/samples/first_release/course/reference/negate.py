@@ -1,0 +1,2 @@
+def negate(x):
+    return -1 * x
