@@ -48,43 +48,46 @@ def _faults(variant: Variant) -> Iterator[str]:
             if pattern.search(html):
                 yield f"{text.origin or question.origin()}: it holds {slip}"
     for index, part in enumerate(variant.parts):
-        if not isinstance(part.task, Written):
+        if not isinstance(part.scheme, Written):
             origin = question.origin("parts", index) if part.label else question.origin("kind")
-            yield from (f"{origin}: {fault}" for fault in _marking_faults(part.task))
+            yield from (f"{origin}: {fault}" for fault in _marking_faults(part.scheme))
 
 
 def _texts(variant: Variant) -> Iterator[Text]:
     yield from (variant.prompt, variant.solution)
     for part in variant.parts:
         yield part.prompt
-        for option in part.task.options:
+        for option in part.scheme.options:
             yield from filter(None, (option.text, option.hint))
-        if isinstance(part.task, Numbers):
-            yield from (each.hint for each in part.task.distractors)
-        elif isinstance(part.task, Written):
-            yield from (text for text, _ in part.task.rubric)
+        if isinstance(part.scheme, Numbers):
+            yield from (each.hint for each in part.scheme.mistakes)
+        elif isinstance(part.scheme, Written):
+            yield from (text for text, _ in part.scheme.rubric)
 
 
-def _marking_faults(task: Numbers | Choices | Ordering) -> Iterator[str]:
+def _marking_faults(scheme: Numbers | Choices | Ordering) -> Iterator[str]:
     """Mark the right and the wrong answers as typed text, and report any wrong verdict."""
-    right, wrong = [task.key], []
-    if isinstance(task, Numbers):
-        right.append(typed(_rounded_as_asked(task)))
-        wrong = [typed(each.value) for each in task.distractors]
-        if task.rule.compare != "up_to_scale" and 0 < abs(task.expected).max() <= task.rule.atol:
-            yield f"0 passes for {task.key}; ask for `figures`, or a smaller `tolerance`"
-    elif isinstance(task, Choices):
-        wrong = [letters([at]) for at, option in enumerate(task.options) if not option.right]
+    right, wrong = [scheme.key], []
+    if isinstance(scheme, Numbers):
+        right.append(typed(_rounded_as_asked(scheme)))
+        wrong = [typed(each.value) for each in scheme.mistakes]
+        if (
+            scheme.rule.compare != "up_to_scale"
+            and 0 < abs(scheme.expected).max() <= scheme.rule.atol
+        ):
+            yield f"0 passes for {scheme.key}; ask for `figures`, or a smaller `tolerance`"
+    elif isinstance(scheme, Choices):
+        wrong = [letters([at]) for at, option in enumerate(scheme.options) if not option.right]
     for text in (*right, *wrong):
         try:
-            if (task.mark(text).credit == 1) != (text in right):
+            if (scheme.mark(text).credit == 1) != (text in right):
                 yield f"`{text}` is {'refused' if text in right else 'accepted'}"
         except Unclear as reason:
             yield f"`{text}` cannot be read as an answer. {reason}"
 
 
-def _rounded_as_asked(task: Numbers) -> Array:
+def _rounded_as_asked(scheme: Numbers) -> Array:
     """The answer rounded to the fewest decimal places that the stated tolerance allows."""
-    if task.rule.compare == "up_to_scale":
-        return task.expected
-    return np.round(task.expected, int(np.ceil(-np.log10(2 * task.rule.atol))))
+    if scheme.rule.compare == "up_to_scale":
+        return scheme.expected
+    return np.round(scheme.expected, int(np.ceil(-np.log10(2 * scheme.rule.atol))))

@@ -30,7 +30,7 @@ class ItemSpec(Model):
         return self
 
 
-Item = Annotated[ItemSpec, shorthand("id", str, ItemSpec)]
+Entry = Annotated[ItemSpec, shorthand("id", str, ItemSpec)]
 
 
 class AttemptsSpec(Model):
@@ -45,8 +45,8 @@ class AssignmentSpec(DeadlineSpec):
     format: Format = 1
     title: Text
     introduction: str = Field("", description="Markdown, shown above the exercises.")
-    exercises: list[Item] = Field([])
-    questions: list[Item] = Field([])
+    exercises: list[Entry] = Field([])
+    questions: list[Entry] = Field([])
     cases: Literal["shared", "per_student"] = "shared"
     reveal: Reveal = Field("everything", description="How much a student's feedback shows.")
     attempts: AttemptsSpec = Field(default_factory=AttemptsSpec)

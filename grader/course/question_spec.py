@@ -51,14 +51,14 @@ def _has_no_caret(source: Any) -> Any:
 
 
 Template = Annotated[Text, AfterValidator(_placeholders_compile)]
-Formula = Annotated[Input, AfterValidator(_has_no_caret)]
+Computed = Annotated[Input, AfterValidator(_has_no_caret)]
 
 
 class MistakeSpec(Model):
     """A wrong answer: that of a reference's mistake by `name`, or an `answer` of its own."""
 
     name: Name
-    answer: Formula = Field(None, description="Default: the reference's mistake of this name.")
+    answer: Computed = Field(None, description="Default: the reference's mistake of this name.")
     hint: Template | None = Field(None, description="Default: that mistake's own hint.")
 
     @model_validator(mode="after")
@@ -77,7 +77,7 @@ class ChoiceSpec(Model):
 class _AskingSpec(Model):
     kind: str
     prompt: Template = Field(description="Markdown with maths, and {{ expressions }}.")
-    answer: Formula = Field(None, description="An expression over the values and references.")
+    answer: Computed = Field(None, description="An expression over the values and references.")
     compare: Equivalence = "close"
     each: Literal["row", "column"] | None = Field(None, description="What may flip or move.")
     tolerance: float | None = Field(None, gt=0, description="Default: 0.01, or 0 for integers.")
@@ -132,7 +132,7 @@ class QuestionSpec(_AskingSpec):
     tags: list[str] = Field([], description="For pools in assignments.")
     difficulty: Difficulty = "medium"
     uses: list[str] = Field([], description="Exercises whose references and mistakes to use.")
-    values: dict[Name, Formula] = Field(
+    values: dict[Name, Computed] = Field(
         {}, description="Values, or Python expressions over rng, np, generators, earlier names."
     )
     require: Expression | None = Field(None, description="Draw again until this is true.")

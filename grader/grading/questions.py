@@ -5,17 +5,16 @@ from dataclasses import replace
 
 from ..course.course import Assignment
 from ..course.question import Question
-from ..course.questions.drafts import Part
-from ..course.questions.kinds import Mark, Written
+from ..course.questions.kinds import Judgement, Written
 from ..course.questions.markup import prompt_html, solution_html
 from ..course.questions.paper import Paper, paper_for
 from ..course.questions.slots import answers_in_files, answers_in_form, handout_names
 from ..course.questions.spelling import Unclear
-from ..course.questions.variants import DRAW_SECONDS, Variant, draw, find
+from ..course.questions.variants import DRAW_SECONDS, QuestionPart, Variant, draw, find
 from ..course.reference import guarded
 from ..errors import CourseError, cause_for_staff
 from ..execution.submission import Submission
-from .claims import Claim, Claims
+from .answers import HandedInAnswers, QuestionAnswers
 from .results import Criterion, QuestionResult, QuestionStatus
 from .scores import award
 
@@ -33,13 +32,13 @@ def mark_questions(
     assignment: Assignment, ids: Sequence[str], submission: Submission, fields: Mapping[str, str]
 ) -> tuple[QuestionResult, ...]:
     answers = [*answers_in_files(submission), *answers_in_form(fields)]
-    claims = Claims(assignment, ids, answers, handout_names(submission))
+    handed_in = HandedInAnswers(assignment, ids, answers, handout_names(submission))
     results = []
-    for question, points in claims.paper.given:
+    for question, points in handed_in.paper.given:
         try:
             with guarded(question.document.name, DRAW_SECONDS):
-                claim = claims.to(question)
-                results.append(_result(_variant(claims.paper, question, claim), points, claim))
+                given = handed_in.to(question)
+                results.append(_result(_variant(handed_in.paper, question, given), points, given))
         except Exception as fault:
             # Whatever went wrong here is ours or the course's, and must not end the class's run.
             results.append(_grader_error(question, points, fault))
@@ -53,11 +52,11 @@ def unmarked_questions(
     return tuple(_grader_error(question, points, fault) for question, points in given)
 
 
-def _variant(paper: Paper, question: Question, claim: Claim) -> Variant:
+def _variant(paper: Paper, question: Question, given: QuestionAnswers) -> Variant:
     seeds = paper.seeds_of(question)
-    if claim.code is None:
+    if given.code is None:
         return draw(question, seeds)
-    if variant := find(question, seeds, claim.code):
+    if variant := find(question, seeds, given.code):
         return variant
     raise CourseError(
         f"{question.document.name}: the student saw other numbers or choices than it gives now, "
@@ -65,9 +64,9 @@ def _variant(paper: Paper, question: Question, claim: Claim) -> Variant:
     )
 
 
-def _result(variant: Variant, points: float, claim: Claim) -> QuestionResult:
+def _result(variant: Variant, points: float, given: QuestionAnswers) -> QuestionResult:
     parts = variant.parts
-    marked = [_marked(part, claim.by_label[part.label]) for part in parts]
+    marked = [_marked(part, given.by_label[part.label]) for part in parts]
     statuses, marks = [status for status, _ in marked], [mark for _, mark in marked]
     status = _overall(statuses)
     share = sum(part.share * mark.credit for part, mark in zip(parts, marks, strict=True))
@@ -79,36 +78,36 @@ def _result(variant: Variant, points: float, claim: Claim) -> QuestionResult:
         status,
         mistake=next((mark.mistake for mark in marks if mark.mistake), None),
         prompt_html=prompt_html(variant),
-        answer=_by_part(parts, [" | ".join(claim.by_label[part.label]) for part in parts], "\n"),
+        answer=_by_part(parts, [" | ".join(given.by_label[part.label]) for part in parts], "\n"),
         feedback=_by_part(parts, _feedback(marked), "\n\n"),
         # An answer that is to be asked for again must not come with its solution.
         solution_html="" if "unclear" in statuses else solution_html(variant),
         rubric=tuple(
             Criterion(text.markdown, round(points * part.share * weight, 2))
             for part, status in zip(parts, statuses, strict=True)
-            if isinstance(part.task, Written) and status == "needs_marking"
-            for text, weight in part.task.rubric
+            if isinstance(part.scheme, Written) and status == "needs_marking"
+            for text, weight in part.scheme.rubric
         ),
-        staff_message=claim.doubt,
+        staff_message=given.doubt,
     )
-    if claim.doubt is None or status == "passed":
+    if given.doubt is None or status == "passed":
         return result
     return replace(
         result, status="needs_marking", mistake=None, feedback=_OTHER_HANDOUT, solution_html=""
     )
 
 
-def _marked(part: Part, texts: Sequence[str]) -> tuple[QuestionStatus, Mark]:
+def _marked(part: QuestionPart, texts: Sequence[str]) -> tuple[QuestionStatus, Judgement]:
     if not texts:
-        return "not_attempted", Mark(0)
-    if isinstance(part.task, Written):
-        return "needs_marking", Mark(0)
+        return "not_attempted", Judgement(0)
+    if isinstance(part.scheme, Written):
+        return "needs_marking", Judgement(0)
     try:
-        first, *others = map(part.task.mark, texts)
+        first, *others = map(part.scheme.mark, texts)
     except Unclear as reason:
-        return "unclear", Mark(0, str(reason))
+        return "unclear", Judgement(0, str(reason))
     if any(other.credit != first.credit for other in others):
-        return "unclear", Mark(0, _CONFLICT)
+        return "unclear", Judgement(0, _CONFLICT)
     return "passed" if first.credit == 1 else "failed", first
 
 
@@ -118,14 +117,14 @@ def _overall(statuses: Sequence[QuestionStatus]) -> QuestionStatus:
     return next((status for status in _PRECEDENCE if status in statuses), "failed")
 
 
-def _feedback(marked: Sequence[tuple[QuestionStatus, Mark]]) -> list[str]:
-    """A request to answer again is shown however little is revealed, so it stands alone."""
+def _feedback(marked: Sequence[tuple[QuestionStatus, Judgement]]) -> list[str]:
+    """Each part's feedback. Requests to answer again are always shown, so hints are left out."""
     if any(status == "unclear" for status, _ in marked):
         return [mark.feedback * (status == "unclear") for status, mark in marked]
     return [_words(status, mark, len(marked) > 1) for status, mark in marked]
 
 
-def _words(status: QuestionStatus, mark: Mark, among_others: bool) -> str:
+def _words(status: QuestionStatus, mark: Judgement, among_others: bool) -> str:
     verdicts = {
         "passed": "Right.",
         "failed": "Partly right." if mark.credit else "Not right.",
@@ -136,7 +135,7 @@ def _words(status: QuestionStatus, mark: Mark, among_others: bool) -> str:
     return f"{verdict} {mark.feedback}".strip()
 
 
-def _by_part(parts: Sequence[Part], texts: Sequence[str], separator: str) -> str:
+def _by_part(parts: Sequence[QuestionPart], texts: Sequence[str], separator: str) -> str:
     pairs = zip(parts, texts, strict=True)
     return separator.join(f"({p.label}) {text}" if p.label else text for p, text in pairs if text)
 

@@ -3,11 +3,11 @@
 from typing import Literal
 
 from ..course.course import Assignment
-from ..course.questions.drafts import Part
 from ..course.questions.kinds import Choices, Written, letters
 from ..course.questions.markup import worth
-from ..course.questions.paper import Item, paper_for
+from ..course.questions.paper import PaperQuestion, paper_for
 from ..course.questions.slots import HANDOUT_FOR
+from ..course.questions.variants import QuestionPart
 from ..values.markup import printable
 
 Cell = tuple[Literal["markdown", "code"], str]
@@ -19,7 +19,7 @@ _HOW_TO_ANSWER = (
 
 
 def handout_cells(assignment: Assignment, student: str | None) -> list[Cell]:
-    items = paper_for(assignment, student).items
+    items = paper_for(assignment, student).questions
     if not items:
         return []
     whose = "" if student is None else f"\n\n{HANDOUT_FOR}`{printable(student)}`"
@@ -29,28 +29,28 @@ def handout_cells(assignment: Assignment, student: str | None) -> list[Cell]:
     return cells
 
 
-def _question_cells(number: int, item: Item) -> list[Cell]:
+def _question_cells(number: int, item: PaperQuestion) -> list[Cell]:
     variant = item.variant
     heading = f"### Question {number}. {variant.question.spec.title} ({worth(item.points)})"
     lead = [heading, variant.prompt.markdown]
     cells: list[Cell] = []
     for part in variant.parts:
-        quotes = 'r"""\n\n"""' if isinstance(part.task, Written) else '""'
+        quotes = 'r"""\n\n"""' if isinstance(part.scheme, Written) else '""'
         cells.append(("markdown", "\n\n".join([*lead, *_paragraphs(part)])))
         cells.append(("code", f"{item.field(part)} = {quotes}"))
         lead = []
     return cells
 
 
-def _paragraphs(part: Part) -> list[str]:
-    task = part.task
+def _paragraphs(part: QuestionPart) -> list[str]:
+    scheme = part.scheme
     options = (
-        f"- **{letters([at])}.** {each.text.markdown}" for at, each in enumerate(task.options)
+        f"- **{letters([at])}.** {each.text.markdown}" for at, each in enumerate(scheme.options)
     )
-    by_letter = " Answer by letter." if isinstance(task, Choices) else ""
+    by_letter = " Answer by letter." if isinstance(scheme, Choices) else ""
     paragraphs = (
         part.label and f"**({part.label})** {part.prompt.markdown}",
         "\n".join(options),
-        task.instruction + by_letter,
+        scheme.instruction + by_letter,
     )
     return [paragraph for paragraph in paragraphs if paragraph]

@@ -5,12 +5,12 @@ from functools import cache, partial
 from pathlib import Path
 
 from ..course.markdown import markdown_html
-from ..course.questions.drafts import Part
 from ..course.questions.kinds import Choices, Written, letters
 from ..course.questions.markup import asking_html, heading, instruction_html, prompt_html
-from ..course.questions.paper import Item, Paper
+from ..course.questions.paper import Paper, PaperQuestion
 from ..course.questions.slots import LONGEST_TEXT
 from ..course.questions.spelling import LONGEST_ANSWER, Unclear
+from ..course.questions.variants import QuestionPart
 from ..values.markup import Html, tag
 
 
@@ -30,7 +30,7 @@ def form_html(
             prompt_html(item.variant, partial(field_html, number, item, answers, problems)),
             class_="card question",
         )
-        for number, item in enumerate(paper.items, 1)
+        for number, item in enumerate(paper.questions, 1)
     )
     return Html("".join(cards))
 
@@ -38,12 +38,12 @@ def form_html(
 def unreadable(paper: Paper, answers: Mapping[str, str]) -> dict[str, str]:
     """Why each answer that cannot be read should be typed again. Nothing is marked."""
     problems = {}
-    for item in paper.items:
+    for item in paper.questions:
         for part in item.variant.parts:
             text = answers.get(item.field(part), "").strip()
             try:
-                if text and not isinstance(part.task, Written):
-                    part.task.read(text)
+                if text and not isinstance(part.scheme, Written):
+                    part.scheme.read(text)
             except Unclear as reason:
                 problems[item.field(part)] = str(reason)
     return problems
@@ -53,7 +53,7 @@ def field_names(paper: Paper) -> dict[str, str]:
     """Each field in order, with the words that point a student to it."""
     return {
         item.field(part): f"Question {number}{part.label} ({item.variant.question.spec.title})"
-        for number, item in enumerate(paper.items, 1)
+        for number, item in enumerate(paper.questions, 1)
         for part in item.variant.parts
     }
 
@@ -61,16 +61,16 @@ def field_names(paper: Paper) -> dict[str, str]:
 def as_fields(paper: Paper, answers: Mapping[str, str]) -> dict[str, str]:
     """The answers that belong to this paper, as its form would send them."""
     fields = {}
-    for item in paper.items:
+    for item in paper.questions:
         for part in item.variant.parts:
             text = answers.get(item.field(part), "")
-            if text and isinstance(part.task, Choices):
+            if text and isinstance(part.scheme, Choices):
                 try:
-                    text = letters(sorted(part.task.read(text)))
+                    text = letters(sorted(part.scheme.read(text)))
                 except Unclear:
                     continue
             if text:
-                fields[item.field(part)] = text if isinstance(part.task, Written) else _line(text)
+                fields[item.field(part)] = text if isinstance(part.scheme, Written) else _line(text)
     return fields
 
 
@@ -80,17 +80,23 @@ def _line(text: str) -> str:
 
 
 def field_html(
-    number: int, item: Item, answers: Mapping[str, str], problems: Mapping[str, str], part: Part
+    number: int,
+    item: PaperQuestion,
+    answers: Mapping[str, str],
+    problems: Mapping[str, str],
+    part: QuestionPart,
 ) -> str:
     name = item.field(part)
     given, problem = answers.get(name, ""), problems.get(name)
     about = {"id": name, "aria_label": f"Answer to question {number}{part.label}"}
     if problem:
         about |= {"aria_invalid": "true", "aria_describedby": f"{name}-problem"}
-    if isinstance(part.task, Choices):
-        boxes = tag("div", *_boxes(part.task, name, given), class_="options", role="group", **about)
+    if isinstance(part.scheme, Choices):
+        boxes = tag(
+            "div", *_boxes(part.scheme, name, given), class_="options", role="group", **about
+        )
         html = instruction_html(part) + boxes
-    elif isinstance(part.task, Written):
+    elif isinstance(part.scheme, Written):
         limit = str(LONGEST_TEXT)
         html = asking_html(part) + tag("textarea", given, name_=name, maxlength=limit, **about)
     else:
@@ -103,16 +109,16 @@ def field_html(
     return html
 
 
-def _boxes(task: Choices, name: str, given: str) -> list[Html]:
+def _boxes(scheme: Choices, name: str, given: str) -> list[Html]:
     boxes = []
-    for at, option in enumerate(task.options):
+    for at, option in enumerate(scheme.options):
         letter = letters([at])
         ticked = {"checked": ""} if letter in given.split(", ") else {}
         box = _input(
-            type="checkbox" if task.several else "radio", name=name, value=letter, **ticked
+            type="checkbox" if scheme.several else "radio", name=name, value=letter, **ticked
         )
         boxes.append(tag("label", box, tag("span", f"{letter}. ", option.text.inline())))
-    if not task.several:
+    if not scheme.several:
         blank = _input(type="radio", name=name, value="")
         boxes.append(tag("label", blank, tag("span", "Clear my choice"), class_="quiet"))
     return boxes

@@ -13,9 +13,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypedDict
 
-from ..course.questions.drafts import labels
 from ..course.questions.paper import slot
 from ..course.questions.slots import answers_in_files
+from ..course.questions.variants import labels
 from ..course.suites import wanted_by
 from ..errors import UnreadableUpload
 from ..execution.loading import code_digest

@@ -176,16 +176,18 @@ def test_what_is_converted_or_left_out_is_listed(course, tmp_path, capsys):
 
 def test_no_converted_option_is_a_second_right_answer(course):
     assignments = Course(course).assignments["hw"], Course().assignments["concepts"]
-    items = [i for each in assignments for s in "abcdefgh" for i in paper_for(each, s).items]
+    items = [i for each in assignments for s in "abcdefgh" for i in paper_for(each, s).questions]
     for variant in (item.variant for item in items):
-        for task in (part.task for part in variant.parts if not isinstance(part.task, Written)):
-            menu = as_menu(task, variant.seeds)
+        for scheme in (
+            part.scheme for part in variant.parts if not isinstance(part.scheme, Written)
+        ):
+            menu = as_menu(scheme, variant.seeds)
             assert sum(option.right for option in menu.options) == 1 < len(menu.options)
-            if isinstance(task, Numbers) or menu.listed:
+            if isinstance(scheme, Numbers) or menu.listed:
                 texts = [option.text.markdown.replace(r"\,", "") for option in menu.options]
                 # An option shows four figures, which a finer tolerance would refuse.
                 wrong = [t for t, o in zip(texts, menu.options, strict=True) if not o.right]
-                assert all(task.mark(text).credit < 1 for text in wrong)
+                assert all(scheme.mark(text).credit < 1 for text in wrong)
 
 
 def test_concepts_exports_whole_and_repeatably(tmp_path):

@@ -82,24 +82,24 @@ def test_the_page_marks_the_built_in_questions_as_the_grader_does(browser, tmp_p
     for student in "abc":
         paper = paper_for(Course().assignments["concepts"], student)
         cases, credits = [], []
-        for card, item in enumerate(paper.items):
+        for card, item in enumerate(paper.questions):
             for at, part in enumerate(item.variant.parts):
-                for text in attempts(part.task, rng):
+                for text in attempts(part.scheme, rng):
                     cases.append([card, at, text])
-                    credits.append(part.task.mark(text).credit)
+                    credits.append(part.scheme.mark(text).credit)
         assert page_of(browser, paper, tmp_path).evaluate(MARK, cases) == pytest.approx(credits)
 
 
-def attempts(task, rng):
-    if isinstance(task, Written):
+def attempts(scheme, rng):
+    if isinstance(scheme, Written):
         return []
-    if isinstance(task, Numbers):
-        right = task.expected
-        near = (right + rng.normal(0, task.rule.atol, right.shape) for _ in range(5))
-        wrong = (each.value for each in task.distractors)
+    if isinstance(scheme, Numbers):
+        right = scheme.expected
+        near = (right + rng.normal(0, scheme.rule.atol, right.shape) for _ in range(5))
+        wrong = (each.value for each in scheme.mistakes)
         return map(typed, [right, -right, 3 * right, np.flip(right), *near, *wrong])
-    shuffled = "".join(rng.permutation(list("ABCDEFGHIJ"[: len(task.options)])))
-    return [task.key, shuffled[: 1 + task.several] if isinstance(task, Choices) else shuffled]
+    shuffled = "".join(rng.permutation(list("ABCDEFGHIJ"[: len(scheme.options)])))
+    return [scheme.key, shuffled[: 1 + scheme.several] if isinstance(scheme, Choices) else shuffled]
 
 
 def test_a_student_works_through_the_page(browser, tmp_path):

@@ -193,7 +193,7 @@ def test_a_mixed_assignment_goes_from_handout_to_report(tmp_path, suffix):
     a, b = re.search(r"x = \((\d+), (\d+)\)", text).groups()
     text = text.replace("raise NotImplementedError", "return 2 * x")
     text = re.sub(r'(answer_doubled_\w+ = )\\?"\\?"', rf"\1[2*{a} 2*{b}]", text)
-    text = re.sub(r'(answer_essay_\w+ = (?:\\?"){3})', r"\1It is so.", text)
+    text = re.sub(r'(answer_essay_\w+ = r?(?:\\?"){3})', r"\1It is so.", text)
     (tmp_path / f"ann{suffix}").write_text(text, "utf-8")
 
     assert main(["grade", "hw", str(tmp_path / f"ann{suffix}"), "--out", str(out), *where]) == 0

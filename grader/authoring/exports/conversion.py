@@ -1,4 +1,4 @@
-"""Turning what an LMS cannot judge into a choice with exactly one right option."""
+"""What the Canvas and Moodle exports share: feedback, and conversion to multiple choice."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -6,11 +6,21 @@ from itertools import chain, islice
 
 import numpy as np
 
-from ...course.questions.drafts import Part
-from ...course.questions.kinds import Choices, Numbers, Option, Ordering, letters, shuffled
-from ...course.questions.markup import options_html, part_prompt_html
+from ...course.questions.kinds import (
+    Choices,
+    Numbers,
+    Option,
+    Ordering,
+    QuestionMistake,
+    Written,
+    letters,
+    shuffled,
+)
+from ...course.questions.markup import options_html, part_prompt_html, rubric_html
 from ...course.questions.text import Text, tex
+from ...course.questions.variants import QuestionPart, Variant
 from ...course.seeds import Seeds
+from ...course.suite import Reveal
 from ...values.numbers import Array
 
 FEWEST_OPTIONS = 4
@@ -24,23 +34,25 @@ class Menu:
     options: tuple[Option, ...]
 
 
-def as_menu(task: Numbers | Choices | Ordering, seeds: Seeds) -> Menu:
-    if isinstance(task, Choices) and not task.several:
-        return Menu("", task.options)
-    if isinstance(task, Numbers):
-        return Menu("", shuffled(_number_options(task), seeds))
-    near = _near_orders(task, seeds) if isinstance(task, Ordering) else _near_sets(task, seeds)
-    wrong = (Option(Text(key)) for key in dict.fromkeys(near) if key and key != task.key)
-    options = [Option(Text(task.key), True), *islice(wrong, FEWEST_OPTIONS - 1)]
-    ask = "order, from first to last" if isinstance(task, Ordering) else "list of all that apply"
-    listed = f"{options_html(task.options, tex)}<p>Choose the {ask}.</p>"
+def as_menu(scheme: Numbers | Choices | Ordering, seeds: Seeds) -> Menu:
+    if isinstance(scheme, Choices) and not scheme.several:
+        return Menu("", scheme.options)
+    if isinstance(scheme, Numbers):
+        return Menu("", shuffled(_number_options(scheme), seeds))
+    near = (
+        _near_orders(scheme, seeds) if isinstance(scheme, Ordering) else _near_sets(scheme, seeds)
+    )
+    wrong = (Option(Text(key)) for key in dict.fromkeys(near) if key and key != scheme.key)
+    options = [Option(Text(scheme.key), True), *islice(wrong, FEWEST_OPTIONS - 1)]
+    ask = "order, from first to last" if isinstance(scheme, Ordering) else "list of all that apply"
+    listed = f"{options_html(scheme.options, tex)}<p>Choose the {ask}.</p>"
     return Menu(listed, shuffled(options, seeds))
 
 
-def as_dropdown(part: Part, seeds: Seeds) -> tuple[str, list[tuple[str, bool]]]:
+def as_dropdown(part: QuestionPart, seeds: Seeds) -> tuple[str, list[tuple[str, bool]]]:
     """The menu as a plain-text dropdown: the HTML before it, and whether each label is right."""
-    assert isinstance(part.task, Numbers | Choices | Ordering)
-    menu = as_menu(part.task, seeds.branch(part.label))
+    assert isinstance(part.scheme, Numbers | Choices | Ordering)
+    menu = as_menu(part.scheme, seeds.branch(part.label))
     labels = [
         (option.text.markdown if menu.listed else letters([at]), option.right)
         for at, option in enumerate(menu.options)
@@ -48,43 +60,59 @@ def as_dropdown(part: Part, seeds: Seeds) -> tuple[str, list[tuple[str, bool]]]:
     return part_prompt_html(part, tex) + (menu.listed or options_html(menu.options, tex)), labels
 
 
-def margin(task: Numbers) -> float:
-    return 0.0 if task.whole else task.rule.atol
+def margin(scheme: Numbers) -> float:
+    return 0.0 if scheme.whole else scheme.rule.atol
 
 
-def right_numbers(task: Numbers) -> list[float]:
+def right_numbers(scheme: Numbers) -> list[float]:
     """Every right answer, where one number is asked for."""
-    value = float(task.expected)
-    return [value, -value] if value and task.rule.compare == "up_to_sign" else [value]
+    value = float(scheme.expected)
+    return [value, -value] if value and scheme.rule.compare == "up_to_sign" else [value]
 
 
-def decimal_instruction(task: Numbers) -> str:
+def decimal_instruction(scheme: Numbers) -> str:
     """The sentence that asks for a plain decimal, since an LMS reads no arithmetic or unit."""
-    what = "each entry as a plain decimal" if task.expected.ndim else "a plain decimal number"
-    unit = f", in {task.unit} but without the unit" if task.unit else ""
-    return Text(f"Type {what}{unit}, {task.precision}.{task.freedom}").html(tex)
+    what = "each entry as a plain decimal" if scheme.expected.ndim else "a plain decimal number"
+    unit = f", in {scheme.unit} but without the unit" if scheme.unit else ""
+    return Text(f"Type {what}{unit}, {scheme.precision}.{scheme.freedom}").html(tex)
 
 
-def _number_options(task: Numbers) -> list[Option]:
-    options = list(task.as_options())
-    values = [task.expected, *(each.value for each in task.distractors)]
+def general_feedback(variant: Variant, reveal: Reveal) -> str:
+    if reveal != "everything":
+        return ""
+    scheme = variant.parts[0].scheme
+    return variant.solution.html(tex) + (
+        rubric_html(scheme, tex) if isinstance(scheme, Written) else ""
+    )
+
+
+def hint_html(chosen: Option | QuestionMistake, reveal: Reveal) -> str:
+    """The hint that an LMS shows to whoever gives this answer. A right answer has none."""
+    is_right = isinstance(chosen, Option) and chosen.right
+    shown = reveal in ("everything", "hints") and not is_right
+    return chosen.hint.html(tex) if chosen.hint and shown else ""
+
+
+def _number_options(scheme: Numbers) -> list[Option]:
+    options = list(scheme.as_options())
+    values = [scheme.expected, *(each.value for each in scheme.mistakes)]
     shown = {option.text.markdown for option in options}
-    for value in _near_values(task):
+    for value in _near_values(scheme):
         if len(options) >= FEWEST_OPTIONS:
             break
-        text = task.written(value)
-        if text.markdown not in shown and not any(task.confusable(value, v) for v in values):
+        text = scheme.written(value)
+        if text.markdown not in shown and not any(scheme.confusable(value, v) for v in values):
             options.append(Option(text))
             values.append(value)
             shown.add(text.markdown)
     return options
 
 
-def _near_values(task: Numbers) -> Iterator[Array]:
+def _near_values(scheme: Numbers) -> Iterator[Array]:
     """Wrong values near the answer and its mistakes, so that the answer does not stand out."""
-    bases = [*(each.value for each in task.distractors), task.expected]
-    if task.expected.ndim:
-        first = np.arange(task.expected.size).reshape(task.expected.shape) == 0
+    bases = [*(each.value for each in scheme.mistakes), scheme.expected]
+    if scheme.expected.ndim:
+        first = np.arange(scheme.expected.size).reshape(scheme.expected.shape) == 0
         for change in (
             np.flip,
             lambda v: np.where(first, -v, v),
@@ -94,23 +122,23 @@ def _near_values(task: Numbers) -> Iterator[Array]:
     else:
         first = np.asarray(True)
         yield from (np.asarray(2 * base) for base in bases)
-    step = max(3 * task.rule.atol // 1 + 1, abs(task.expected).max() // 2)
+    step = max(3 * scheme.rule.atol // 1 + 1, abs(scheme.expected).max() // 2)
     yield from (np.asarray(bases[0] + k * step * first) for k in range(1, 2 * FEWEST_OPTIONS))
 
 
-def _near_orders(task: Ordering, seeds: Seeds) -> Iterator[str]:
+def _near_orders(scheme: Ordering, seeds: Seeds) -> Iterator[str]:
     """Wrong orders, made by swapping neighbours again and again."""
-    order = list(task.order)
+    order = list(scheme.order)
     for byte in seeds.branch("walk").key:
         at = byte % (len(order) - 1)
         order[at : at + 2] = order[at + 1], order[at]
         yield letters(order)
 
 
-def _near_sets(task: Choices, seeds: Seeds) -> Iterator[str]:
+def _near_sets(scheme: Choices, seeds: Seeds) -> Iterator[str]:
     """Wrong selections, made by adding or removing one option at a time."""
-    chosen = {at for at, option in enumerate(task.options) if option.right}
-    everything = range(len(task.options))
+    chosen = {at for at, option in enumerate(scheme.options) if option.right}
+    everything = range(len(scheme.options))
     for at in chain(shuffled(everything, seeds.branch("walk")), everything):
         chosen ^= {at}
         yield letters(sorted(chosen))

@@ -8,24 +8,30 @@ from functools import partial
 import numpy as np
 
 from ...course.course import Assignment
-from ...course.questions.drafts import Part
 from ...course.questions.kinds import Choices, Numbers, Written
 from ...course.questions.markup import part_prompt_html, rubric_html
 from ...course.questions.notation import typed
 from ...course.questions.text import tex
-from ...course.questions.variants import Variant
+from ...course.questions.variants import QuestionPart, Variant
 from ...course.seeds import Seeds
 from ...course.suite import Reveal
 from ...report.pages import environment
 from ..workers import Workers
 from . import TEMPLATES
-from .conversion import as_dropdown, as_menu, decimal_instruction, margin, right_numbers
-from .feedback import general_feedback, hint_html
+from .conversion import (
+    as_dropdown,
+    as_menu,
+    decimal_instruction,
+    general_feedback,
+    hint_html,
+    margin,
+    right_numbers,
+)
 from .groups import Export, groups
 
 
 @dataclass(frozen=True)
-class Item:
+class MoodleQuestion:
     """One Moodle question. `answers` are (text, percentage, hint)."""
 
     type: str
@@ -44,49 +50,49 @@ def moodle_xml(assignment: Assignment, seeds: Seeds, count: int, workers: Worker
     return Export(template.render(title=assignment.spec.title, groups=drawn).encode(), notes)
 
 
-def _item(reveal: Reveal, variant: Variant) -> tuple[Item, str]:
-    prompt, task = variant.prompt.html(tex), variant.parts[0].task
-    item = partial(Item, feedback=general_feedback(variant, reveal))
+def _item(reveal: Reveal, variant: Variant) -> tuple[MoodleQuestion, str]:
+    prompt, scheme = variant.prompt.html(tex), variant.parts[0].scheme
+    item = partial(MoodleQuestion, feedback=general_feedback(variant, reveal))
     if len(variant.parts) > 1 or (
-        isinstance(task, Numbers) and task.expected.ndim and _has_gaps(task)
+        isinstance(scheme, Numbers) and scheme.expected.ndim and _has_gaps(scheme)
     ):
         return item("cloze", prompt + _cloze(variant)), _cloze_changes(variant)
-    if isinstance(task, Written):
-        return item("essay", prompt, rubric=rubric_html(task, tex)), ""
-    if isinstance(task, Numbers) and not task.expected.ndim:
-        answers = [(typed(value), 100.0, "") for value in right_numbers(task)]
-        answers += ((typed(each.value), 0.0, hint_html(each, reveal)) for each in task.distractors)
-        asked = prompt + decimal_instruction(task)
-        return item("numerical", asked, answers=answers, tolerance=typed(margin(task))), ""
-    if isinstance(task, Choices) and task.several:
+    if isinstance(scheme, Written):
+        return item("essay", prompt, rubric=rubric_html(scheme, tex)), ""
+    if isinstance(scheme, Numbers) and not scheme.expected.ndim:
+        answers = [(typed(value), 100.0, "") for value in right_numbers(scheme)]
+        answers += ((typed(each.value), 0.0, hint_html(each, reveal)) for each in scheme.mistakes)
+        asked = prompt + decimal_instruction(scheme)
+        return item("numerical", asked, answers=answers, tolerance=typed(margin(scheme))), ""
+    if isinstance(scheme, Choices) and scheme.several:
         answers = [
-            (each.text.inline(tex), 100 * task.share(each), hint_html(each, reveal))
-            for each in task.options
+            (each.text.inline(tex), 100 * scheme.share(each), hint_html(each, reveal))
+            for each in scheme.options
         ]
-        asked = f"{prompt}<p>{task.instruction}</p>"
+        asked = f"{prompt}<p>{scheme.instruction}</p>"
         return item("multichoice", asked, answers=answers, several=True), ""
-    menu = as_menu(task, variant.seeds)
+    menu = as_menu(scheme, variant.seeds)
     answers = [(o.text.inline(tex), 100.0 * o.right, hint_html(o, reveal)) for o in menu.options]
-    change = "" if isinstance(task, Choices) else "it is a multiple choice"
+    change = "" if isinstance(scheme, Choices) else "it is a multiple choice"
     return item("multichoice", prompt + menu.listed, answers=answers), change
 
 
-def _has_gaps(task: Numbers) -> bool:
+def _has_gaps(scheme: Numbers) -> bool:
     """Whether an answer can be split into gaps, which Moodle judges one by one."""
-    return task.rule.compare == "close" or not task.expected.ndim
+    return scheme.rule.compare == "close" or not scheme.expected.ndim
 
 
-def _typed_task(part: Part) -> Numbers | None:
-    return part.task if isinstance(part.task, Numbers) and _has_gaps(part.task) else None
+def _typed_scheme(part: QuestionPart) -> Numbers | None:
+    return part.scheme if isinstance(part.scheme, Numbers) and _has_gaps(part.scheme) else None
 
 
 def _cloze_changes(variant: Variant) -> str:
     changes = []
     for part in variant.parts:
-        task = _typed_task(part)
-        if task and task.expected.ndim:
+        scheme = _typed_scheme(part)
+        if scheme and scheme.expected.ndim:
             changes.append("each entry earns its own credit")
-        elif not task and (not isinstance(part.task, Choices) or part.task.several):
+        elif not scheme and (not isinstance(part.scheme, Choices) or part.scheme.several):
             changes.append(f"part ({part.label}) is a dropdown")
     return ", and ".join(dict.fromkeys(changes))
 
@@ -94,8 +100,10 @@ def _cloze_changes(variant: Variant) -> str:
 def _cloze(variant: Variant) -> str:
     html = ""
     for part, weight in zip(variant.parts, _weights(variant), strict=True):
-        if task := _typed_task(part):
-            html += part_prompt_html(part, tex) + decimal_instruction(task) + _gaps(task, weight)
+        if scheme := _typed_scheme(part):
+            html += (
+                part_prompt_html(part, tex) + decimal_instruction(scheme) + _gaps(scheme, weight)
+            )
         else:
             before, labels = as_dropdown(part, variant.seeds)
             options = "~".join(f"{'=' * right}{label}" for label, right in labels)
@@ -105,7 +113,7 @@ def _cloze(variant: Variant) -> str:
 
 def _weights(variant: Variant) -> list[int]:
     """The weight of one gap of each part, in the whole numbers that Moodle takes."""
-    gaps = (task.expected.size if (task := _typed_task(p)) else 1 for p in variant.parts)
+    gaps = (scheme.expected.size if (scheme := _typed_scheme(p)) else 1 for p in variant.parts)
     shares = [
         Fraction(part.share).limit_denominator(1000) / count
         for part, count in zip(variant.parts, gaps, strict=True)
@@ -114,12 +122,12 @@ def _weights(variant: Variant) -> list[int]:
     return [max(1, int(share * scale)) for share in shares]
 
 
-def _gaps(task: Numbers, weight: int) -> str:
+def _gaps(scheme: Numbers, weight: int) -> str:
     def gap(*values: float) -> str:
-        answers = "~".join(f"={typed(value)}:{typed(margin(task))}" for value in values)
+        answers = "~".join(f"={typed(value)}:{typed(margin(scheme))}" for value in values)
         return f"{{{weight}:NUMERICAL:{answers}}}"
 
-    if not task.expected.ndim:
-        return f"<p>{gap(*right_numbers(task))}</p>"
-    rows = ("".join(f"<td>{gap(v)}</td>" for v in row) for row in np.atleast_2d(task.expected))
+    if not scheme.expected.ndim:
+        return f"<p>{gap(*right_numbers(scheme))}</p>"
+    rows = ("".join(f"<td>{gap(v)}</td>" for v in row) for row in np.atleast_2d(scheme.expected))
     return f"<table>{''.join(f'<tr>{row}</tr>' for row in rows)}</table>"

@@ -9,11 +9,10 @@ from typing import Any
 from ...course.course import Assignment
 from ...course.markdown import markdown_html
 from ...course.questions import reading, spelling
-from ...course.questions.drafts import Part
 from ...course.questions.kinds import Choices, Numbers, Ordering, Written
 from ...course.questions.markup import asking_html, heading, prompt_html, rubric_html, solution_html
-from ...course.questions.paper import Item, Paper
-from ...course.questions.variants import Variant
+from ...course.questions.paper import Paper, PaperQuestion
+from ...course.questions.variants import QuestionPart, Variant
 from ...report.pages import environment
 from ...report.question_forms import field_html, stylesheet
 from ...values.markup import Html
@@ -76,53 +75,55 @@ def _page(template: str, assignment: Assignment, versions: Versions, **names: An
 
 
 def _with_room_to_answer(variant: Variant) -> Html:
-    def asking(part: Part) -> str:
-        size = "lines" if isinstance(part.task, Written) else "working" * (not part.task.options)
+    def asking(part: QuestionPart) -> str:
+        size = (
+            "lines" if isinstance(part.scheme, Written) else "working" * (not part.scheme.options)
+        )
         return f'{asking_html(part)}<div class="blank {size}"><span>Answer</span></div>'
 
     return prompt_html(variant, asking)
 
 
 def _with_rubric(variant: Variant) -> Html:
-    tasks = (part.task for part in variant.parts)
-    rubrics = "".join(rubric_html(task) for task in tasks if isinstance(task, Written))
+    schemes = (part.scheme for part in variant.parts)
+    rubrics = "".join(rubric_html(scheme) for scheme in schemes if isinstance(scheme, Written))
     return Html(solution_html(variant) + rubrics)
 
 
-def _practice_field(number: int, item: Item, part: Part) -> str:
+def _practice_field(number: int, item: PaperQuestion, part: QuestionPart) -> str:
     field = field_html(number, item, {}, {}, part)
     return f'<div class="part">{field}<div class="verdict" role="status"></div></div>'
 
 
-def _marking(part: Part) -> dict[str, Any] | None:
-    task = part.task
-    if isinstance(task, Written):
+def _marking(part: QuestionPart) -> dict[str, Any] | None:
+    scheme = part.scheme
+    if isinstance(scheme, Written):
         return None
-    if isinstance(task, Numbers):
+    if isinstance(scheme, Numbers):
         return {
-            "expected": task.expected.tolist(),
-            "shape": task.expected.shape,
-            "compare": task.rule.compare,
-            "each": task.rule.each,
-            "room": task.rule.atol,
-            "unit": task.unit,
-            "whole": task.whole,
-            "expectation": reading.wrong_shape(task.expected.shape),
-            "mistakes": [(each.value.tolist(), each.hint.html()) for each in task.distractors],
+            "expected": scheme.expected.tolist(),
+            "shape": scheme.expected.shape,
+            "compare": scheme.rule.compare,
+            "each": scheme.rule.each,
+            "room": scheme.rule.atol,
+            "unit": scheme.unit,
+            "whole": scheme.whole,
+            "expectation": reading.wrong_shape(scheme.expected.shape),
+            "mistakes": [(each.value.tolist(), each.hint.html()) for each in scheme.mistakes],
         }
-    return _letter_marking(task)
+    return _letter_marking(scheme)
 
 
-def _letter_marking(task: Choices | Ordering) -> dict[str, Any]:
+def _letter_marking(scheme: Choices | Ordering) -> dict[str, Any]:
     return {
-        "counts": list(task.counts),
-        "expectation": task.expectation,
-        "order": task.order if isinstance(task, Ordering) else None,
+        "counts": list(scheme.counts),
+        "expectation": scheme.expectation,
+        "order": scheme.order if isinstance(scheme, Ordering) else None,
         "options": [
             {
-                "share": task.share(option) if isinstance(task, Choices) else 0,
+                "share": scheme.share(option) if isinstance(scheme, Choices) else 0,
                 "hint": option.hint.html() if option.hint else "",
             }
-            for option in task.options
+            for option in scheme.options
         ],
     }

@@ -22,8 +22,15 @@ from ...report.pages import environment
 from ...values.markup import Html
 from ..workers import Workers
 from . import TEMPLATES
-from .conversion import as_dropdown, as_menu, decimal_instruction, margin, right_numbers
-from .feedback import general_feedback, hint_html
+from .conversion import (
+    as_dropdown,
+    as_menu,
+    decimal_instruction,
+    general_feedback,
+    hint_html,
+    margin,
+    right_numbers,
+)
 from .groups import Export, Group, groups
 
 # Canvas keeps four decimal places of a numerical answer.
@@ -32,7 +39,7 @@ _FORMULA = re.compile(r"\\\((.*?)\\\)(?=</span>)|\\\[(.*?)\\\](?=\s*</div>)", re
 
 
 @dataclass(frozen=True)
-class Item:
+class QtiItem:
     """One QTI item. `choices` are (id, HTML, right, hint), `ranges` (value, lowest, highest)."""
 
     type: str
@@ -47,7 +54,7 @@ def qti_package(assignment: Assignment, seeds: Seeds, count: int, workers: Worke
     notes: list[str] = []
     points: list[float] = []
 
-    def drawn() -> Iterator[Group[Item]]:
+    def drawn() -> Iterator[Group[QtiItem]]:
         convert = partial(_item, assignment.spec.reveal)
         for group in groups(assignment, seeds, count, convert, notes, workers):
             points.append(group.points)
@@ -78,36 +85,36 @@ def _add(package: zipfile.ZipFile, name: str, template: str, **names: object) ->
             file.write(text.encode())
 
 
-def _item(reveal: Reveal, variant: Variant) -> tuple[Item, str]:
+def _item(reveal: Reveal, variant: Variant) -> tuple[QtiItem, str]:
     prompt, feedback = str(variant.prompt.html(tex)), general_feedback(variant, reveal)
     if len(variant.parts) > 1:
         dropdowns = {}
         for part in variant.parts:
             before, dropdowns[f"part_{part.label}"] = as_dropdown(part, variant.seeds)
             prompt += f"{before}<p>[part_{part.label}]</p>"
-        item = Item("multiple_dropdowns_question", prompt, feedback, dropdowns=dropdowns)
+        item = QtiItem("multiple_dropdowns_question", prompt, feedback, dropdowns=dropdowns)
         return item, "each part is a dropdown, and the parts weigh the same"
-    task = variant.parts[0].task
-    if isinstance(task, Written):
-        return Item("essay_question", prompt, feedback), ""
-    if isinstance(task, Choices) and task.several:
-        asked = f"{prompt}<p>{task.instruction}</p>"
-        return Item(
-            "multiple_answers_question", asked, feedback, _choices(task.options, reveal)
+    scheme = variant.parts[0].scheme
+    if isinstance(scheme, Written):
+        return QtiItem("essay_question", prompt, feedback), ""
+    if isinstance(scheme, Choices) and scheme.several:
+        asked = f"{prompt}<p>{scheme.instruction}</p>"
+        return QtiItem(
+            "multiple_answers_question", asked, feedback, _choices(scheme.options, reveal)
         ), ""
-    if isinstance(task, Numbers) and _fits_a_numerical_question(task):
-        room = margin(task)
-        ranges = [(typed(v), typed(v - room), typed(v + room)) for v in right_numbers(task)]
-        asked = prompt + decimal_instruction(task)
-        return Item("numerical_question", asked, feedback, ranges=ranges), ""
-    menu = as_menu(task, variant.seeds)
+    if isinstance(scheme, Numbers) and _fits_a_numerical_question(scheme):
+        room = margin(scheme)
+        ranges = [(typed(v), typed(v - room), typed(v + room)) for v in right_numbers(scheme)]
+        asked = prompt + decimal_instruction(scheme)
+        return QtiItem("numerical_question", asked, feedback, ranges=ranges), ""
+    menu = as_menu(scheme, variant.seeds)
     choices = _choices(menu.options, reveal)
-    item = Item("multiple_choice_question", prompt + menu.listed, feedback, choices)
-    return item, "" if isinstance(task, Choices) else "it is a multiple choice"
+    item = QtiItem("multiple_choice_question", prompt + menu.listed, feedback, choices)
+    return item, "" if isinstance(scheme, Choices) else "it is a multiple choice"
 
 
-def _fits_a_numerical_question(task: Numbers) -> bool:
-    return not task.expected.ndim and not 0 < margin(task) < FINEST_MARGIN
+def _fits_a_numerical_question(scheme: Numbers) -> bool:
+    return not scheme.expected.ndim and not 0 < margin(scheme) < FINEST_MARGIN
 
 
 def _choices(options: tuple[Option, ...], reveal: Reveal) -> list[tuple[int, str, bool, str]]:

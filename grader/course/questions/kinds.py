@@ -18,7 +18,7 @@ EXACTLY = "exactly"
 
 
 @dataclass(frozen=True)
-class Mark:
+class Judgement:
     """`feedback` is Markdown, and never gives the answer away."""
 
     credit: float
@@ -27,7 +27,7 @@ class Mark:
 
 
 @dataclass(frozen=True)
-class Distractor:
+class QuestionMistake:
     name: str
     value: Array
     hint: Text
@@ -49,7 +49,7 @@ class Numbers:
     rule: Rule
     precision: str
     unit: str = ""
-    distractors: tuple[Distractor, ...] = ()
+    mistakes: tuple[QuestionMistake, ...] = ()
     options = ()
 
     @property
@@ -85,20 +85,20 @@ class Numbers:
         return Text("{{ value }} {{ unit }}", names={"value": latex(value), "unit": self.unit})
 
     def as_options(self) -> tuple[Option, ...]:
-        wrong = (Option(self.written(d.value), False, d.hint, d.name) for d in self.distractors)
+        wrong = (Option(self.written(d.value), False, d.hint, d.name) for d in self.mistakes)
         return Option(self.written(self.expected), True), *wrong
 
     def read(self, text: str) -> Array:
         return read_numbers(text, self.expected.shape, self.unit, self.whole)
 
-    def mark(self, text: str) -> Mark:
+    def mark(self, text: str) -> Judgement:
         value = self.read(text)
         if compare(self.rule, value, self.expected) is None:
-            return Mark(1)
-        for distractor in self.distractors:
-            if compare(self.rule, value, distractor.value) is None:
-                return Mark(0, distractor.hint.markdown, distractor.name)
-        return Mark(0)
+            return Judgement(1)
+        for mistake in self.mistakes:
+            if compare(self.rule, value, mistake.value) is None:
+                return Judgement(0, mistake.hint.markdown, mistake.name)
+        return Judgement(0)
 
     def confusable(self, value: Array, other: Array) -> bool:
         """Whether one typed answer could pass for both."""
@@ -112,7 +112,7 @@ class Numbers:
         return compare(replace(self.rule, atol=room), value, other) is None
 
     def _sizes(self, value: Array) -> list[float]:
-        """What no change of sign, order or permitted scale alters."""
+        """The entries' sorted magnitudes, which no change of sign, order or scale alters."""
         vectors = [value.ravel().tolist()]
         if self.rule.compare == "up_to_scale":
             if self.rule.each and value.ndim == 2:
@@ -155,16 +155,16 @@ class Choices:
     def read(self, text: str) -> list[int]:
         return read_letters(text, len(self.options), self.counts, self.expectation)
 
-    def mark(self, text: str) -> Mark:
+    def mark(self, text: str) -> Judgement:
         chosen = self.read(text)
         misjudged = [each for at, each in enumerate(self.options) if each.right != (at in chosen)]
         if not misjudged:
-            return Mark(1)
+            return Judgement(1)
         credit = max(0.0, sum(self.share(self.options[at]) for at in chosen))
         hinted = [each for each in sorted(misjudged, key=lambda each: each.right) if each.hint]
         if not hinted or not hinted[0].hint:
-            return Mark(credit)
-        return Mark(credit, hinted[0].hint.markdown, hinted[0].mistake)
+            return Judgement(credit)
+        return Judgement(credit, hinted[0].hint.markdown, hinted[0].mistake)
 
 
 @dataclass(frozen=True)
@@ -190,8 +190,8 @@ class Ordering:
     def read(self, text: str) -> list[int]:
         return read_letters(text, len(self.options), self.counts, self.expectation)
 
-    def mark(self, text: str) -> Mark:
-        return Mark(float(tuple(self.read(text)) == self.order))
+    def mark(self, text: str) -> Judgement:
+        return Judgement(float(tuple(self.read(text)) == self.order))
 
 
 @dataclass(frozen=True)
@@ -203,7 +203,7 @@ class Written:
     options = ()
 
 
-QuestionTask = Numbers | Choices | Ordering | Written
+MarkScheme = Numbers | Choices | Ordering | Written
 
 
 def _within(entries: list[float], others: list[float], room: float) -> bool:

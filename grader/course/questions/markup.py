@@ -5,37 +5,36 @@ from html import escape
 
 from ...values.markup import Html, tag
 from ..markdown import Maths, markdown_html, mathml
-from .drafts import Part
 from .kinds import Choices, Numbers, Option, Written, letters
-from .paper import Item
-from .variants import Variant
+from .paper import PaperQuestion
+from .variants import QuestionPart, Variant
 
 
 def worth(points: float) -> str:
     return f"{round(points, 2):g} point{'' if points == 1 else 's'}"
 
 
-def heading(number: int, item: Item) -> Html:
+def heading(number: int, item: PaperQuestion) -> Html:
     title = tag("h2", f"{number}. {item.variant.question.spec.title}")
     return tag("div", title, tag("span", worth(item.points), class_="quiet"), class_="heading")
 
 
-def prompt_html(variant: Variant, asking: Callable[[Part], str] | None = None) -> Html:
+def prompt_html(variant: Variant, asking: Callable[[QuestionPart], str] | None = None) -> Html:
     """`asking` gives what follows each part's prompt: by default, its options and instruction."""
     asking = asking or asking_html
     parts = (part_prompt_html(part) + asking(part) for part in variant.parts)
     return Html(variant.prompt.html() + "".join(parts))
 
 
-def part_prompt_html(part: Part, maths: Maths = mathml) -> str:
+def part_prompt_html(part: QuestionPart, maths: Maths = mathml) -> str:
     if not part.label:
         return ""
     label, prompt = f"<p><strong>({part.label})</strong> ", part.prompt.html(maths)
     return label + (prompt[3:] if prompt.startswith("<p>") else f"</p>{prompt}")
 
 
-def asking_html(part: Part) -> str:
-    return options_html(part.task.options) + instruction_html(part)
+def asking_html(part: QuestionPart) -> str:
+    return options_html(part.scheme.options) + instruction_html(part)
 
 
 def options_html(options: tuple[Option, ...], maths: Maths = mathml) -> str:
@@ -43,8 +42,8 @@ def options_html(options: tuple[Option, ...], maths: Maths = mathml) -> str:
     return f'<ol type="A">{rows}</ol>' if options else ""
 
 
-def instruction_html(part: Part) -> str:
-    return f'<div class="quiet">{markdown_html(part.task.instruction)}</div>'
+def instruction_html(part: QuestionPart) -> str:
+    return f'<div class="quiet">{markdown_html(part.scheme.instruction)}</div>'
 
 
 def solution_html(variant: Variant) -> Html:
@@ -56,18 +55,18 @@ def solution_html(variant: Variant) -> Html:
     return Html("".join(keys) + variant.solution.html())
 
 
-def rubric_html(task: Written, maths: Maths = mathml) -> str:
-    rows = (f"<li>{text.inline(maths)} ({share:.0%})</li>" for text, share in task.rubric)
+def rubric_html(scheme: Written, maths: Maths = mathml) -> str:
+    rows = (f"<li>{text.inline(maths)} ({share:.0%})</li>" for text, share in scheme.rubric)
     return f"<p>What earns marks:</p><ul>{''.join(rows)}</ul>"
 
 
-def _key_html(part: Part) -> str:
-    task = part.task
-    if isinstance(task, Written):
+def _key_html(part: QuestionPart) -> str:
+    scheme = part.scheme
+    if isinstance(scheme, Written):
         return ""
-    if isinstance(task, Numbers):
-        return task.written(task.expected).inline()
-    if isinstance(task, Choices) and not task.several:
-        at, option = next(pair for pair in enumerate(task.options) if pair[1].right)
+    if isinstance(scheme, Numbers):
+        return scheme.written(scheme.expected).inline()
+    if isinstance(scheme, Choices) and not scheme.several:
+        at, option = next(pair for pair in enumerate(scheme.options) if pair[1].right)
         return f"{letters([at])}. {option.text.inline()}"
-    return escape(task.key)
+    return escape(scheme.key)

@@ -8,20 +8,19 @@ from ..course import Assignment
 from ..question import Question
 from ..reference import guarded
 from ..seeds import Seeds
-from .drafts import Part
-from .variants import CODE_LENGTH, DRAW_SECONDS, Variant, draw
+from .variants import CODE_LENGTH, DRAW_SECONDS, QuestionPart, Variant, draw
 
 FIELD_PREFIX = "answer_"
 
 
 @dataclass(frozen=True)
-class Item:
+class PaperQuestion:
     variant: Variant
     points: float
     owner: str
 
-    def field(self, part: Part) -> str:
-        """A Python name that says whose paper this is, and which numbers it showed."""
+    def field(self, part: QuestionPart) -> str:
+        """The name of the part's answer. It ends in codes for the paper and the variant."""
         name = slot(self.variant.question, part.label)
         return f"{FIELD_PREFIX}{name}_{self.owner}{self.variant.code}"
 
@@ -40,11 +39,11 @@ class Paper:
         return self._seeds.branch("variant", question.id)
 
     @cached_property
-    def items(self) -> list[Item]:
+    def questions(self) -> list[PaperQuestion]:
         """Raises CourseError if any question is at fault."""
         with guarded(self.assignment.document.name, DRAW_SECONDS):
             return [
-                Item(draw(question, self.seeds_of(question)), points, self.owner)
+                PaperQuestion(draw(question, self.seeds_of(question)), points, self.owner)
                 for question, points in self.given
             ]
 
@@ -57,6 +56,6 @@ def paper_for(assignment: Assignment, student: str | None) -> Paper:
 
 
 def slot(question: Question, label: str) -> str:
-    """Ids are file names, so what a Python name cannot hold is written as its code point."""
+    """The part's id as a Python name, with other characters written as code points."""
     name = re.sub("[^A-Za-z0-9_]", lambda found: f"_{ord(found[0]):x}_", question.id)
     return f"{name}__{label}" if label else name

@@ -27,7 +27,10 @@ _HANDOUT_FOR = re.compile(rf"{HANDOUT_FOR}`([^\n]{{1,200}})`")
 
 @dataclass(frozen=True)
 class Answer:
-    """`owner` and `code` are what its name claims. `file` is None for a form's field."""
+    """A typed answer. `owner` and `code` come from its name.
+
+    `file` is None for a form's field.
+    """
 
     slot: str
     owner: str | None

@@ -115,7 +115,7 @@ def _markdown(value: str, in_maths: bool) -> str:
 
 @lru_cache(maxsize=2**14, typed=True)
 def _set(value: str, maths: Maths, in_maths: bool) -> str:
-    """Setting is slow, so values that differ only in their digits are set once."""
+    """A value as HTML. Typesetting is slow, so values that differ only in digits share it."""
     if not isinstance(value, Notation):
         return _set_afresh(value, maths, in_maths)
     numbers = _NUMBER.findall(value)

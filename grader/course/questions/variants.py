@@ -1,9 +1,12 @@
 """One draw of a question: its numbers, and the order of its options."""
 
+import pickle
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from string import ascii_lowercase
+from typing import Any
 
 from ...errors import CourseError
 from ..generators import random_names
@@ -11,14 +14,40 @@ from ..inputs import draw_values
 from ..question import Question
 from ..seeds import Seeds
 from ..snippets import holds
-from .drafts import Draft, Part, draft_of
-from .kinds import Choices, Ordering, shuffled
+from .building import Flaw, SchemeBuilder
+from .kinds import Choices, MarkScheme, Ordering, shuffled
 from .text import Text
 
 MOST_DRAWS = 1000
 MOST_PASSED_OVER = 30
 CODE_LENGTH = 6
 DRAW_SECONDS = 30
+LARGEST_REMEMBERED = 4096
+
+
+@dataclass(frozen=True)
+class QuestionPart:
+    """A question that is not in parts has one, with no label and no prompt of its own."""
+
+    label: str
+    prompt: Text
+    scheme: MarkScheme
+    share: float
+    shuffle: bool
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A question worked out for one draw of its values, before its options are shuffled."""
+
+    prompt: Text
+    parts: tuple[QuestionPart, ...]
+    solution: Text
+    flaws: tuple[Flaw, ...]
+
+
+def labels(question: Question) -> list[str]:
+    return list(ascii_lowercase[: len(question.spec.parts)]) or [""]
 
 
 @dataclass(frozen=True)
@@ -26,7 +55,7 @@ class Variant:
     question: Question
     seeds: Seeds
     prompt: Text
-    parts: tuple[Part, ...]
+    parts: tuple[QuestionPart, ...]
     solution: Text
 
     @property
@@ -35,12 +64,12 @@ class Variant:
         numbers = (self.prompt, *(part.prompt for part in self.parts))
         return (
             *(str(value) for prompt in numbers for value in prompt.values),
-            *(option.text.markdown for part in self.parts for option in part.task.options),
+            *(option.text.markdown for part in self.parts for option in part.scheme.options),
         )
 
     @cached_property
     def code(self) -> str:
-        """Names what was shown. Only the course's secret can make it."""
+        """A hash of what was shown, keyed by the course's secret."""
         return self.seeds.branch("shown", *self.shown).key.hex()[:CODE_LENGTH]
 
 
@@ -48,10 +77,10 @@ def draw(question: Question, seeds: Seeds) -> Variant:
     """The first draw in which every known mistake gives a wrong answer of its own."""
     flaws: Counter[str] = Counter()
     with question.beside_data():
-        for draft in _drafts(question, seeds):
-            if not draft.flaws:
-                return _variant(question, seeds, draft)
-            flaws[draft.flaws[0].message] += 1
+        for candidate in _candidates(question, seeds):
+            if not candidate.flaws:
+                return _variant(question, seeds, candidate)
+            flaws[candidate.flaws[0].message] += 1
     if not flaws:
         raise CourseError(f"{question.origin('require')}: not true in any of {MOST_DRAWS} draws")
     raise CourseError(f"{flaws.most_common(1)[0][0]}, and no draw is free of such flaws")
@@ -62,43 +91,85 @@ def find(question: Question, seeds: Seeds, code: str) -> Variant | None:
     """The draw that was handed out, even if the list of mistakes has changed since."""
     sound = 0
     with question.beside_data():
-        for draft in _drafts(question, seeds):
-            variant = _variant(question, seeds, draft)
-            if all(flaw.markable for flaw in draft.flaws) and variant.code == code:
+        for candidate in _candidates(question, seeds):
+            variant = _variant(question, seeds, candidate)
+            if all(flaw.markable for flaw in candidate.flaws) and variant.code == code:
                 return variant
-            sound += not draft.flaws
+            sound += not candidate.flaws
             if sound == MOST_PASSED_OVER:
                 break
     return None
 
 
-def _drafts(question: Question, seeds: Seeds) -> Iterator[Draft]:
+def _candidates(question: Question, seeds: Seeds) -> Iterator[Candidate]:
     spec, functions = question.spec, question.functions
     if not spec.values:
-        yield draft_of(question, {})
+        yield _candidate(question, {})
         return
     require = spec.require and question.snippet(spec.require, "require")
     drawing = {**random_names(seeds.rng()), **functions}
     for _ in range(MOST_DRAWS):
         values = draw_values(spec.values, drawing, lambda name: question.origin("values", name))
         if not require or holds(require, {**functions, **values}):
-            yield draft_of(question, values)
+            yield _candidate(question, values)
 
 
-def _variant(question: Question, seeds: Seeds, draft: Draft) -> Variant:
-    parts = tuple(_shuffled(part, seeds) for part in draft.parts)
-    return Variant(question, seeds, draft.prompt, parts, draft.solution)
+def _candidate(question: Question, values: Mapping[str, Any]) -> Candidate:
+    """Work a question out, with a cache: numbers that suit hand work recur often."""
+    try:
+        key = pickle.dumps(values)
+    except (pickle.PicklingError, TypeError, AttributeError):
+        return _worked_out(question, values)
+    return (
+        _remembered(question, key)
+        if len(key) <= LARGEST_REMEMBERED
+        else _worked_out(question, values)
+    )
 
 
-def _shuffled(part: Part, seeds: Seeds) -> Part:
-    task = part.task
-    if not isinstance(task, Choices | Ordering) or not part.shuffle:
+@lru_cache(maxsize=4096)
+def _remembered(question: Question, values: bytes) -> Candidate:
+    return _worked_out(question, pickle.loads(values))
+
+
+def _worked_out(question: Question, values: Mapping[str, Any]) -> Candidate:
+    spec, names = question.spec, {**question.functions, **values}
+    whole = SchemeBuilder(question, spec, (), names)
+    builders = [
+        SchemeBuilder(question, part, ("parts", at), names) for at, part in enumerate(spec.parts)
+    ]
+    schemes, answers, flaws = zip(*(each.scheme() for each in builders or [whole]), strict=True)
+    if builders:
+        total = sum(part.weight for part in spec.parts)
+        parts = tuple(
+            QuestionPart(
+                label, each.text(part.prompt, "prompt"), scheme, part.weight / total, part.shuffle
+            )
+            for label, each, part, scheme in zip(
+                labels(question), builders, spec.parts, schemes, strict=True
+            )
+        )
+    else:
+        parts = (QuestionPart("", Text(""), schemes[0], 1.0, spec.shuffle),)
+    answer = answers if builders else answers[0]
+    solution = Text(spec.solution, question.origin("solution"), {**names, "answer": answer})
+    return Candidate(whole.text(spec.prompt, "prompt"), parts, solution, tuple(filter(None, flaws)))
+
+
+def _variant(question: Question, seeds: Seeds, candidate: Candidate) -> Variant:
+    parts = tuple(_shuffled(part, seeds) for part in candidate.parts)
+    return Variant(question, seeds, candidate.prompt, parts, candidate.solution)
+
+
+def _shuffled(part: QuestionPart, seeds: Seeds) -> QuestionPart:
+    scheme = part.scheme
+    if not isinstance(scheme, Choices | Ordering) or not part.shuffle:
         return part
-    written = tuple(range(len(task.options)))
+    written = tuple(range(len(scheme.options)))
     shown = shuffled(written, seeds.branch("options", part.label))
-    if isinstance(task, Ordering) and shown == written:
+    if isinstance(scheme, Ordering) and shown == written:
         shown = (*shown[1:], shown[0])
-    options = tuple(task.options[at] for at in shown)
-    if isinstance(task, Choices):
-        return replace(part, task=Choices(options, task.several))
-    return replace(part, task=Ordering(options, tuple(map(shown.index, written))))
+    options = tuple(scheme.options[at] for at in shown)
+    if isinstance(scheme, Choices):
+        return replace(part, scheme=Choices(options, scheme.several))
+    return replace(part, scheme=Ordering(options, tuple(map(shown.index, written))))

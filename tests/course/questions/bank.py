@@ -92,7 +92,7 @@ def write_bank(root, assignment=None, **questions):
 
 def right_answers(assignment, student):
     return {
-        item.field(part): "Because." if isinstance(part.task, Written) else part.task.key
-        for item in paper_for(assignment, student).items
+        item.field(part): "Because." if isinstance(part.scheme, Written) else part.scheme.key
+        for item in paper_for(assignment, student).questions
         for part in item.variant.parts
     }

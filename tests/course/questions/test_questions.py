@@ -81,7 +81,7 @@ def test_a_draw_in_which_a_mistake_is_right_is_never_given(tmp_path):
         """
     course = write_bank(tmp_path, q=text).course
     drawn = (draw(course.questions["q"], course.seeds.branch(n)) for n in range(40))
-    assert {variant.parts[0].task.key for variant in drawn} == {"2", "6"}
+    assert {variant.parts[0].scheme.key for variant in drawn} == {"2", "6"}
 
 
 @pytest.mark.parametrize(

@@ -14,9 +14,9 @@ from tests.course.questions.typed_cases import CREDITS, READINGS, UNCLEAR
 
 
 @pytest.fixture(scope="module")
-def tasks(tmp_path_factory):
+def schemes(tmp_path_factory):
     paper = paper_for(write_bank(tmp_path_factory.mktemp("course"), **FIXED), "s")
-    return {item.variant.question.id: item.variant.parts[0].task for item in paper.items}
+    return {item.variant.question.id: item.variant.parts[0].scheme for item in paper.questions}
 
 
 @pytest.mark.parametrize(("shape", "text", "value"), READINGS, ids=lambda x: ascii(x)[:30])
@@ -29,10 +29,10 @@ def test_what_people_type_is_read_or_asked_for_again(shape, text, value):
 
 
 @pytest.mark.parametrize("question", CREDITS)
-def test_credit(tasks, question):
+def test_credit(schemes, question):
     def credit(text):
         with contextlib.suppress(Unclear):
-            return tasks[question].mark(text).credit
+            return schemes[question].mark(text).credit
         return UNCLEAR
 
     assert {text: credit(text) for text in CREDITS[question]} == CREDITS[question]
@@ -43,8 +43,8 @@ def test_an_ambiguous_comma_is_named_as_the_cause():
         read_numbers("1,050", ())
 
 
-def test_only_the_whole_order_earns_credit(tasks):
-    steps = tasks["steps"]
+def test_only_the_whole_order_earns_credit(schemes):
+    steps = schemes["steps"]
     assert [steps.options[at].text.markdown for at in steps.order][:2] == ["first", "second"]
     assert steps.mark(steps.key.replace(", ", " -> ").lower()).credit == 1
     assert steps.mark("ABCD").credit == 0
@@ -62,8 +62,8 @@ def test_only_the_whole_order_earns_credit(tasks):
         ("columns", "Either sign of each column is accepted."),
     ],
 )
-def test_the_tolerance_is_stated(tasks, question, words):
-    assert tasks[question].instruction.endswith(words)
+def test_the_tolerance_is_stated(schemes, question, words):
+    assert schemes[question].instruction.endswith(words)
 
 
 @settings(derandomize=True, deadline=None)

@@ -6,16 +6,16 @@ from itertools import islice
 
 from ..course.course import Assignment
 from ..course.question import Question
-from ..course.questions.drafts import labels
 from ..course.questions.paper import Paper, paper_for, slot
 from ..course.questions.slots import Answer
+from ..course.questions.variants import labels
 from ..errors import CourseError
 
 MOST_NAMES_TRIED = 20
 
 
 @dataclass(frozen=True)
-class Claim:
+class QuestionAnswers:
     """The answers to one question, by part. `doubt` is for staff, if they came from elsewhere."""
 
     by_label: dict[str, list[str]]
@@ -23,8 +23,11 @@ class Claim:
     doubt: str | None
 
 
-class Claims:
-    """`ids` are the student's own. `names` are those that the files say they were drawn for."""
+class HandedInAnswers:
+    """A student's answers and their paper.
+
+    `ids` are the student's own. `names` are those that the files say they were drawn for.
+    """
 
     def __init__(
         self,
@@ -45,7 +48,7 @@ class Claims:
         asked = {slot(each, label) for each, _ in self.paper.given for label in labels(each)}
         self._strays = [a for a in answers if a.owner and a.text and a.slot not in asked]
 
-    def to(self, question: Question) -> Claim:
+    def to(self, question: Question) -> QuestionAnswers:
         slots = {slot(question, label): label for label in labels(question)}
         present = [answer for answer in self._answers if answer.slot in slots]
         by_label, counted = {}, []
@@ -63,7 +66,7 @@ class Claims:
             )
         foreign = [a for a in (counted if present else self._strays) if not self._is_from_paper(a)]
         code = next((a.code for a in counted if a.owner == self.paper.owner), None)
-        return Claim(by_label, code, self._doubt(foreign[0]) if foreign else None)
+        return QuestionAnswers(by_label, code, self._doubt(foreign[0]) if foreign else None)
 
     def _is_from_paper(self, answer: Answer) -> bool:
         if answer.owner is None and answer.file is None:
@@ -86,6 +89,6 @@ class Claims:
 
 
 def _support(paper: Paper, answers: Sequence[Answer]) -> tuple[int, int]:
-    """A blank copy of another handout, left beside the work, must not outvote it."""
+    """How many answers bear the paper's code. Filled ones count before blank ones."""
     mine = [answer for answer in answers if answer.owner == paper.owner]
     return sum(bool(answer.text) for answer in mine), len(mine)

@@ -1,4 +1,4 @@
-"""From what a question's YAML asks, and one draw of its values, to a task."""
+"""From what a question's YAML asks, and one draw of its values, to a scheme."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -13,7 +13,16 @@ from ..documents import Key
 from ..question import Question
 from ..question_spec import AskingSpec, MistakeSpec
 from ..snippets import evaluate, holds
-from .kinds import EXACTLY, Choices, Distractor, Numbers, Option, Ordering, QuestionTask, Written
+from .kinds import (
+    EXACTLY,
+    Choices,
+    MarkScheme,
+    Numbers,
+    Option,
+    Ordering,
+    QuestionMistake,
+    Written,
+)
 from .notation import typed
 from .text import Text
 
@@ -34,7 +43,7 @@ class Flaw:
 
 
 @dataclass(frozen=True)
-class Builder:
+class SchemeBuilder:
     """`place` is the path of `spec` within the question's YAML."""
 
     question: Question
@@ -42,8 +51,8 @@ class Builder:
     place: tuple[Key, ...]
     names: Mapping[str, Any]
 
-    def task(self) -> tuple[QuestionTask, Any, Flaw | None]:
-        """The task, its computed answer if it has one, and any flaw of this draw."""
+    def scheme(self) -> tuple[MarkScheme, Any, Flaw | None]:
+        """The scheme, its computed answer if it has one, and any flaw of this draw."""
         spec = self.spec
         if spec.rubric:
             return self._written(), None, None
@@ -107,8 +116,8 @@ class Builder:
                 f"entries, but found shape {value.shape}"
             )
         rule, precision = self._rule(value)
-        distractors = (self._distractor(each, at) for at, each in enumerate(spec.mistakes))
-        return Numbers(value.astype(float), rule, precision, spec.unit, tuple(distractors))
+        mistakes = (self._mistake(each, at) for at, each in enumerate(spec.mistakes))
+        return Numbers(value.astype(float), rule, precision, spec.unit, tuple(mistakes))
 
     def _evaluated(self, given: Any, names: Mapping[str, Any], *path: Key) -> Array:
         if isinstance(given, str):
@@ -133,7 +142,7 @@ class Builder:
         rule, within = _rule_within(spec, room)
         return rule, precision or within
 
-    def _distractor(self, mistake: MistakeSpec, index: int) -> Distractor:
+    def _mistake(self, mistake: MistakeSpec, index: int) -> QuestionMistake:
         path = ("mistakes", index)
         if mistake.answer is None:
             known = self.question.mistake(mistake.name, self._origin(*path))
@@ -143,14 +152,14 @@ class Builder:
             value, hint = self._evaluated(mistake.answer, self.names, *path), Text("")
         if mistake.hint:
             hint = self.text(mistake.hint, *path)
-        return Distractor(mistake.name, value.astype(float), hint)
+        return QuestionMistake(mistake.name, value.astype(float), hint)
 
     def _coincidence(self, numbers: Numbers) -> Flaw | None:
         """A wrong method must never earn the marks, nor the hint of another."""
         if not (abs(numbers.expected) < LARGEST_ANSWER).all():
             return Flaw(f"{self._origin('answer')}: the answer is undefined, or 1e15 or more")
         seen = [("the right answer", numbers.expected)]
-        for index, each in enumerate(numbers.distractors):
+        for index, each in enumerate(numbers.mistakes):
             if each.value.shape == numbers.expected.shape and is_finite(each.value):
                 alike = (name for name, value in seen if numbers.confusable(each.value, value))
                 gives = next(alike, None)
