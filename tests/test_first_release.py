@@ -28,9 +28,10 @@ def submissions(root):
 
 
 def assert_holds(new, old):
-    """Later versions may add keys, and change nothing else."""
+    """Later versions may add keys and notes, and change nothing else."""
     if isinstance(old, dict):
-        for key in old:
+        assert set(old.get("notes", ())) <= set(new.get("notes", ()))
+        for key in old.keys() - {"notes"}:
             assert_holds(new[key], old[key])
     elif isinstance(old, list):
         for pair in zip(new, old, strict=True):

@@ -47,7 +47,7 @@ def mutants_of(source: str, names: Sequence[str], is_matrix: IsMatrix) -> list[M
 
 def definitions_behind(tree: ast.Module, names: Sequence[str]) -> list[tuple[str, ast.stmt]]:
     """The top-level statements that `names` reach, in order, each with the name it defines."""
-    defined = {name: statement for statement in tree.body for name in defined_by(statement)}
+    defined = {name: statement for statement in tree.body for name in _defined_by(statement)}
     reached: dict[ast.stmt, str] = {}
     waiting = list(names)
     while waiting:
@@ -58,7 +58,7 @@ def definitions_behind(tree: ast.Module, names: Sequence[str]) -> list[tuple[str
     return [(reached[statement], statement) for statement in tree.body if statement in reached]
 
 
-def defined_by(statement: ast.stmt) -> set[str]:
+def _defined_by(statement: ast.stmt) -> set[str]:
     if isinstance(statement, ast.FunctionDef | ast.ClassDef):
         return {statement.name}
     return (

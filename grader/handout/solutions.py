@@ -3,8 +3,8 @@
 import ast
 from collections import Counter
 from collections.abc import Sequence
+from symtable import symtable
 
-from ..authoring.mutation import defined_by
 from ..course.exercise import Exercise
 from ..execution.loading import needed_source
 from .workbook import IMPORTS
@@ -31,7 +31,8 @@ def _wanted(exercise: Exercise) -> set[str]:
 
 
 def _defined(tree: ast.Module) -> set[str]:
-    return {name for statement in tree.body for name in defined_by(statement)}
+    symbols = symtable(ast.unparse(tree), "reference", "exec").get_symbols()
+    return {symbol.get_name() for symbol in symbols if symbol.is_assigned()}
 
 
 def _rename(tree: ast.Module, names: dict[str, str]) -> None:

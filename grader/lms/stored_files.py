@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from ..errors import GraderError
-from ..execution.submission.ignored_files import is_litter, without_litter
+from ..execution.submission.ignored_files import is_ignored, without_ignored
 from ..execution.submission.limits import MAX_UPLOAD_BYTES, MB, Budget
 
 _LOCAL_HEADER = struct.Struct("<4s22xHH")
@@ -108,7 +108,7 @@ def list_folder(root: Path, skip: Path | None) -> FileListing:
         try:
             with os.scandir(folder) as entries:
                 wanted = [
-                    one for one in entries if not is_litter(one.name) and one.path != left_out
+                    one for one in entries if not is_ignored(one.name) and one.path != left_out
                 ]
             for entry in wanted:
                 name = prefix + entry.name
@@ -159,7 +159,7 @@ def list_zip(file: StoredFile) -> FileListing:
 
 def _tidied(listing: FileListing) -> FileListing:
     places = [place for place, _ in listing.skipped]
-    kept = set(without_litter([*(file.name for file in listing.files), *places]))
+    kept = set(without_ignored([*(file.name for file in listing.files), *places]))
     return FileListing(
         sorted((file for file in listing.files if file.name in kept), key=lambda file: file.name),
         sorted(skipped for skipped in listing.skipped if skipped[0] in kept),

@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from pathlib import PurePosixPath
 
 from ...errors import UnreadableUpload
-from .ignored_files import without_litter
+from .ignored_files import without_ignored
 from .limits import MAX_ENTRIES, Budget
 
 _ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
@@ -48,7 +48,7 @@ def is_archive(data: bytes) -> bool:
 
 
 def unpack(name: str, data: bytes, budget: Budget, problems: list[str]) -> dict[str, bytes]:
-    """The files of a zip, tar or gzip archive by safe path, without litter or links.
+    """The files of a zip, tar or gzip archive by safe path, without ignored ones or links.
 
     Whatever cannot be unpacked is explained in `problems`.
     """
@@ -72,7 +72,7 @@ def _unzip(data: bytes, budget: Budget, problems: list[str]) -> dict[str, bytes]
     files = {}
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         members = {safe_path(info.filename): info for info in archive.infolist() if _is_file(info)}
-        for path in filter(None, without_litter(members)):
+        for path in filter(None, without_ignored(members)):
             info = members[path]
             budget.spend(info.file_size)
             if obstacle := _obstacle(info):
@@ -104,7 +104,7 @@ def _untar(data: bytes, budget: Budget) -> dict[str, bytes]:
             if member.isfile() and not member.issparse():
                 members[safe_path(member.name)] = member
     files = {}
-    for path in filter(None, without_litter(members)):
+    for path in filter(None, without_ignored(members)):
         start, size = members[path].offset_data, members[path].size
         budget.spend(0)  # Its bytes were counted with the archive.
         files[path] = data[start : start + size]

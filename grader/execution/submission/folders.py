@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ...errors import UnreadableUpload
-from .ignored_files import ENVIRONMENT_MARKERS, is_environment_part, is_litter
+from .ignored_files import ENVIRONMENT_MARKERS, is_environment_part, is_ignored
 from .limits import MAX_UPLOAD_BYTES, Budget
 
 
@@ -40,5 +40,5 @@ def _wanted(names: list[str], is_environment: bool) -> list[str]:
     return sorted(
         name
         for name in names
-        if not is_litter(name) and not (is_environment and is_environment_part(name))
+        if not is_ignored(name) and not (is_environment and is_environment_part(name))
     )

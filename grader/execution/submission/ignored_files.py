@@ -41,13 +41,13 @@ _NAMES = frozenset(
 _PATTERN = re.compile(r"(\._|\.~|\.#|~\$).*|.*(~|\.sw[op]|zone\.identifier)|#.*#", re.DOTALL)
 
 
-def is_litter(path: str) -> bool:
+def is_ignored(path: str) -> bool:
     return any(part in _NAMES or _PATTERN.fullmatch(part) for part in path.lower().split("/"))
 
 
-def without_litter(paths: Iterable[str]) -> list[str]:
+def without_ignored(paths: Iterable[str]) -> list[str]:
     """Also leaves out virtual environments, which are known by their contents."""
-    kept = [path.split("/") for path in paths if not is_litter(path)]
+    kept = [path.split("/") for path in paths if not is_ignored(path)]
     environments = {
         tuple(parts[:depth])
         for parts in kept

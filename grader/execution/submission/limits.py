@@ -8,7 +8,7 @@ MB = 2**20
 MAX_UPLOAD_BYTES = 100 * MB
 MAX_UNPACKED_BYTES = 250 * MB
 MAX_FILES = 5_000
-# Entries in one archive, litter included: a virtual environment can hold tens of thousands.
+# Entries in one archive, ignored ones too: a virtual environment can hold tens of thousands.
 MAX_ENTRIES = 100_000
 MAX_NESTING = 4
 MAX_CODE_BYTES = 2 * MB

@@ -9,7 +9,7 @@ from ...errors import UnreadableUpload
 from .archives import is_archive, safe_path, unpack
 from .folders import files_at
 from .formats import HAND_IN, describe, is_named_as_code, read_source
-from .ignored_files import KIT_FOLDER, without_litter
+from .ignored_files import KIT_FOLDER, without_ignored
 from .limits import MAX_KEPT_BYTES, MAX_NESTING, MAX_UPLOAD_BYTES, MB, Budget
 from .records import Source, Submission
 
@@ -27,7 +27,7 @@ def read_path(path: Path) -> Submission:
 def read_submission(files: Mapping[str, bytes]) -> Submission:
     """Raises `UnreadableUpload` if there is no code. A bad file beside a good one is a note."""
     named = {safe_path(name) or "upload": files[name] for name in sorted(files)}
-    named = {path: named[path] for path in without_litter(named)}
+    named = {path: named[path] for path in without_ignored(named)}
     Budget(size=MAX_UPLOAD_BYTES).spend(sum(map(len, named.values())), len(named))
     problems: list[str] = []
     unpacked = _without_outer_folder(dict(_unpacked(named, Budget(), problems)))

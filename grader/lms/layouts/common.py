@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from ...errors import GraderError
 from ...execution.submission.archives import safe_path
 from ...execution.submission.formats import is_named_as_code
-from ...execution.submission.ignored_files import is_litter
+from ...execution.submission.ignored_files import is_ignored
 from ...grades.people import Origin
 from ..stored_files import StoredFile, read_files
 from ..uploads import Upload
@@ -75,7 +75,7 @@ def upload_of(origin: Origin, files: Sequence[StoredFile]) -> Upload:
     """Drop folders and ignored files, and keep both of two files that have one name."""
     named: dict[str, StoredFile] = {}
     for position, file in enumerate(files, 1):
-        if not (file.is_folder or is_litter(file.name)):
+        if not (file.is_folder or is_ignored(file.name)):
             name = safe_path(file.name) or "unnamed"
             name = f"copy {position}/{name}" if name in named else name
             named[name] = file.renamed(name)

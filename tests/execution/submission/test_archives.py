@@ -15,7 +15,7 @@ from grader.execution.submission.limits import MAX_FILES, MAX_NESTING, MAX_UPLOA
 from tests.execution.submission.packing import CODE, paths, tarred, zipped
 
 WORK = {"hw 1/hw.py": CODE, "hw 1/data/k.csv": b"1,2"}
-LITTER = dict.fromkeys(
+IGNORED = dict.fromkeys(
     [
         "__MACOSX/hw 1/._hw.py",
         "hw 1/.DS_Store",
@@ -42,14 +42,14 @@ LITTER = dict.fromkeys(
         lambda files: {"a.tar": tarred(files, "w")},
     ],
 )
-def test_packing_and_litter_make_no_difference(pack):
-    submission = read_submission(pack(WORK | LITTER))
+def test_packing_and_ignored_files_make_no_difference(pack):
+    submission = read_submission(pack(WORK | IGNORED))
     assert (paths(submission), submission.notes) == (["hw.py"], ())
     assert submission.files == {"hw.py": CODE, "data/k.csv": b"1,2"}
 
 
 def test_a_folder_reads_like_its_zip(tmp_path):
-    for name, data in (WORK | LITTER).items():
+    for name, data in (WORK | IGNORED).items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_bytes(data)
     assert read_path(tmp_path) == read_submission({"a.zip": zipped(WORK)})
@@ -151,7 +151,7 @@ def test_the_limit_on_upload_size(tmp_path):
         read_path(tmp_path)
 
 
-def test_the_limit_on_files_does_not_count_litter():
+def test_the_limit_on_files_does_not_count_ignored_ones():
     many = range(MAX_FILES + 1)
     assert read_submission({"a.zip": zipped({"hw.py": CODE} | {f".git/{n}": b"" for n in many})})
     with pytest.raises(UnreadableUpload, match="5,000 files"):
