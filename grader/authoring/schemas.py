@@ -13,12 +13,13 @@ from pydantic_core.core_schema import StringSchema
 
 from ..course.assignment_spec import AssignmentSpec
 from ..course.exercise_spec import OneFunctionSpec, SeveralFunctionsSpec
+from ..course.notebooks.spec import TestsAndFunctionSpec, TestsSpec
 from ..course.question_spec import QuestionSpec
 from ..files import write_atomically
 
 _MODELS: dict[str, Any] = {
     "assignment": AssignmentSpec,
-    "exercise": OneFunctionSpec | SeveralFunctionsSpec,
+    "exercise": OneFunctionSpec | SeveralFunctionsSpec | TestsSpec | TestsAndFunctionSpec,
     "question": QuestionSpec,
 }
 

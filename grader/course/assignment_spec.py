@@ -6,6 +6,7 @@ from pydantic import Field, model_validator
 
 from .documents import Model
 from .fields import Difficulty, Format, Text, shorthand
+from .notebooks.spec import SourceSpec
 from .policy_spec import DeadlineSpec
 from .suite import Reveal
 
@@ -18,7 +19,7 @@ class ItemSpec(Model):
     tags: list[str] = Field([], description="The pool holds what has all of these tags.")
     difficulty: Difficulty | None = None
     points: float | None = Field(
-        None, gt=0, description="For each. Default: 10 an exercise, 1 a question."
+        None, ge=0, description="For each. Default: 10 an exercise, 1 a question."
     )
 
     @model_validator(mode="after")
@@ -45,6 +46,9 @@ class AssignmentSpec(DeadlineSpec):
     format: Format = 1
     title: Text
     introduction: str = Field("", description="Markdown, shown above the exercises.")
+    sources: list[Annotated[SourceSpec, shorthand("file", str, SourceSpec)]] = Field(
+        [], description="Notebooks or modules of its own, for students to work in."
+    )
     exercises: list[Entry] = Field([])
     questions: list[Entry] = Field([])
     cases: Literal["shared", "per_student"] = "shared"

@@ -10,6 +10,7 @@ from .assignment_spec import AssignmentSpec
 from .documents import Document
 from .exercise import Exercise
 from .location import builtin_root, find_root
+from .notebooks.sources import SourceFile, read_sources
 from .seeds import Seeds, read_secret
 from .selection import Selection
 from .yaml_folder import YamlFolder
@@ -80,6 +81,12 @@ class Assignment:
     def points(self) -> float:
         return self.exercises.points + self.questions.points
 
+    @cached_property
+    def sources(self) -> list[SourceFile]:
+        """Its own notebooks and modules."""
+        tested = {id: each.tested for id, each in self.exercises.candidates.items() if each.tested}
+        return read_sources(self.course.root, self.spec.sources, self.document, tested)
+
     @property
     def used_exercises(self) -> list[Exercise]:
         """Those that students are given, and those whose references answer its questions."""
@@ -92,6 +99,7 @@ class Assignment:
         """Its YAML files, and the references, data and images that they name."""
         course = self.course
         paths = [course.assignments.paths[self.id], *self.document.images.paths]
+        paths += [path for each in self.sources for path in (each.path, *each.files.values())]
         for id, question in self.questions.candidates.items():
             paths += [course.questions.paths[id], *question.document.images.paths]
         for each in self.used_exercises:

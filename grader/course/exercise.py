@@ -7,12 +7,15 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from types import ModuleType
 
 from ..errors import CourseError
 from ..execution.protocol import Trial
 from .documents import Document, Key
 from .exercise_spec import ExerciseSpec, FunctionSpec, OneFunctionSpec, SeveralFunctionsSpec
-from .reference import Reference, load_reference
+from .notebooks.outline import TestedExercise
+from .notebooks.spec import TestsAndFunctionSpec, TestsAndFunctionsSpec, TestsSpec
+from .reference import MODULE_PREFIX, Reference, load_reference
 from .suite import Contract, Picture, Property, Snippet
 
 
@@ -81,15 +84,27 @@ class Exercise:
         self.document = Document(path, path.relative_to(root).as_posix())
         self.reference_path = root / "reference" / f"{self.id}.py"
         self.spec: ExerciseSpec
-        if "functions" in self.document.data:
-            self.spec = several = self.document.parse(SeveralFunctionsSpec)
+        self.parts: tuple[Part, ...] = ()
+        has_tests = "tests" in self.document.data
+        if has_tests and self.document.data.keys() <= TestsSpec.model_fields.keys():
+            self.spec = self.document.parse(TestsSpec)
+        elif "functions" in self.document.data:
+            model = TestsAndFunctionsSpec if has_tests else SeveralFunctionsSpec
+            self.spec = several = self.document.parse(model)
             self.parts = tuple(
                 Part(function, self.document, ("functions", index))
                 for index, function in enumerate(several.functions)
             )
         else:
-            self.spec = one = self.document.parse(OneFunctionSpec)
-            self.parts = (Part(one, self.document, ()),)
+            one = self.document.parse(TestsAndFunctionSpec if has_tests else OneFunctionSpec)
+            self.spec, self.parts = one, (Part(one, self.document, ()),)
+
+    @cached_property
+    def tested(self) -> TestedExercise | None:
+        """Its tests, if it has any. They run in the notebook of the assignment that lists it."""
+        if not isinstance(spec := self.spec, TestsSpec):
+            return None
+        return TestedExercise(self.id, spec.title, tuple(spec.tests), spec.all_or_nothing)
 
     @cached_property
     def definitions(self) -> dict[str, str]:
@@ -109,6 +124,8 @@ class Exercise:
 
     @cached_property
     def reference(self) -> Reference:
+        if not self.parts:
+            return Reference("", ModuleType(MODULE_PREFIX + self.id), {}, (), ())
         with self.beside_data():
             return load_reference(self.reference_path, list(self.definitions))
 

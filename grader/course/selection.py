@@ -61,7 +61,8 @@ class Selection(Generic[ItemT]):
                 raise CourseError(f"{origin}: `{entry.id}` is listed twice")
             else:
                 ids = (entry.id,)
-            pool = Pool(ids, entry.pick or 1, entry.points or default_points)
+            points = default_points if entry.points is None else entry.points
+            pool = Pool(ids, entry.pick or 1, points)
             if not ids:
                 tags = ", ".join(
                     sorted({tag for item in folder.values() for tag in item.spec.tags})

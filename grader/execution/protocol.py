@@ -6,6 +6,9 @@ from typing import Any, Literal, Protocol
 
 from .submission.records import Submission
 
+# As a call's seed, it lets random generators go on from where the call before left them.
+NO_SEED = -1
+
 
 @dataclass(frozen=True)
 class Wanted:
@@ -55,7 +58,10 @@ class Call:
 
 @dataclass(frozen=True)
 class Task:
-    """One exercise's calls. `seconds` is the CPU time for all of them together."""
+    """One exercise's calls. `seconds` is the CPU time for all of them together.
+
+    With `step_seconds`, the calls are instead a notebook's cells and tests, each with that time.
+    """
 
     functions: tuple[Wanted, ...]
     calls: tuple[Call, ...]
@@ -65,6 +71,7 @@ class Task:
     packages: tuple[str, ...] = ()
     data: Mapping[str, bytes] = field(default_factory=dict)
     loading: Loading = Loading()
+    step_seconds: float | None = None
 
 
 @dataclass(frozen=True)

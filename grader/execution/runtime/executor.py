@@ -11,7 +11,7 @@ from types import CodeType
 from typing import Any, Protocol
 
 from ...values.encoding import TooLarge
-from ..protocol import Outcome, Raised, Trial
+from ..protocol import NO_SEED, Outcome, Raised, Trial
 from .arguments import Arguments
 from .console import Console
 from .forbidden import Watch
@@ -67,7 +67,8 @@ class Executor:
     def reset(self, seed: int) -> None:
         """Make ready for code to run: capture what it prints, and seed every generator."""
         self.console.attach()
-        self._seeder.seed(seed)
+        if seed != NO_SEED:
+            self._seeder.seed(seed)
 
     def perform(
         self,

@@ -19,6 +19,7 @@ from ..submission.records import Submission
 from . import messages, stops
 from .arguments import Arguments, unpack
 from .executor import ENDS_TASK, LOADING_SEED, Executor
+from .notebook_steps import NotebookSteps
 from .patches import Patches
 from .process_state import ProcessState
 from .request import TaskHeader
@@ -43,7 +44,7 @@ class Session:
         """Take in an upload, without running it. Call it in the folder that holds its files."""
         paths = [*submission.files, *(source.path for source in submission.sources)]
         self._own_modules.update(part.partition(".")[0] for p in paths for part in p.split("/"))
-        self._program = Program(submission)
+        self._submission, self._program = submission, Program(submission)
 
     def owns(self, code: CodeType) -> bool:
         return self._program.owns(code)
@@ -109,6 +110,8 @@ class Session:
         """Load the student's file. Returns the wanted names that it has, with their values."""
         names = {}
         self._executor.reset(LOADING_SEED)
+        if header.task.step_seconds:
+            return NotebookSteps(self._submission, header.task.step_seconds, header.room).names
         for value, located in self._program.load_together(
             header.task.functions, header.task.loading
         ):

@@ -1,4 +1,4 @@
-"""Taking the cells out of a notebook of any format version. Metadata is never consulted."""
+"""Taking the cells out of a notebook of any format version."""
 
 import json
 import re
@@ -13,6 +13,7 @@ _KEY = re.compile(r'"(cell_type|worksheets|nbformat)"\s*:')
 _CONFLICT = re.compile(r"^<{7} ", re.MULTILINE)
 # The parser needs memory for each value, however short it is in the file.
 _MAX_JSON_VALUES = 5_000_000
+_LONGEST_LABEL = 200
 
 
 def is_notebook(text: str) -> bool:
@@ -25,7 +26,7 @@ def read_notebook(path: str, text: str) -> Source:
     for number, cell in enumerate(_cells(path, _parse(path, text)), 1):
         if isinstance(cell, dict) and (source := _text(cell)):
             is_code = str(cell.get("cell_type") or "code").lower() == "code"
-            (code if is_code else prose).append(Cell(source, number))
+            (code if is_code else prose).append(Cell(source, number, _label(cell)))
     return Source(path, tuple(code), tuple(prose))
 
 
@@ -65,6 +66,13 @@ def _cells(path: str, notebook: Any) -> list[Any]:
 def _listed(holder: Any, key: str) -> list[Any]:
     value = holder.get(key) if isinstance(holder, dict) else None
     return value if isinstance(value, list) else []
+
+
+def _label(cell: dict[str, Any]) -> str:
+    match cell:
+        case {"metadata": {"nbgrader": {"grade_id": str(label)}}} | {"id": str(label)}:
+            return label[:_LONGEST_LABEL]
+    return ""
 
 
 def _text(cell: dict[str, Any]) -> str:

@@ -6,10 +6,14 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True)
 class Cell:
-    """A notebook cell, numbered from 1 among all cells, or a whole script with no number."""
+    """A notebook cell, numbered from 1 among all cells, or a whole script with no number.
+
+    `label` is its id in the notebook, which says what cell of a handout it may have come from.
+    """
 
     text: str
     number: int | None = None
+    label: str = field(default="", compare=False, repr=False)
 
 
 @dataclass(frozen=True)
