@@ -83,6 +83,7 @@ class Results:
             with _refusing():
                 student = _submitter(state, student)
             state.folder.report(student).unlink(missing_ok=True)
+            state.folder.sources_file(student).unlink(missing_ok=True)
             state.folder.record(student).unlink()
             summary = _updated(_read_state(state.folder, worker), worker)
             removed = f"The submission of {state.entry(student).label} was removed."

@@ -22,6 +22,7 @@ from .folder import Manifest, ResultsFolder
 from .jobs import FinishedJob, Job
 from .staff_tables import StaffTables
 from .stored_results import StoredResult, read_record
+from .stored_sources import read_sources, sources_of
 from .student_entry import Extension, StudentEntry
 
 
@@ -96,7 +97,16 @@ class ClassState:
             return None
         return Job(self.manifest.assignment, self.manifest.seed, entry, record, work)
 
+    def add_missing_sources(self, but: Iterable[str]) -> None:
+        """For uploads at hand that were graded before their sources were kept."""
+        for student in self._uploads.keys() - set(but):
+            upload, record = self._uploads[student], self.stored(student)
+            if record and not read_sources(self.folder, record) and (found := sources_of(upload)):
+                write_atomically(self.folder.sources_file(student), found.content(record))
+
     def save(self, done: FinishedJob) -> None:
+        if done.sources:
+            write_atomically(self.folder.sources_file(done.student), done.sources)
         write_atomically(self.folder.record(done.student), done.record)
         write_atomically(self.folder.report(done.student), done.report + done.stamp)
         self._stamps[done.student] = done.stamp

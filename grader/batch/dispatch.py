@@ -48,6 +48,7 @@ def do_due_jobs(
             state.save(done)
             if progress:
                 progress(count, len(waiting))
+    state.add_missing_sources(but=graded)
     return graded
 
 

@@ -56,11 +56,14 @@ class ResultsFolder:
         self.changes = root / "changes.csv"
         self.staff_page = root / "staff.html"
         self.feedback = root / "feedback.zip"
+        self.similar_page = root / "similar.html"
+        self.similar_pairs = root / "similar.json"
         self.reports = root / "reports"
         self.extensions = root / "extensions.csv"
         self.adjustments = root / "adjustments.csv"
         self.state = root / "state"
         self.records = self.state / "students"
+        self.sources = self.state / "sources"
         self.roster = self.state / "roster.csv"
         self.published = self.state / "published.json"
         self.out_of = self.state / "out_of.json"
@@ -78,6 +81,9 @@ class ResultsFolder:
 
     def record(self, student: str) -> Path:
         return self.records / f"{file_stem(student).lower()}.jsonl"
+
+    def sources_file(self, student: str) -> Path:
+        return self.sources / f"{file_stem(student).lower()}.json"
 
     def report(self, student: str) -> Path:
         return self.root / report_name(student)
@@ -97,7 +103,7 @@ class ResultsFolder:
 
     def write_manifest(self, manifest: Manifest) -> None:
         write_json(self._manifest, {"format": RESULTS_FORMAT, **asdict(manifest)})
-        for folder in (self.records, self.reports):
+        for folder in (self.records, self.sources, self.reports):
             folder.mkdir(exist_ok=True)
 
     @contextmanager
@@ -107,7 +113,7 @@ class ResultsFolder:
             self._refuse_if_foreign()
         try:
             with self._locked():
-                for folder in (self.root, self.state, self.records, self.reports):
+                for folder in (self.root, self.state, self.records, self.sources, self.reports):
                     for abandoned in folder.glob(".[0-9]*-????????.partial"):
                         abandoned.unlink()
                 yield
