@@ -16,6 +16,7 @@ from .missing_libraries import ungraded_for_a_library
 from .pictures import draw_figures
 from .results import ExerciseResult, GroupResult, Headline, Status
 from .scores import score
+from .wrong_outputs import wrong_outputs
 
 _STOP_ADVICE = {
     "cpu": "Look for a loop whose condition never changes, or for work repeated needlessly.",
@@ -94,6 +95,8 @@ def _explained(result: ExerciseResult, evidence: Evidence) -> ExerciseResult:
     with evidence.recording_faults("failing_case"):
         case = failing_case(answer, smallest=answer is evidence.failing[0])
         case = replace(case, fixed=answer.case.fixed)
+    with evidence.recording_faults("wrong_outputs"):
+        result = replace(result, wrong_outputs=wrong_outputs(evidence, headline))
     figures = draw_figures(evidence, answer)
     faults = "\n".join(evidence.faults) or None
     shown = replace(result, case=case, figures=figures, staff_message=faults)

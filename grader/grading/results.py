@@ -77,6 +77,18 @@ class FailingCase:
 
 
 @dataclass(frozen=True)
+class WrongOutputs:
+    """A digest of wrong results, for staff. It is `usual` if the diagnosis knows the mistake.
+
+    Unless they are of `recurring` cases, only work that met the same draw can match them.
+    """
+
+    digest: str
+    recurring: bool
+    usual: bool
+
+
+@dataclass(frozen=True)
 class ExerciseResult:
     """The score and feedback for one exercise.
 
@@ -99,6 +111,7 @@ class ExerciseResult:
     notes: tuple[str, ...] = ()
     staff_message: str | None = None
     missing_library: str | None = None
+    wrong_outputs: WrongOutputs | None = None
 
     @property
     def failure_kind(self) -> str | None:

@@ -17,7 +17,7 @@ def revealed(result: Result, level: Reveal) -> Result:
 
 def _exercise(whole: ExerciseResult, level: Reveal) -> ExerciseResult:
     headline = whole.headline and replace(whole.headline, cause="")
-    result = replace(whole, staff_message=None, headline=headline)
+    result = replace(whole, staff_message=None, wrong_outputs=None, headline=headline)
     if level == "everything" and result.case and result.case.fixed:
         # It will grade the next upload too, which could hard-code it.
         level = "hints"
