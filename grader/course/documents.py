@@ -61,13 +61,13 @@ _Loader.add_constructor("tag:yaml.org,2002:int", lambda _, node: int(node.value)
 
 
 class Document:
-    """One YAML file. `name` is how messages refer to it."""
+    """One YAML file, or the bytes of one that has no images. `name` is how messages refer to it."""
 
-    def __init__(self, path: Path, name: str) -> None:
+    def __init__(self, source: Path | bytes, name: str) -> None:
         self.name = name
-        if path.stat().st_size > LARGEST_DOCUMENT:
+        if (len(source) if isinstance(source, bytes) else source.stat().st_size) > LARGEST_DOCUMENT:
             raise CourseError(f"{name}: larger than {LARGEST_DOCUMENT >> 20} MiB; use a data file")
-        self.content = path.read_bytes()
+        self.content = source if isinstance(source, bytes) else source.read_bytes()
         try:
             self._check_events()
             loader = _Loader(self.content)
@@ -75,7 +75,7 @@ class Document:
             if not isinstance(self._root, yaml.MappingNode):
                 raise CourseError(f"{name}:1: expected `key: value` lines")
             self._check_node(self._root, 0)
-            self.images = Images(path)
+            self.images = Images(None if isinstance(source, bytes) else source)
             self.data: dict[Any, Any] = self.images.embed(loader.construct_document(self._root))
         except yaml.MarkedYAMLError as error:
             raise self._syntax_fault(error) from None

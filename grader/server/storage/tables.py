@@ -331,6 +331,33 @@ class GradeRecord(Table):
         return self.unmarked_id is not None
 
 
+class TermEntry(Table):
+    """What the term needs of a grade record, apart from it so that a whole class is read quickly.
+
+    `summary` and `shares` are JSON, and null in migrated rows until first needed. `excuse` is the
+    staff's reason for leaving the assignment out of this member's total.
+    """
+
+    __tablename__ = "term_entries"
+    __table_args__ = ({"sqlite_with_rowid": False},)
+    coursework_id: Mapped[int] = _coursework_column(primary_key=True)
+    member_id: Mapped[int] = mapped_column(ForeignKey(Member.id), primary_key=True)
+    summary: Mapped[str | None]
+    shares: Mapped[str | None]
+    excuse: Mapped[str | None]
+
+
+class TermChange(Numbered):
+    """A line of the term's log. The newest `settings`, which are YAML, are those in force."""
+
+    __tablename__ = "term_changes"
+    course_id: Mapped[int] = _course_column(index=True)
+    at: Mapped[datetime] = mapped_column(default=now)
+    actor: Mapped[str]
+    action: Mapped[str]
+    settings: Mapped[str | None]
+
+
 class Mark(Table):
     """The mark for a written answer. It holds for each attempt that repeats that answer.
 
