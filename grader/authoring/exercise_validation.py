@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import groupby
 from typing import Any
 
 from ..author import Function
@@ -11,7 +12,7 @@ from ..course.seeds import Seeds
 from ..course.suite import Case, Suite
 from ..course.suites import prepare
 from ..course.trials import MemoryLimit, solving
-from ..course.verdicts import judge
+from ..course.verdicts import judge, judge_all
 from ..errors import CourseError
 from ..execution.loading import needed_source
 from ..execution.protocol import Run, Runner, Task
@@ -105,13 +106,17 @@ class _SeedChecks:
     def _check_other_draws(self, suite: Suite) -> None:
         calls = tuple(replace(call, seed=call.seed + 1) for call in suite.task.calls)
         run = self._run(replace(suite, task=replace(suite.task, calls=calls)), {})
+        parts = self._exercise.parts
+        fair = {part.name for part in parts if any(g.stable for g in part.spec.cases.values())}
+        pairs = zip(suite.cases, run.outcomes, strict=False)
         if self._findings.sound and not all(
-            v.passed for v in map(judge, suite.cases, run.outcomes)
+            judge(case, outcome).passed for case, outcome in pairs if case.contract.name in fair
         ):
-            self._findings.warn(
+            self._findings.fault(
                 f"reference/{self._exercise.id}.py: its answers depend on its random draws",
-                "Only code that draws the same ones passes. Say in the statement which generator "
-                "to call and in what order, or judge the answer with a `check`.",
+                "Right code that draws in another order would fail. Compare the answer as a "
+                "`distribution`, or judge it with a `check`. If the statement fixes the generator "
+                "and the order of the draws, give every group `stable: false`.",
             )
 
     def _check_feedback_and_guesses(self, suite: Suite, seed: int) -> None:
@@ -164,7 +169,11 @@ class _SeedChecks:
         cases = [c for c in suite.cases if mistake.of in c.call.trial.uses and not c.public]
         try:
             with solving(self._exercise, {mistake.of: mistake.function}) as solver:
-                return not all(judge(case, solver.outcome(case.call)).passed for case in cases)
+                for together in _judged_together(cases):
+                    outcomes = [solver.outcome(case.call) for case in together]
+                    if not all(verdict.passed for verdict in judge_all(together, outcomes)):
+                        return True
+                return False
         except CourseError as error:
             if error.__cause__:
                 raise
@@ -190,6 +199,12 @@ class _SeedChecks:
             )
         else:
             self._findings.warn(f"mistake `{mistake.name}` is not given its hint", told, seed)
+
+
+def _judged_together(cases: Sequence[Case]) -> Iterator[list[Case]]:
+    for _, members in groupby(cases, key=lambda case: case.group):
+        group = list(members)
+        yield from [group] if group[0].group_check else ([case] for case in group)
 
 
 def _sizes(case: Case) -> Iterator[int]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ..course.suite import Case, Suite
-from ..course.verdicts import judge
+from ..course.verdicts import judge_all
 from ..execution.protocol import Outcome, Raised
 from ..grading.scores import score
 from ..values.codec import plain
@@ -51,8 +51,8 @@ def _constants(cases: Sequence[Case]) -> Iterator[Outcome]:
 
 
 def _earned(suite: Suite, function: str, always: Outcome) -> float:
-    verdicts = [judge(c, always if c.contract.name == function else None) for c in suite.cases]
-    return score(suite, verdicts, 100)[0]
+    outcomes = [always if case.contract.name == function else None for case in suite.cases]
+    return score(suite, judge_all(suite.cases, outcomes), 100)[0]
 
 
 def _described(guess: Outcome) -> str:

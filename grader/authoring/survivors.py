@@ -13,7 +13,7 @@ from ..course.reference import guarded
 from ..course.suite import Suite
 from ..course.suites import prepare
 from ..course.trials import open_solver
-from ..course.verdicts import judge
+from ..course.verdicts import judge_all
 from ..execution.protocol import Run, Runner
 from .changes import IsMatrix
 from .exercise_validation import run_as_upload, validation_seeds
@@ -88,7 +88,7 @@ def _seeds_survived(
 
 def _passes(suite: Suite, run: Run) -> bool:
     finished = not run.stop and not run.forbidden
-    return finished and all(verdict.passed for verdict in map(judge, suite.cases, run.outcomes))
+    return finished and all(verdict.passed for verdict in judge_all(suite.cases, run.outcomes))
 
 
 def _matrices_seen(exercise: Exercise, suite: Suite) -> IsMatrix:

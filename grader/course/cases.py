@@ -16,12 +16,13 @@ from ..values import as_stated, has_nan, nudged_inputs
 from .exercise import Exercise, Part
 from .generators import random_names
 from .inputs import draw_values, typed
+from .observations import for_group
 from .reference import explain
 from .seeds import Seeds
 from .snippets import holds
 from .suite import EXAMPLES, Case
 from .trials import Solver, make_call, open_solver
-from .verdicts import judge, name_results
+from .verdicts import judge, judge_all, name_results
 
 MOST_DRAWS = 200
 # Examples state their results to a few decimals.
@@ -71,30 +72,57 @@ class CaseDrawer:
         rng = seeds.rng()
         # For authors who write `np.random.randn`. Students see the call's seed, so not that one.
         global_seed = seeds.branch("np.random").integer()
+        same, is_same_fixed = self._draw_same(group)
         np.random.seed(global_seed)
         seed_torch(global_seed)
         start = _state_of(rng)
-        names = {**random_names(rng), "index": index, "reference": self._module}
+        names = {**random_names(rng), "index": index, "reference": self._module, **same}
         input_origin = partial(self._origin, "cases", group, "inputs")
         required = spec.require and self._part.snippet(spec.require, "cases", group, "require")
         title = self._part.group_title(group)
         for _ in range(MOST_DRAWS):
             values = draw_values(spec.inputs, names, input_origin, self._part.spec.types)
-            fixed = _state_of(rng) == start and not _used_global_generator()
+            values = {**same, **values}
+            is_redrawn = _state_of(rng) != start or _used_global_generator()
             if required and not holds(required, {**names, **values}):
                 obstacle = "satisfies `require`"
             else:
                 with open_solver(self._exercise) as solver:
                     case = self._solve(solver, title, values, spec.raises, seeds.integer(), origin)
+                    case = for_group(case, self._part, group)
                     if spec.raises or not spec.stable or self._is_stable(solver, case, rng):
-                        return replace(case, fixed=fixed)
+                        return replace(case, fixed=is_same_fixed and not is_redrawn)
                 obstacle = (
                     "has an answer that is free of NaN and survives a tiny nudge to its inputs; "
                     "if the edge is deliberate and the statement covers it, set `stable: false`"
                 )
-            if fixed:
+            if not is_redrawn:
                 break
         raise _NoFairDraw(f"{origin}: no draw of `{group}` {obstacle}")
+
+    def _draw_same(self, group: str) -> tuple[dict[str, Any], bool]:
+        """The inputs that all cases of the group share, and whether chance had no part in them."""
+        spec = self._part.spec
+        if not spec.cases[group].same:
+            return {}, True
+        seeds = self._seeds.branch(group, "same")
+        rng = seeds.rng()
+        np.random.seed(global_seed := seeds.branch("np.random").integer())
+        seed_torch(global_seed)
+        start, origin = _state_of(rng), partial(self._origin, "cases", group, "same")
+        names = {**random_names(rng), "reference": self._module}
+        values = draw_values(spec.cases[group].same, names, origin, spec.types)
+        return values, _state_of(rng) == start and not _used_global_generator()
+
+    def confirm_group(self, cases: list[Case]) -> None:
+        """Raise CourseError unless the reference passes what is judged over the whole group."""
+        with open_solver(self._exercise) as solver:
+            verdicts = judge_all(cases, [solver.outcome(case.call) for case in cases])
+        if failed := [verdict.first_difference for verdict in verdicts if not verdict.passed]:
+            origin = self._origin("cases")
+            raise CourseError(
+                f"{origin}: the reference itself fails `{cases[0].group}`: {failed[0]}"
+            )
 
     def _solve(
         self,
@@ -109,7 +137,10 @@ class CaseDrawer:
         inputs = {n: values[n] for n in self._part.spec.signature.parameters if n in values}
         drawn = {name: value for name, value in values.items() if name not in inputs}
         call = make_call(self._part, inputs, seed, group)
-        outcome = solver.outcome(call)
+        # A sample is tested against an independent one, so the two must not share a seed.
+        is_sample = call.trial.observe.draws
+        own_seed = self._seeds.branch("sample", seed).integer() if is_sample else seed
+        outcome = solver.outcome(replace(call, seed=own_seed))
         if outcome.raised and raises not in outcome.raised.types:
             raise CourseError(f"{self._explain(outcome.raised)} (on a case from {origin})")
         expected = {} if raises else name_results(contract, outcome.value)
@@ -134,7 +165,7 @@ class CaseDrawer:
         if any(map(has_nan, case.expected.values())):
             return False
         rules = case.contract.results
-        if not any(rule.judges_value for rule in rules.values()):
+        if case.call.trial.observe.draws or not any(rule.judges_value for rule in rules.values()):
             return True
         # A check judges against the true inputs, which the nudged answer was not given.
         if case.contract.check:

@@ -15,6 +15,7 @@ from .documents import Document, Key
 from .exercise_spec import ExerciseSpec, FunctionSpec, OneFunctionSpec, SeveralFunctionsSpec
 from .notebooks.outline import TestedExercise
 from .notebooks.spec import TestsAndFunctionSpec, TestsAndFunctionsSpec, TestsSpec
+from .observations import observe_for
 from .reference import MODULE_PREFIX, Reference, load_reference
 from .suite import Contract, Picture, Property, Snippet
 
@@ -33,7 +34,7 @@ class Part:
 
     @cached_property
     def trial(self) -> Trial:
-        return Trial(tuple(self.spec.definitions), self.spec.run)
+        return Trial(tuple(self.spec.definitions), self.spec.run, observe=observe_for(self.spec))
 
     def origin(self, *path: Key) -> str:
         return self.document.origin(*self.place, *path)
@@ -64,11 +65,14 @@ class Part:
             )
             for i, p in enumerate(spec.pictures)
         )
+        # A result that only `across` judges must still have the right form in each case.
+        is_left_open = not all(rule.judges_value for rule in spec.returns.values())
+        check = spec.check or ("return 1" if is_left_open else None)
         return Contract(
             self.name,
             " and ".join(spec.definitions.values()),
             spec.returns,
-            snippet(spec.check, "check") if spec.check else None,
+            snippet(check, "check") if check else None,
             tuple(properties),
             {words: snippet(test, "conditions", words) for words, test in spec.conditions.items()},
             tuple(pictures),

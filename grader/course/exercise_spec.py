@@ -20,12 +20,15 @@ from .fields import (
     Text,
     shorthand,
 )
+from .observations import check_observed, check_whole_groups
 from .picture_spec import PictureSpec
 from .signature import Signature, parse_signature
 from .snippets import names_read
 from .suite import EXAMPLES
 
-InputType = Literal["float", "int", "bool", "complex", "uint8", "float32", "list", "tuple"]
+InputType = Literal[
+    "float", "int", "bool", "complex", "uint8", "float32", "list", "tuple", "tensor", "table"
+]
 Results = dict[Name, RuleSpec]
 
 
@@ -66,6 +69,15 @@ class GroupSpec(Model):
     require: Expression | None = Field(None, description="Draw again until this is true.")
     raises: Name | None = Field(None, description="The exception that these calls must raise.")
     stable: bool = Field(True, description="False keeps cases that sit on an edge on purpose.")
+    same: dict[Name, Input] = Field({}, description="Inputs drawn once for all of these cases.")
+    across: Body | None = Field(None, description="A check that sees all of these cases at once.")
+    cost: Expression | None = Field(
+        None, description="`vectorised`, or what the steps may grow as, such as n * np.log(n)."
+    )
+
+    @property
+    def all_inputs(self) -> dict[str, Any]:
+        return {**self.same, **self.inputs}
 
 
 class StabilitySpec(Model):
@@ -123,7 +135,7 @@ class FunctionSpec(Model):
         name = self.name or " and ".join(self.definitions)
         if self.run is None:
             return replace(parse_signature(*self.definitions.values()), name=name)
-        given = [key for group in self.cases.values() for key in group.inputs]
+        given = [key for group in self.cases.values() for key in group.all_inputs]
         read = tuple(key for key in dict.fromkeys(given) if key in names_read(self.run))
         return Signature(name, (), read, frozenset())
 
@@ -146,8 +158,11 @@ class FunctionSpec(Model):
 
     @model_validator(mode="after")
     def _results_are_judged(self) -> "FunctionSpec":
+        check_observed(self)
+        check_whole_groups(self)
+        is_checked = self.check or all(group.across for group in self.cases.values())
         for name, rule in self.returns.items():
-            if not rule.judges_value and self.check is None:
+            if not rule.judges_value and not is_checked:
                 raise FaultAt(f"`{rule.compare}` needs a `check` to judge it", "returns", name)
             for other in filter(None, (rule.ties, rule.centres)):
                 if other == name or other not in self.returns:
@@ -167,7 +182,7 @@ class FunctionSpec(Model):
         for name, group in self.cases.items():
             if name == EXAMPLES:
                 raise FaultAt("this name is kept for the examples", "cases", name)
-            self._expect_all_arguments(group.inputs, "cases", name, "inputs")
+            self._expect_all_arguments(group.all_inputs, "cases", name, "inputs")
         return self
 
     def _expect_parameters(self, names: list[str], *path: Key) -> None:

@@ -1,6 +1,7 @@
 """From the values and expressions under `inputs` to the arguments of a call."""
 
 from collections.abc import Callable, Mapping
+from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -23,11 +24,24 @@ def converted(value: Any, declared: str | None = None) -> Any:
     if declared in ("list", "tuple"):
         items = value.tolist() if isinstance(value, np.ndarray) else value
         return (list if declared == "list" else tuple)(map(converted, items))
+    if declared == "tensor":
+        return _as_tensor(value)
+    if declared == "table":
+        return import_module("pandas").DataFrame(value)
     if declared is not None:
         value = np.asarray(value, dtype=declared)
     if isinstance(value, np.generic) or (isinstance(value, np.ndarray) and not value.ndim):
         return value.item()
     return value
+
+
+def _as_tensor(value: Any) -> Any:
+    """In single precision, unless it is a tensor already, or an array of integers or bools."""
+    torch = import_module("torch")
+    if isinstance(value, torch.Tensor):
+        return value
+    is_discrete = isinstance(value, np.ndarray) and value.dtype.kind in "biu"
+    return torch.tensor(np.array(value, dtype=None if is_discrete else np.float32))
 
 
 def draw_values(

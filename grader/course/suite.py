@@ -61,6 +61,16 @@ class Contract:
 
 
 @dataclass(frozen=True)
+class GroupCheck:
+    """What is judged over the `size` cases of a group. `same` names the inputs that they share."""
+
+    size: int
+    same: tuple[str, ...]
+    across: Snippet | None
+    cost: Snippet | None
+
+
+@dataclass(frozen=True)
 class Case:
     """One set of inputs with its right answer.
 
@@ -77,6 +87,7 @@ class Case:
     expected: Mapping[str, Any]
     raises: str | None = None
     fixed: bool = False
+    group_check: GroupCheck | None = None
 
     @property
     def code(self) -> str:

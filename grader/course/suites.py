@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
+from ..errors import CourseError
 from ..execution.protocol import Task, Wanted
+from ..values.distributions import MOST_COMPARISONS
 from .cases import CaseDrawer
 from .exercise import Exercise, Part
 from .mistakes import known_mistakes
@@ -17,9 +19,15 @@ PREPARATION_ALLOWANCE = 10
 def prepare(exercise: Exercise, seeds: Seeds, *, practice: bool = False) -> Suite:
     """Draw the cases and their answers. Any fault is a CourseError.
 
-    Practice cases are one from each random group, drawn apart from the hidden ones.
+    Practice cases are one from each random group, drawn apart from the hidden ones. A group
+    that is judged as a whole is drawn whole.
     """
     spec, cases = exercise.spec, _draw_cases(exercise, seeds, practice)
+    if sum(bool(case.call.trial.observe.draws) for case in cases) > MOST_COMPARISONS:
+        raise CourseError(
+            f"{exercise.document.name}: expected at most {MOST_COMPARISONS} cases that compare a "
+            "`distribution`, so that chance fails right code at most once in a million"
+        )
     task = Task(
         wanted_by(exercise),
         tuple(case.call for case in cases),
@@ -61,7 +69,9 @@ def _draw_cases(exercise: Exercise, seeds: Seeds, practice: bool) -> list[Case]:
 
 def _drawn(part: Part, drawer: CaseDrawer, practice: bool) -> Iterator[Case]:
     for name, group in part.spec.cases.items():
-        for index in range(1 if practice else group.count):
-            case = drawer.draw(name, index)
-            if not (practice and case.fixed):
-                yield case
+        is_whole = group.across or group.cost
+        count = group.count if is_whole or not practice else 1
+        cases = [drawer.draw(name, index) for index in range(count)]
+        if is_whole:
+            drawer.confirm_group(cases)
+        yield from (case for case in cases if not (practice and case.fixed))

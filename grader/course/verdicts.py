@@ -1,6 +1,6 @@
-"""The verdict on one call."""
+"""The verdict on each call."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -11,6 +11,7 @@ from ..execution.protocol import Outcome
 from ..values import Difference, as_results, compare, conform
 from ..values.comparison import Siblings
 from ..values.difference import describe_kind
+from .group_checks import excess_steps, scope_across
 from .snippets import evaluate, scope_of
 from .suite import Case, Contract, Snippet
 
@@ -70,13 +71,49 @@ def name_results(contract: Contract, value: Any) -> dict[str, Any] | None:
 
 
 def judge(case: Case, outcome: Outcome | None) -> Verdict:
-    """Compare an outcome with the case's answer. A call without an outcome earns nothing."""
+    """Compare an outcome with the case's answer. A call without an outcome earns nothing.
+
+    This leaves out what is judged over a whole group, which `judge_all` adds.
+    """
     return judge_all([case], [outcome])[0]
 
 
 def judge_all(cases: Iterable[Case], outcomes: Iterable[Outcome | None]) -> list[Verdict]:
+    calls = list(zip(cases, outcomes, strict=True))
+    groups: dict[str, list[int]] = {}
+    for place, (case, _) in enumerate(calls):
+        if case.group_check:
+            groups.setdefault(case.group, []).append(place)
     with np.errstate(all="ignore"):
-        return [_judge(case, outcome) for case, outcome in zip(cases, outcomes, strict=True)]
+        verdicts = [_judge(*call) for call in calls]
+        for places in groups.values():
+            judged = _judge_group([calls[at] for at in places], [verdicts[at] for at in places])
+            for place, verdict in zip(places, judged, strict=True):
+                verdicts[place] = verdict
+    return verdicts
+
+
+def _judge_group(
+    calls: Sequence[tuple[Case, Outcome | None]], verdicts: list[Verdict]
+) -> list[Verdict]:
+    """The verdicts on a whole group, with the credit of its own checks multiplied in."""
+    cases = [case for case, _ in calls]
+    check = cases[0].group_check
+    if check is None or len(cases) < check.size:
+        return verdicts
+    if not all(verdict.passed for verdict in verdicts):
+        # Or a partly wrong answer would earn more than a right one that fails these checks.
+        return [v if v.passed else v._replace(credits=(0,) * len(v.credits)) for v in verdicts]
+    steps = [outcome.steps for _, outcome in calls if outcome]
+    remark = excess_steps(check.cost, cases, steps) if check.cost else ""
+    credit = 0.0 if remark else 1.0
+    if check.across and not remark:
+        results = [conformed(c, v.results) for c, v in zip(cases, verdicts, strict=True)]
+        credit, remark = _run_check(check.across, scope_across(cases, results, check.same))
+    if credit == 1:
+        return verdicts
+    failed = ((v, tuple(credit * each for each in v.credits)) for v in verdicts)
+    return [v._replace(credits=credits, passed=False, remark=remark) for v, credits in failed]
 
 
 def _judge(case: Case, outcome: Outcome | None) -> Verdict:
@@ -115,7 +152,9 @@ def judge_results(case: Case, results: Mapping[str, Any]) -> Verdict:
         difference.kind != "value" or not contract.results[name].judges_value
         for name, difference in differences.items()
     )
-    credit, remark = (0.0, "") if malformed else _run_check(contract.check, case, results)
+    credit, remark = 0.0, ""
+    if not malformed:
+        credit, remark = _run_check(contract.check, scope_of(case, conformed(case, results)))
     return _verdict([*credits, credit], results, differences, remark)
 
 
@@ -154,8 +193,8 @@ def _verdict(
     return Verdict(tuple(credits), min(credits) == 1, results, differences, remark)
 
 
-def _run_check(check: Snippet, case: Case, results: Mapping[str, Any]) -> tuple[float, str]:
-    answer = evaluate(check, scope_of(case, conformed(case, results)), body=True)
+def _run_check(check: Snippet, scope: Mapping[str, Any]) -> tuple[float, str]:
+    answer = evaluate(check, scope, body=True)
     if isinstance(answer, str):
         return 0.0, answer
     credit, remark = answer if isinstance(answer, tuple) and len(answer) == 2 else (answer, "")

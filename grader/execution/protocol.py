@@ -32,6 +32,22 @@ class Loading:
 
 
 @dataclass(frozen=True)
+class Observe:
+    """What a trial gives besides, or in place of, the `returned` results of its own.
+
+    After those come the gradient of the first with respect to each input in `gradients`, given by
+    position and name, and then the `figure` drawn. With `draws` the trial runs that many times, and
+    gives a sample. With `steps` its lines of Python are counted.
+    """
+
+    returned: int = 1
+    gradients: tuple[tuple[int, str], ...] = ()
+    figure: bool = False
+    draws: int = 0
+    steps: bool = False
+
+
+@dataclass(frozen=True)
 class Trial:
     """The author's lines that use the student's names and return what is to be judged.
 
@@ -41,6 +57,7 @@ class Trial:
 
     uses: tuple[str, ...]
     body: str | None = None
+    observe: Observe = field(default=Observe(), kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -109,6 +126,7 @@ class Outcome:
     value: Any = None
     raised: Raised | None = None
     printed: str = ""
+    steps: int = field(default=0, kw_only=True)
 
 
 @dataclass(frozen=True)

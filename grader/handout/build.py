@@ -30,6 +30,7 @@ _KIT_CODE = (
     "values/**/*.py",
     "execution/**/*.py",
     "course/__init__.py",
+    "course/group_checks.py",
     "course/snippets.py",
     "course/suite.py",
     "course/verdicts.py",

@@ -60,7 +60,7 @@ def _without_code(outcome: Outcome) -> Outcome:
     """An error's message may quote the reference's names."""
     if outcome.raised:
         return Outcome(raised=replace(outcome.raised, message="", frames=()))
-    return Outcome(plain(outcome.value))
+    return Outcome(plain(outcome.value), steps=outcome.steps)
 
 
 def _within(reveal: Reveal, suite: Suite) -> Suite:

@@ -12,9 +12,13 @@ Comparison = Literal[
     "signed_permutation",
     "subspace",
     "clustering",
+    "figure",
+    "distribution",
     "shape",
     "any",
 ]
+Mark = Literal["line", "points", "bars", "horizontal_bars"]
+DEFAULT_DRAWS = 2000
 
 # What each of the comparisons of vectors leaves free.
 FREEDOMS = {
@@ -30,7 +34,11 @@ _OPTION_APPLIES_TO = {
     "orthonormal": ("subspace",),
     "ties": ("up_to_sign",),
     "centres": ("clustering",),
+    **dict.fromkeys(("labels", "marks", "extras"), ("figure",)),
+    "draws": ("distribution",),
 }
+# In place of the default `rtol` and `atol`, by the size of a float in bytes.
+_NARROW_TOLERANCES = {2: (1e-2, 1e-3), 4: (1e-4, 1e-6)}
 
 
 @dataclass(frozen=True)
@@ -42,6 +50,9 @@ class Rule:
     `centres` names the result whose rows the cluster labels index.
     `shape` and `any` leave the value to the exercise's own check.
     `row_order`, `column_order` and `row_labels` say whether those count in a table.
+    `labels`, `marks` and `extras` say how a figure's words, ways of drawing and further data count.
+    `draws` is the number of calls that make up a `distribution`.
+    `gradient` names the input with respect to which this result is the gradient of the first.
     """
 
     __pydantic_config__: ClassVar[dict[str, Any]] = {"extra": "forbid"}
@@ -57,35 +68,50 @@ class Rule:
     row_order: bool = True
     column_order: bool = False
     row_labels: bool = True
+    labels: Literal["present", "same", "free"] | None = None
+    marks: tuple[Mark, ...] | None = None
+    extras: bool | None = None
+    draws: int | None = None
+    gradient: str | None = None
 
     def __post_init__(self) -> None:
         if not (0 <= self.rtol < 1 and 0 <= self.atol < float("inf")):
             raise ValueError("expected rtol from 0 to below 1, and a finite atol of 0 or more")
         for option, comparisons in _OPTION_APPLIES_TO.items():
-            if getattr(self, option) and self.compare not in comparisons:
+            if getattr(self, option) != getattr(Rule, option) and self.compare not in comparisons:
                 raise ValueError(f"`{option}` goes with compare: {' or '.join(comparisons)}")
         if self.ties and not self.each:
             raise ValueError("`ties` needs `each: row` or `each: column`")
+        if self.draws is not None and not 100 <= self.draws <= 100_000:
+            raise ValueError("expected `draws` from 100 to 100000")
 
     def room(self, largest: float) -> float:
         return self.atol + self.rtol * largest
+
+    def for_precision(self, dtype: Any) -> "Rule":
+        """With wider tolerances for single or half precision, unless the author chose them."""
+        size = dtype.itemsize // (1 + (dtype.kind == "c")) if dtype.kind in "fc" else 0
+        if size not in _NARROW_TOLERANCES or (self.rtol, self.atol) != (Rule.rtol, Rule.atol):
+            return self
+        rtol, atol = _NARROW_TOLERANCES[size]
+        return replace(self, rtol=rtol, atol=atol)
 
     def of_form(self) -> "Rule":
         """The rule that asks for the same type, shape and labels, and for no values."""
         compare: Comparison = "any" if self.compare == "any" else "shape"
         row_order = self.row_order and self.compare != "permutation"
-        vectors: dict[str, Any] = {
-            "each": None,
-            "orthonormal": False,
-            "ties": None,
-            "centres": None,
-        }
-        return replace(self, compare=compare, row_order=row_order, **vectors)
+        unset = {option: getattr(Rule, option) for option in _OPTION_APPLIES_TO}
+        return replace(self, compare=compare, row_order=row_order, **unset)
 
     @property
     def any_length(self) -> bool:
         """Whether vectors count by their direction alone."""
         return self.compare in ("up_to_scale", "subspace") and not self.orthonormal
+
+    @property
+    def is_observed(self) -> bool:
+        """Whether the result is read off the call, and is not among what it returns."""
+        return self.compare == "figure" or self.gradient is not None
 
     @property
     def judges_value(self) -> bool:

@@ -245,11 +245,12 @@ def test_a_reference_that_works_only_in_the_graders_own_process_is_a_fault(valid
     assert "does not earn full marks when it is handed in" in out
 
 
-def test_answers_that_depend_on_the_references_draws_are_pointed_out(validate):
+def test_answers_that_depend_on_the_references_draws_are_a_fault(validate):
     reference = "import random\ndef double(x): return 2 * x + random.random() * (len(x) > 2)"
     code, out = validate(DOUBLE, reference)
-    assert code == 0
+    assert code == 1
     assert "its answers depend on its random draws" in out
+    assert validate(DOUBLE.replace("    count", "    stable: false\n    count"), reference)[0] == 0
 
 
 @pytest.mark.skipif(not can_confine(), reason="needs confinement")

@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Callable, Collection, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import replace
+from functools import partial
 from types import CodeType
 from typing import Any, Protocol
 
@@ -15,6 +16,7 @@ from ..protocol import NO_SEED, Outcome, Raised, Trial
 from .arguments import Arguments
 from .console import Console
 from .forbidden import Watch
+from .observing import observed
 from .patches import Patches
 from .seeding import Seeder
 from .trials import failing_line, function_of
@@ -82,17 +84,18 @@ class Executor:
 
         Encoding is part of the trial, since it drains a generator. Raises any of `ENDS_TASK`.
         """
-        args, kwargs = arguments
         self.reset(seed)
         try:
-            value = encode(invoke(function_of(trial, names, kwargs), args, kwargs))
+            function = function_of(trial, names, arguments[1])
+            value, steps = observed(trial.observe, partial(invoke, function), arguments)
+            value = encode(value)
         except ENDS_TASK:
             raise
         except BaseException as error:
             raised = self._host.raised(error)
             frames = (*failing_line(trial, error), *raised.frames)
             return Outcome(None, replace(raised, frames=frames), self.console.take())
-        return Outcome(value, None, self.console.take())
+        return Outcome(value, None, self.console.take(), steps=steps)
 
     def _follow_imports(self, patches: Patches, own_modules: Collection[str]) -> None:
         """Guard and seed each library as soon as it has been imported."""

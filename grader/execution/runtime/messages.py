@@ -16,7 +16,7 @@ HEADER = struct.Struct("<BQ")
 # The limits hold from STARTED. Student code runs only after RUNNING, and until then FAULT, a
 # failure of ours, is believed.
 FAULT, STARTED, RUNNING = b"!>r"
-LOCATED, PRINTED, RETURNED, RAISED, SKIPPED, FORBIDDEN, STOP, RETIRED = b"LPVESFXR"
+LOCATED, PRINTED, RETURNED, RAISED, SKIPPED, FORBIDDEN, STOP, RETIRED, STEPS = b"LPVESFXRC"
 # These carry the CPU time used so far. It counts as the student's from WORKING to PREPARING.
 PREPARING, WORKING, HEARTBEAT, DONE = b"pwh."
 
@@ -89,14 +89,14 @@ def _read_frame(fields: object) -> Frame:
     file, cell, line, function, text = _record(fields, 5)
     return Frame(
         read_text(file),
-        None if cell is None else _number(cell),
-        _number(line),
+        None if cell is None else read_number(cell),
+        read_number(line),
         read_text(function),
         read_text(text),
     )
 
 
-def _number(value: object) -> int:
+def read_number(value: object) -> int:
     if type(value) is not int or abs(value) > _MAX_NUMBER:
         raise Malformed
     return value

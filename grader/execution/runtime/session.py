@@ -150,6 +150,8 @@ class Session:
         outcome = self._executor.perform(trial, names, arguments, seed, encoder.encode)
         if outcome.printed:
             self._sender.send_value(messages.PRINTED, outcome.printed)
+        if outcome.steps:
+            self._sender.send_value(messages.STEPS, outcome.steps)
         if outcome.raised:
             self._sender.send_value(messages.RAISED, messages.raised_fields(outcome.raised))
         else:

@@ -5,9 +5,9 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from ...course.suite import Case, KnownMistake
-from ...course.verdicts import Verdict, has_right_form, judge
-from ...execution.protocol import Outcome, Raised
+from ...course.suite import Case, KnownMistake, Suite
+from ...course.verdicts import Verdict, has_right_form, judge_all
+from ...execution.protocol import Raised
 from ...values import Rule, Target
 from ..results import Headline
 from ..words import split_hint
@@ -94,7 +94,7 @@ def _matches(evidence: Evidence, kind: str, names: Collection[str], slack: int) 
     function = evidence.contract.name
     for mistake in evidence.suite.mistakes:
         for probe in probes if mistake.kind == kind and mistake.function == function else ():
-            if likeness(probe, mistake, names) != "other":
+            if likeness(evidence.suite, probe, mistake, names) != "other":
                 yield from filter(None, [_match(evidence, mistake, names, slack)])
                 break
 
@@ -104,7 +104,7 @@ def _match(
 ) -> _Match | None:
     found: dict[Likeness, list[Answer]] = {"right": [], "same": [], "alike": [], "other": []}
     for answer in evidence.answers:
-        how = likeness(answer, mistake, names)
+        how = likeness(evidence.suite, answer, mistake, names)
         if how == "spared" or (how == "other" and len(found[how]) == slack):
             return None
         found[how].append(answer)
@@ -121,9 +121,17 @@ def _match(
 class _MistakesAnswer:
     """What a mistake did on one case."""
 
-    def __init__(self, case: Case, outcome: Outcome) -> None:
-        self._case, self.outcome = case, outcome
-        self.verdict = judge(case, outcome)
+    def __init__(self, suite: Suite, place: int, mistake: KnownMistake) -> None:
+        self._case = case = suite.cases[place]
+        self.outcome = mistake.outcomes[place]
+        places = [place]
+        if case.group_check:
+            places = [at for at, other in enumerate(suite.cases) if other.group == case.group]
+        cases, outcomes = (
+            [suite.cases[at] for at in places],
+            [mistake.outcomes[at] for at in places],
+        )
+        self.verdict = judge_all(cases, outcomes)[places.index(place)]
         self.faults = frozenset(self.verdict.differences)
         self.non_finite = any(map(has_non_finite, self.verdict.results.values()))
         self._targets: dict[str, Target] = {}
@@ -135,10 +143,17 @@ class _MistakesAnswer:
         return self._targets[name]
 
 
-def likeness(answer: Answer, mistake: KnownMistake, names: Collection[str]) -> Likeness:
+def likeness(
+    suite: Suite, answer: Answer, mistake: KnownMistake, names: Collection[str]
+) -> Likeness:
     """How the answer compares with the mistake's on one case, in the results called `names`."""
     case, mine = answer.case, answer.verdict
-    theirs = case.once(mistake, lambda: _MistakesAnswer(case, mistake.outcomes[answer.place]))
+    theirs = case.once(mistake, lambda: _MistakesAnswer(suite, answer.place, mistake))
+    if case.call.trial.observe.draws and mine.passed != theirs.verdict.passed:
+        # Of two samples from one slightly wrong distribution, one may pass and the other fail.
+        both = [name for name in names if name in mine.results and name in theirs.verdict.results]
+        if both and all(theirs.target(name).accepts(mine.results[name]) for name in both):
+            return "right"
     if mine.passed:
         elsewhere = theirs.faults and theirs.faults.isdisjoint(names)
         return "right" if theirs.verdict.passed or elsewhere else "spared"

@@ -53,6 +53,7 @@ class Arrays(Kind):
             return compare(rule, actual, expected.tolist())
         if numbers is None:
             return wrong_kind(actual, describe_shape(right.shape))
+        rule = rule.for_precision(right.dtype)
         mine = fit_shape(numbers, right.shape, rule.strict_shape)
         if mine is None and rule.compare == "any" and numbers.ndim == right.ndim:
             mine = numbers
@@ -90,6 +91,7 @@ class Arrays(Kind):
         numbers, right = as_numbers(actual), as_numbers(expected)
         if right is None or rule.compare == "exact":
             return actual, expected
+        rule = rule.for_precision(right.dtype)
         mine = None if numbers is None else fit_shape(numbers, right.shape)
         room = entry_room(rule, None if mine is None else as_inexact(mine), as_inexact(right))
         if mine is not None and rule.compare == "clustering":

@@ -1,4 +1,7 @@
-"""PyTorch tensors. As a result a tensor is the array of its values, and is compared as one."""
+"""PyTorch's tensors and modules.
+
+As a result, a tensor is the array of its values, and a module the dict of its parameters.
+"""
 
 import sys
 from functools import partial
@@ -43,10 +46,22 @@ class Tensors(Kind):
     def reduce(self, value: Any) -> Any:
         """PyTorch's own pickle holds the address of the tensor's memory."""
         torch = sys.modules["torch"]
+        if type(value) is torch.nn.Parameter:
+            return torch.nn.Parameter, (value.detach(), value.requires_grad)
         if type(value) is not torch.Tensor or not _is_dense(value):
             return NotImplemented
         make = partial(torch.tensor, dtype=value.dtype, requires_grad=value.requires_grad)
         return make, (_as_array(value),)
+
+
+class Modules(Kind):
+    library = ("torch.nn.Module",)
+
+    def to_plain(self, value: Any) -> Any:
+        return dict(value.state_dict())
+
+    def show(self, value: Any, digits: int, depth: int) -> str:
+        return repr(value)
 
 
 def _is_dense(tensor: Any) -> bool:
