@@ -140,7 +140,7 @@ def _digest(path: Path) -> str:
 def _write_tables(state: ClassState, statistics: ClassStatistics, now: _Published) -> None:
     """Also fills in `now`'s scores. results.json has a line a submission, and is streamed."""
     assignment, folder = state.grader.assignment, state.folder
-    ids, strangers = spreadsheet.item_ids(assignment), _off_the_roster(state)
+    ids, strangers = assignment.item_ids, _off_the_roster(state)
     head = {
         "format": RESULTS_FORMAT,
         "assignment": assignment.id,

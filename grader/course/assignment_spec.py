@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, model_validator
 
-from .documents import Model
+from .documents import FaultAt, Model
 from .fields import Difficulty, Format, Text, shorthand
 from .notebooks.spec import SourceSpec
 from .policy_spec import DeadlineSpec
@@ -20,6 +20,12 @@ class ItemSpec(Model):
     difficulty: Difficulty | None = None
     points: float | None = Field(
         None, ge=0, description="For each. Default: 10 an exercise, 1 a question."
+    )
+    # Left out of dumps, so that results from before there were rubrics keep their fingerprint.
+    rubric: dict[Text, Annotated[float, Field(ge=0.01, allow_inf_nan=False)]] = Field(
+        {},
+        exclude=True,
+        description="For an exercise: further points that markers give for its code or figure.",
     )
 
     @model_validator(mode="after")
@@ -54,6 +60,14 @@ class AssignmentSpec(DeadlineSpec):
     cases: Literal["shared", "per_student"] = "shared"
     reveal: Reveal = Field("everything", description="How much a student's feedback shows.")
     attempts: AttemptsSpec = Field(default_factory=AttemptsSpec)
+
+    @model_validator(mode="after")
+    def _only_exercises_have_rubrics(self) -> "AssignmentSpec":
+        for index, entry in enumerate(self.questions):
+            if entry.rubric:
+                message = "a question's rubric belongs in its own file, with `kind: written`"
+                raise FaultAt(message, "questions", index, "rubric")
+        return self
 
     @model_validator(mode="after")
     def _is_not_empty(self) -> "AssignmentSpec":

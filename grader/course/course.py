@@ -60,6 +60,11 @@ class Course:
         return Seeds(self.secret.encode())
 
 
+def review_id(exercise: str) -> str:
+    """The id of the item that holds an exercise's rubric points."""
+    return f"{exercise}-review"
+
+
 class Assignment:
     def __init__(self, course: Course, path: Path) -> None:
         self.id = path.stem
@@ -76,10 +81,35 @@ class Assignment:
         for id in self.exercises.candidates.keys() & self.questions.candidates.keys():
             origin = self.document.origin("questions")
             raise CourseError(f"{origin}: `{id}` is both an exercise and a question; rename one")
+        self.rubrics = self._read_rubrics()
+
+    def _read_rubrics(self) -> dict[str, dict[str, float]]:
+        """By exercise: the points that markers give for each criterion."""
+        rubrics: dict[str, dict[str, float]] = {}
+        ids = {*self.exercises.candidates, *self.questions.candidates}
+        for index, entry in enumerate(self.spec.exercises):
+            rubric = {text: round(points, 2) for text, points in entry.rubric.items()}
+            for id in self.exercises.pools[index].ids:
+                if rubrics.setdefault(id, rubric) != rubric:
+                    fault = f"`{id}` is in two pools, which must then have the same rubric"
+                elif rubric and review_id(id) in ids:
+                    fault = f"this rubric's item is called `{review_id(id)}`; rename the other"
+                else:
+                    continue
+                raise CourseError(f"{self.document.origin('exercises', index)}: {fault}")
+        return {id: rubric for id, rubric in rubrics.items() if rubric}
 
     @property
     def points(self) -> float:
-        return self.exercises.points + self.questions.points
+        reviewed = (pool for pool in self.exercises.pools if pool.ids[0] in self.rubrics)
+        by_hand = sum(pool.pick * sum(self.rubrics[pool.ids[0]].values()) for pool in reviewed)
+        return self.exercises.points + self.questions.points + round(by_hand, 2)
+
+    @property
+    def item_ids(self) -> list[str]:
+        """Of all that a student may be scored on, in the order of a result."""
+        reviews = map(review_id, self.rubrics)
+        return [*self.exercises.candidates, *reviews, *self.questions.candidates]
 
     @cached_property
     def sources(self) -> list[SourceFile]:

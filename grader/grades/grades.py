@@ -150,7 +150,7 @@ def slim(result: Result) -> Result:
             replace(each, case=None, figures=(), load_error=None) for each in result.exercises
         ),
         questions=tuple(
-            replace(each, prompt_html="", solution_html="") for each in result.questions
+            replace(each, prompt_html="", solution_html="", outputs=()) for each in result.questions
         ),
     )
 

@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import tzinfo
 from typing import BinaryIO
 
-from ..course.course import Assignment
 from ..grading.words import write_points
 from ..values.markup import printable
 from .grades import Grade
@@ -36,10 +35,6 @@ def write_csv(file: BinaryIO, rows: Iterable[Iterable[Cell]]) -> None:
     write = row_writer(file)
     for row in rows:
         write(row)
-
-
-def item_ids(assignment: Assignment) -> list[str]:
-    return [*assignment.exercises.candidates, *assignment.questions.candidates]
 
 
 def header(ids: Sequence[str]) -> list[Cell]:

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -23,6 +24,7 @@ from ..execution.submission import Submission, read_submission
 from .assess import assess
 from .pools import Given, grade_handed
 from .results import ExerciseResult, Headline, QuestionResult, Result
+from .reviews import review_items, with_cell_outputs
 
 NOT_YOUR_FAULT = Headline(
     "run",
@@ -93,6 +95,7 @@ class Grader:
             assignment.spec.model_dump_json(include={"exercises", "questions", "cases"}),
             {id: each.fingerprint for id, each in assignment.exercises.candidates.items()},
             {id: each.fingerprint for id, each in assignment.questions.candidates.items()},
+            *assignment.rubrics.items(),
         )
         return hashlib.sha256(repr(parts).encode()).hexdigest()
 
@@ -142,7 +145,11 @@ class Grader:
 
         ids = [student, *other_ids]
         exercises = grade_handed(self.assignment, ids, submission, grade)
-        questions = self._grade_questions(submission, ids, answers)
+        asked = self._grade_questions(submission, ids, answers)
+        questions = (
+            *review_items(self.assignment, submission, exercises),
+            *(with_cell_outputs(each, submission) for each in asked),
+        )
         notes = submission.notes
         return Result(student, self.assignment.id, seed, exercises, questions, notes=notes)
 
@@ -165,6 +172,7 @@ class Grader:
         questions = self._grade_questions(
             _NO_FILES, [student], answers, None if unreadable else error
         )
+        questions = (*review_items(self.assignment, _NO_FILES, exercises), *questions)
         seed = self.seed if seed is None else seed
         return Result(student, self.assignment.id, seed, exercises, questions, unreadable)
 
@@ -197,6 +205,7 @@ class Grader:
                 for exercise, points in given
             )
         runner = self.start()
+        submission = replace(submission, notebooks={})
         suites = [self._suite(exercise, student, seeds[exercise.id]) for exercise, _ in given]
         runs = _run(runner, submission, [suite for suite in suites if isinstance(suite, Suite)])
         return tuple(

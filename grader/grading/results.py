@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from ..execution.protocol import Raised
+from ..execution.submission.outputs import Output
 
 # Of a results folder, for the class run that writes it and the gradebook that reads it.
 RESULTS_FORMAT = 1
@@ -133,6 +134,8 @@ class QuestionResult:
 
     `unclear` is an answer to ask for again, and `needs_marking` one to mark by hand.
     Until then, `score` is what its other parts earned. `feedback` is Markdown.
+    With an `exercise`, this holds that exercise's rubric points, and `answer` is its code.
+    `outputs` were saved in the student's notebook, and `images_digest` is of their images.
     """
 
     id: str
@@ -147,6 +150,13 @@ class QuestionResult:
     solution_html: str = ""
     rubric: tuple[Criterion, ...] = ()
     staff_message: str | None = None
+    exercise: str = ""
+    outputs: tuple[Output, ...] = ()
+    images_digest: str = ""
+
+    def without_solution(self) -> "QuestionResult":
+        """A question's rubric gives its answer away. An exercise's is in the handout."""
+        return replace(self, solution_html="", rubric=self.rubric if self.exercise else ())
 
 
 @dataclass(frozen=True)
@@ -180,5 +190,5 @@ class Result:
 
     def without_solutions(self) -> "Result":
         """The result without worked solutions, for a student who can still submit."""
-        questions = tuple(replace(each, solution_html="", rubric=()) for each in self.questions)
+        questions = tuple(each.without_solution() for each in self.questions)
         return replace(self, questions=questions)

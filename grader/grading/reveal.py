@@ -46,7 +46,7 @@ def _question(whole: QuestionResult, level: Reveal) -> QuestionResult:
     result = replace(whole, staff_message=None)
     if level == "everything":
         return result
-    result = replace(result, solution_html="", rubric=())
+    result = result.without_solution()
     if level == "hints" or result.status in ("unclear", "grader_error"):
         return result
     return replace(result, feedback="", mistake=None)

@@ -1,7 +1,7 @@
 """What one student is asked to do, in Markdown. Every form of the handout is written from it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from textwrap import fill
@@ -23,6 +23,7 @@ _LONGEST_LINE = 84
 class Problem:
     exercise: Exercise
     points: float | None
+    rubric: Mapping[str, float]
 
     @property
     def title(self) -> str:
@@ -30,7 +31,8 @@ class Problem:
 
     @property
     def worth(self) -> str:
-        return "" if self.points is None else _worth(self.points)
+        by_hand = sum(self.rubric.values())
+        return "" if self.points is None else _worth(round(self.points + by_hand, 2))
 
     @property
     def markdown(self) -> str:
@@ -42,7 +44,9 @@ class Problem:
     @property
     def statement(self) -> str:
         rules = fill(" ".join(_rules(self.exercise)), _LONGEST_LINE, break_long_words=False)
-        return f"{self.exercise.spec.statement.strip()}\n\n{rules}"
+        criteria = "".join(f"\n- {text} ({_worth(worth)})" for text, worth in self.rubric.items())
+        by_hand = criteria and f"\n\nMarked by hand:\n{criteria}"
+        return f"{self.exercise.spec.statement.strip()}\n\n{rules}{by_hand}"
 
 
 @dataclass(frozen=True)
@@ -57,14 +61,13 @@ def sheet_for(assignment: Assignment, student: str | None) -> Sheet:
     """With no student, every exercise that a pool may give."""
     notes = [assignment.spec.introduction.strip()]
     given = assignment.exercises_for(student or "")
-    problems = [Problem(exercise, points) for exercise, points in given]
+    listed: Sequence[tuple[Exercise, float | None]] = given
     if assignment.exercises.varies and student is None:
-        problems = [
-            Problem(exercise, None) for exercise in assignment.exercises.candidates.values()
-        ]
+        listed = [(exercise, None) for exercise in assignment.exercises.candidates.values()]
         notes.append(f"Each student is graded on {len(given)} of these exercises. Ask which.")
     elif assignment.exercises.varies and student is not None:
         notes.append(f"{owner_line(assignment, student)} Other students may have other ones.")
+    problems = (Problem(each, worth, assignment.rubrics.get(each.id, {})) for each, worth in listed)
     introduction = "\n\n".join(filter(None, notes))
     return Sheet(assignment.spec.title, _worth(assignment.points), introduction, tuple(problems))
 

@@ -10,7 +10,7 @@ from sqlalchemy import Select, and_, func, select
 from sqlalchemy.orm import Session, aliased
 
 from ..grades.people import Person
-from ..grades.spreadsheet import Cell, header, item_ids, table_row
+from ..grades.spreadsheet import Cell, header, table_row
 from ..grades.statistics import ClassStatistics, Mention
 from ..grading.results_json import result_from_json
 from . import grades
@@ -85,7 +85,7 @@ def statistics(database: Database, rules: Rules, reports_url: str) -> ClassStati
 
 
 def grade_table(database: Database, rules: Rules) -> Iterator[list[Cell]]:
-    ids = item_ids(rules.assignment)
+    ids = rules.assignment.item_ids
     yield header(ids)
     waiting = select(Submission.member_id).filter_by(
         coursework_id=rules.coursework.id, state="queued"

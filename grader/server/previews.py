@@ -114,6 +114,10 @@ def _settings(rules: Rules) -> dict[str, str]:
             f"Points for {_items(pool.ids, pool.pick)}": write_points(pool.points * pool.pick)
             for pool in (*assignment.exercises.pools, *assignment.questions.pools)
         },
+        **{
+            f"Rubric for {id}": "; ".join(f"{text} ({points:g})" for text, points in rubric.items())
+            for id, rubric in assignment.rubrics.items()
+        },
     }
 
 

@@ -24,7 +24,7 @@ def read_notebook(path: str, text: str) -> Source:
     code: list[Cell] = []
     prose: list[Cell] = []
     for number, cell in enumerate(_cells(path, _parse(path, text)), 1):
-        if isinstance(cell, dict) and (source := _text(cell)):
+        if isinstance(cell, dict) and (source := cell_text(cell)):
             is_code = str(cell.get("cell_type") or "code").lower() == "code"
             (code if is_code else prose).append(Cell(source, number, _label(cell)))
     return Source(path, tuple(code), tuple(prose))
@@ -52,10 +52,14 @@ def _damage(text: str, error: Exception) -> str:
     return f"its JSON is damaged at line {error.lineno}"
 
 
-def _cells(path: str, notebook: Any) -> list[Any]:
+def cells_of(notebook: Any) -> list[Any]:
     # Before version 4, cells were grouped in worksheets.
     sheets = [notebook, *_listed(notebook, "worksheets")]
-    cells = [cell for sheet in sheets for cell in _listed(sheet, "cells")]
+    return [cell for sheet in sheets for cell in _listed(sheet, "cells")]
+
+
+def _cells(path: str, notebook: Any) -> list[Any]:
+    cells = cells_of(notebook)
     if not cells:
         raise UnreadableUpload(f"{path} is a notebook with no cells. Save it before you upload it.")
     if len(cells) > MAX_CELLS:
@@ -75,7 +79,7 @@ def _label(cell: dict[str, Any]) -> str:
     return ""
 
 
-def _text(cell: dict[str, Any]) -> str:
+def cell_text(cell: dict[str, Any]) -> str:
     source = cell.get("source") or cell.get("input") or cell.get("code")
     items = source if isinstance(source, list) else [source]
     lines = [line for line in items if isinstance(line, str)]

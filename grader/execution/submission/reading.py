@@ -37,7 +37,8 @@ def read_submission(files: Mapping[str, bytes]) -> Submission:
         raise UnreadableUpload(" ".join([*_shortened(causes), HAND_IN]))
     # A lone script or notebook has nothing to open or import.
     kept = _files_to_keep(unpacked, sources, problems) if len(unpacked) > 1 else {}
-    return Submission(tuple(sources), kept, tuple(_shortened(problems)))
+    notebooks = {each.path: unpacked[each.path] for each in sources if each.is_notebook}
+    return Submission(tuple(sources), kept, tuple(_shortened(problems)), notebooks)
 
 
 def _unpacked(

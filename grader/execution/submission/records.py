@@ -31,11 +31,15 @@ class Source:
 
 @dataclass(frozen=True)
 class Submission:
-    """`files` holds what the student's code may open or import, by relative path."""
+    """`files` holds what the student's code may open or import, by relative path.
+
+    `notebooks` holds the notebooks as they were saved, for their outputs.
+    """
 
     sources: tuple[Source, ...]
     files: Mapping[str, bytes] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+    notebooks: Mapping[str, bytes] = field(default_factory=dict, compare=False, repr=False)
 
     @classmethod
     def of_script(cls, text: str, path: str = "answers.py") -> "Submission":
