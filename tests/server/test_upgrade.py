@@ -60,7 +60,8 @@ def restore(connection, tables):
 
 
 @pytest.fixture(scope="module")
-def old_lms():
+def old_lms(new_database):
+    """One for each database, since it remembers the address of the server."""
     with closing(Lms()) as lms:
         for user in ("student-1", "student-2"):
             lms.enrol(user)

@@ -18,7 +18,7 @@ pictures: [{kind: plane, caption: Drawn., shows: {data: x, yours: result}}]
 
 @pytest.fixture(scope="module")
 def suite(tmp_path_factory):
-    inputs = {"x": "np.array([4271.0, index])"}
+    inputs = {"x": "np.array([4271.0, index + 0 * rng.random()])"}
     solution = "lambda x: x / np.linalg.norm(x)"
     return small_suite(tmp_path_factory.mktemp("course"), solution, inputs, MORE)
 
