@@ -28,6 +28,11 @@ def mathml(latex: str, options: dict[str, Any]) -> str:
     except Exception:
         # latex2mathml's errors share no base class. A slip in a formula must not stop grading.
         return f'<code class="bad-maths">{escape(latex)}</code>'
+    return tidied_mathml(markup)
+
+
+def tidied_mathml(markup: str) -> str:
+    """The converter's MathML, spaced as LaTeX would space it."""
     return _PLAIN_FENCE.sub('<mo stretchy="false">', _SIGN.sub(r'\1 form="prefix"', markup))
 
 

@@ -56,7 +56,13 @@ class Grade:
 
     @property
     def marked_by_hand(self) -> set[str]:
-        return {each.item for each in self.attempt.adjustments if each.item}
+        changes = self.attempt.adjustments
+        return {each.item for each in changes if each.item and not each.only_comments}
+
+    def review_of(self, item: str) -> Adjustment | None:
+        """What a marker ticked and wrote for the item."""
+        found = (each for each in self.attempt.adjustments if each.ticks is not None)
+        return next((each for each in found if each.item == item), None)
 
     @property
     def pending(self) -> bool:

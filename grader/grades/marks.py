@@ -1,13 +1,26 @@
 """Marks by hand and overrides. They keep their share when the points on offer change."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
-from ..grading.results import ExerciseResult, QuestionResult, Result
+from ..grading.results import Criterion, ExerciseResult, QuestionResult, Result
 from ..grading.words import write_points, write_score
 
 ItemT = TypeVar("ItemT", ExerciseResult, QuestionResult)
+
+
+@dataclass(frozen=True)
+class LineComment:
+    """A comment on the `line` that reads `quote`, or on none if that is 0.
+
+    `saved` is the id of the saved comment that it is.
+    """
+
+    line: int
+    text: str
+    quote: str = ""
+    saved: int = 0
 
 
 @dataclass(frozen=True)
@@ -15,6 +28,7 @@ class Adjustment:
     """Sets the score of an `item` or, without one, the total; or `adds` to it.
 
     `out_of` is what the item or the total was worth when staff gave these points.
+    A marker's has `ticks`, the criteria that were met, by their place in the rubric.
     """
 
     points: float
@@ -22,6 +36,12 @@ class Adjustment:
     item: str = ""
     comment: str = ""
     out_of: float | None = None
+    ticks: Mapping[int, str] | None = field(default=None, hash=False)
+    lines: tuple[LineComment, ...] = ()
+
+    @property
+    def only_comments(self) -> bool:
+        return self.ticks is not None and self.adds
 
     def points_of(self, worth: float) -> float:
         return rescale(self.points, self.out_of or worth, worth)
@@ -50,6 +70,16 @@ def check_points(points: float, worth: float, what: str, *, adds: bool = False) 
         raise ValueError(f"{points:g} is out of range: {what} is worth {worth:g}")
 
 
+def ticked(rubric: Sequence[Criterion], ticks: Mapping[int, str]) -> list[int]:
+    """The places that ticked criteria have now, which an edit of the rubric may have changed."""
+    texts = [each.text for each in rubric]
+    return [
+        index
+        for index, text in enumerate(texts)
+        if ticks.get(index) == text or (texts.count(text) == 1 and text in ticks.values())
+    ]
+
+
 def awaiting(result: Result) -> list[QuestionResult]:
     return [question for question in result.questions if question.status == "needs_marking"]
 
@@ -61,7 +91,11 @@ def with_marks(raw: Result, adjustments: Sequence[Adjustment]) -> tuple[Result, 
     def marked(automatic: ItemT) -> ItemT:
         item, worth = automatic, automatic.max_score
         for each in adjustments:
-            if each.item == item.id and (points := each.applied_to(item.score, worth)) is not None:
+            if each.item != item.id:
+                continue
+            if each.only_comments:
+                reasons.append(f"Staff commented on {item.title}. {each.comment}".strip())
+            elif (points := each.applied_to(item.score, worth)) is not None:
                 item = _with_score(automatic, min(points, worth))
                 sentence = f"{item.title} was marked by hand: {write_score(item.score, worth)}"
                 reasons.append(each.reason(sentence, worth))

@@ -41,12 +41,12 @@ def outcome_text(result: Result) -> str:
 def _outcome(item: Item) -> ItemOutcome:
     groups = item.groups if isinstance(item, ExerciseResult) else ()
     passed = {group.name: group.passed == group.total for group in groups}
-    failure = "" if item.status == "passed" else _failure(item)
+    failure = "" if item.status == "passed" else failure_of(item)
     score = item.score or 0
     return ItemOutcome(item.id, item.title, item.status, score, item.max_score, failure, passed)
 
 
-def _failure(item: Item) -> str:
+def failure_of(item: Item) -> str:
     label = STATUS_LABELS[item.status][1]
     if isinstance(item, QuestionResult):
         # Its feedback may hold one student's own numbers.

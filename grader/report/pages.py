@@ -6,8 +6,10 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
 
 from ..course.markdown import markdown_html
+from ..grades.marks import ticked
 from ..grading.words import write_points, write_score
 from ..values.markup import printable, prose
+from . import student_work
 from .html import badge, feedback_html, notes_html, stylesheet
 
 
@@ -23,9 +25,15 @@ def environment(*folders: Path) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    pages.globals.update(stylesheet=stylesheet, score=write_score)
+    pages.globals.update(
+        stylesheet=stylesheet,
+        score=write_score,
+        ticked=ticked,
+        work_stylesheet=student_work.stylesheet,
+    )
     pages.filters.update(
         badge=badge,
+        comments=student_work.comments_html,
         feedback=feedback_html,
         markdown=markdown_html,
         notes=notes_html,

@@ -186,6 +186,9 @@ class Coursework(Numbered):
     policy: Mapped[str] = mapped_column(default="")
     # The digest of the applied version. There is none until the files have loaded once.
     version: Mapped[str | None]
+    # Students can appeal between these. Without a closing time they cannot.
+    appeals_open: Mapped[datetime | None]
+    appeals_close: Mapped[datetime | None]
 
 
 def _coursework_column(**options: Any) -> Mapped[Any]:
@@ -321,10 +324,12 @@ class GradeRecord(Table):
     unmarked_id: Mapped[int | None] = mapped_column(ForeignKey(Submission.id))
     unmarked: Mapped[list[str]] = mapped_column(default=list)
     # For the statistics and the grade table: the submission that they show, its outcome, and the
-    # grade's cells as JSON. The last two are null in rows from version 0.1.0 until first needed.
+    # grade's cells as JSON. Such texts are null in rows from version 0.1.0 until first needed.
     shown_id: Mapped[int | None]
     outcome: Mapped[str | None] = mapped_column(default="", deferred=True)
     cells: Mapped[str | None] = mapped_column(default="", deferred=True)
+    # For the marking pages: a summary of the attempt to mark, or else of the one that counts.
+    answers: Mapped[str | None] = mapped_column(default="", deferred=True)
 
     @property
     def needs_marking(self) -> bool:
@@ -405,6 +410,29 @@ class MarkerClaim(Table):
     submission_id: Mapped[int] = mapped_column(ForeignKey(Submission.id))
     question: Mapped[str]
     at: Mapped[datetime] = mapped_column(default=now)
+
+
+class Appeal(Numbered):
+    """An appeal against an item's mark, which the `reply` took from `before` to `after`."""
+
+    __tablename__ = "appeals"
+    __table_args__ = (
+        UniqueConstraint("submission_id", "item"),
+        Index(None, "coursework_id", "member_id"),
+    )
+    coursework_id: Mapped[int] = _coursework_column()
+    member_id: Mapped[int] = mapped_column(ForeignKey(Member.id))
+    submission_id: Mapped[int] = mapped_column(ForeignKey(Submission.id))
+    item: Mapped[str]
+    title: Mapped[str]
+    reason: Mapped[str]
+    at: Mapped[datetime] = mapped_column(default=now)
+    reply: Mapped[str] = mapped_column(default="")
+    replied_by: Mapped[str] = mapped_column(default="")
+    replied_at: Mapped[datetime | None]
+    before: Mapped[float | None]
+    after: Mapped[float | None]
+    out_of: Mapped[float | None]
 
 
 class Change(Numbered):
