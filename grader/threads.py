@@ -8,4 +8,6 @@ ONE_THREAD = {
     "BLIS_NUM_THREADS": "1",
     "NUMEXPR_NUM_THREADS": "1",
     "VECLIB_MAXIMUM_THREADS": "1",
+    # With a GPU in sight, PyTorch starts threads of its own, and then fails in a fork.
+    "CUDA_VISIBLE_DEVICES": "",
 }

@@ -25,11 +25,15 @@ class Finding:
 
 @dataclass
 class Findings:
-    """The findings, and figures for the summary: merging adds `counts` and keeps top `peaks`."""
+    """The findings, and figures for the summary: merging adds `counts` and keeps top `peaks`.
+
+    Where libraries are `missing`, nothing was validated.
+    """
 
     found: dict[str, Finding] = field(default_factory=dict)
     counts: Counter[str] = field(default_factory=Counter)
     peaks: dict[str, float] = field(default_factory=dict)
+    missing: set[str] = field(default_factory=set)
 
     @property
     def sound(self) -> bool:
@@ -47,6 +51,7 @@ class Findings:
     def merge(self, other: "Findings") -> None:
         for finding in other.found.values():
             self._add(finding)
+        self.missing |= other.missing
         self.counts.update(other.counts)
         for name, value in other.peaks.items():
             self.peak(name, value)

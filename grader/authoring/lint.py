@@ -52,7 +52,8 @@ def lint_exercise(exercise: Exercise, findings: Findings) -> None:
             check_maths(markdown_html(example.explanation), place, findings)
             if not (example.states_result or example.raises):
                 findings.warn(f"{place}: with no `returns`, nothing confirms this example")
-        if not part.spec.examples:
+        # Only a result that is compared with the reference's can be stated.
+        if not part.spec.examples and any(r.judges_value for r in part.spec.returns.values()):
             findings.warn(f"{part.origin()}: `{part.name}` has no public example")
     for index, name in enumerate(spec.forbidden):
         _check_forbidden(name, origin("forbidden", index), findings)

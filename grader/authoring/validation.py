@@ -10,6 +10,7 @@ from ..course.course import Assignment, Course
 from ..course.documents import suggestion
 from ..course.exercise import Exercise
 from ..course.markdown import markdown_html
+from ..course.packages import missing_libraries
 from ..course.question import Question
 from ..errors import CourseError, GraderError
 from .exercise_validation import try_seeds, try_upload, validation_seeds
@@ -104,7 +105,9 @@ def _perform(worker: Worker, job: _Job) -> Findings:
     findings = Findings()
     try:
         item = folders_by_noun(worker.course)[job.subject.noun][job.subject.id]
-        job.check(worker, item, job.seeds, findings)
+        findings.missing = set(missing_libraries(item) if isinstance(item, Exercise) else ())
+        if not findings.missing:
+            job.check(worker, item, job.seeds, findings)
     except (GraderError, OSError) as error:
         findings.fault(str(error))
     except Exception:

@@ -42,6 +42,7 @@ def grade_class(
         if not settings.scheduler and local_workers(settings, len(found.uploads)) == 1:
             runner.start()
 
+        from ..course.packages import require_libraries
         from ..lms.roster import read_roster
         from .class_state import ClassState
         from .folder_course import course_for, with_course
@@ -51,7 +52,7 @@ def grade_class(
         # A wrong course, an unknown assignment or a bad roster is refused before a folder is made.
         _earlier_manifest(folder, assignment)
         worker = WorkerState(course_for(folder, course), runner)
-        worker.grader(assignment)
+        require_libraries(assignment, worker.grader(assignment).assignment.used_exercises)
         people = read_roster(Path(roster)) if roster else None
         with folder.claimed():
             # Another run may have started the folder in the meantime.

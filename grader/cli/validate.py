@@ -8,6 +8,7 @@ from ..authoring.findings import Findings
 from ..authoring.validation import DEFAULT_SEEDS, choose, validate
 from ..batch.workers import open_authoring_pool
 from ..course.course import Course
+from ..course.packages import install_command
 from ..execution.sandbox.support import can_confine
 from ..values.markup import printable
 
@@ -25,20 +26,26 @@ def run(options: argparse.Namespace) -> int:
     course = Course(options.course)
     subjects = choose(course, [_id(word) for word in options.ids])
     width = max((len(subject.id) for subject in subjects), default=0)
-    unsound = []
+    unsound, left_out = [], {}
     with open_authoring_pool(course, options.jobs) as pool:
         for subject, found in validate(
             pool, subjects, seeds=options.seeds, mutants=options.mutants
         ):
-            verdict = "ok" if found.sound else "FAIL"
+            verdict = "skip" if found.missing else "ok" if found.sound else "FAIL"
             line = f"{verdict:<4}  {subject.noun:<10}  {subject.id:<{width}}  {_summary(found)}"
             print(printable(f"{line.rstrip()}\n{indent(found.written(), '      ')}").rstrip())
             unsound += [] if found.sound else [subject.id]
+            if found.missing:
+                left_out[subject.id] = found.missing
     if not can_confine():
         print("This system cannot confine student code, so `grade` and `serve` will refuse here.")
-    print(f"{len(subjects) - len(unsound)} of {len(subjects)} sound", end="")
+    if left_out:
+        command = install_command(name for names in left_out.values() for name in names)
+        print(f"Left out for want of libraries: {', '.join(left_out)}. Install them: {command}")
+    tried = len(subjects) - len(left_out)
+    print(f"{tried - len(unsound)} of {tried} sound", end="")
     print(f"; to put right: {', '.join(unsound)}" if unsound else ".")
-    return int(bool(unsound))
+    return int(bool(unsound or (left_out and not tried)))
 
 
 def _count(text: str) -> int:
@@ -54,6 +61,8 @@ def _id(word: str) -> str:
 
 
 def _summary(findings: Findings) -> str:
+    if findings.missing:
+        return f"needs {', '.join(sorted(findings.missing))}"
     counts, peaks = findings.counts, findings.peaks
     facts = [
         f"{counts[name]} {name if counts[name] > 1 else name.removesuffix('s')}"

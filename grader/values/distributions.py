@@ -57,10 +57,10 @@ def features_of(entries: Array, shape: tuple[int, ...]) -> Iterator[Feature]:
     places = np.unique(np.linspace(0, size - 1, _MOST_ENTRIES).astype(int)).tolist()
     where = {place: str([int(i) for i in np.unravel_index(place, shape)]) for place in places}
     yield from (Feature(entries[:, place], where=where[place]) for place in places)
-    yield Feature(entries.mean(axis=1), "has a mean that ")
-    yield Feature(entries.std(axis=1), "has a standard deviation that ")
     repeats = (np.diff(np.sort(entries), axis=1) == 0).sum(axis=1)
     yield Feature(repeats.astype(float), "has a number of repeated entries that ")
+    yield Feature(entries.mean(axis=1), "has a mean that ")
+    yield Feature(entries.std(axis=1), "has a standard deviation that ")
     for first, second in pairwise(places):
         gap = entries[:, first] - entries[:, second]
         yield Feature(gap, f"minus its entry {where[second]} ", where[first])

@@ -20,6 +20,7 @@ from . import kernel, landlock, limits, scratch
 from .jail import Jail
 from .launch import SYSTEM_VARIABLES, import_packages
 from .library_shims import install_shims
+from .library_warm_up import warm_up_libraries
 from .preloading import preload
 from .readable import Readable, find_readable
 from .seccomp import Filter
@@ -63,6 +64,7 @@ class ForkServer:
     ) -> None:
         self._drop_session()
         import_packages(packages)
+        warm_up_libraries(packages)
         preload(guesses, packages)
         readable = find_readable(packages, hidden)
         if readable != self._readable:

@@ -6,7 +6,17 @@ from dataclasses import replace
 import numpy as np
 
 from ..results import Headline
-from . import exceptions, interface, mistakes, patterns, properties, relations, shortcuts
+from . import (
+    exceptions,
+    interface,
+    mistakes,
+    observed,
+    patterns,
+    properties,
+    relations,
+    shortcuts,
+    tables,
+)
 from .evidence import Evidence, Finding
 
 Detector = Callable[[Evidence], Finding | None]
@@ -21,6 +31,11 @@ DETECTORS: tuple[Detector, ...] = (
     interface.wrong_results,
     interface.swapped_results,
     exceptions.mostly_errors,
+    observed.cut_gradient,
+    observed.wrong_figure,
+    observed.wrong_distribution,
+    observed.too_many_steps,
+    tables.reshaped_table,
     shortcuts.ignored_inputs,
     mistakes.miscounted_steps,
     mistakes.mistake_in_first_result,

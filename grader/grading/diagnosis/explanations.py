@@ -41,6 +41,52 @@ EXPLANATIONS = (
         "a module",
     ),
     Explanation(
+        "RuntimeError", "does not require grad and does not have a grad_fn", "cut_gradient",
+        "the gradient is cut, so that nothing can flow back from the result",
+        "`.item()`, `.detach()`, `.data`, `torch.tensor(...)` around a tensor and "
+        "`torch.no_grad()` all cut it. Use only PyTorch's own operations on the way.",
+    ),
+    Explanation(
+        "RuntimeError", r"Can't call numpy\(\) on Tensor that requires grad", "cut_gradient",
+        "a tensor that carries a gradient is handed to NumPy, which would cut it",
+        "Use PyTorch's own functions, such as `torch.sum` in place of `np.sum`.",
+    ),
+    Explanation(
+        "RuntimeError", "modified by an inplace operation|in-place operation", "in_place_gradient",
+        "a tensor that the gradient needs is changed in place",
+        "Write `x = x + y` in place of `x += y`, and update weights under `torch.no_grad()`.",
+    ),
+    Explanation(
+        "RuntimeError", "backward through the graph a second time", "backward_twice",
+        "`backward` runs twice through the same computation",
+        "Compute the loss anew in each step of the loop.",
+    ),
+    Explanation(
+        "RuntimeError", "same dtype|expected scalar type", "mixed_precision",
+        "it mixes tensors of different types, such as float32 and float64",
+        "NumPy's arrays are float64, and PyTorch's layers float32. Convert with `.float()`.",
+    ),
+    Explanation(
+        "RuntimeError", "shapes cannot be multiplied|must match the size of tensor",
+        "tensor_shapes", "the shapes of two tensors do not fit together",
+        "Print each `.shape`. `nn.Linear(a, b)` takes rows of a numbers, and gives rows of b.",
+    ),
+    Explanation(
+        "AssertionError", "not compiled with CUDA", "no_gpu",
+        "it asks for a GPU, and work is graded on the CPU",
+        "Leave tensors where they are, or ask `torch.cuda.is_available()` first.",
+    ),
+    Explanation(
+        "AttributeError", r"before Module\.__init__\(\) call", "missing_super_init",
+        "a layer is added to a module that has not been set up",
+        "Begin `__init__` with `super().__init__()`.",
+    ),
+    Explanation(
+        "TypeError", "with dtype (?:str|object)|dtype 'str'|[Cc]ould not convert .*to numeric",
+        "text_column", "it does arithmetic on a column of text",
+        'Keep the numeric columns first, with `select_dtypes("number")` or `numeric_only=True`.',
+    ),
+    Explanation(
         "LinAlgError", "did not converge|infs or NaNs", "not_finite",
         "a matrix routine gave up, which usually means that it was given NaN or infinity",
         "Look earlier for a division by zero, a root of a negative number, or values that grow "

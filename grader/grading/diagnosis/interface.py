@@ -10,6 +10,7 @@ from ...course.verdicts import judge_results
 from ...values import as_numbers, compare
 from ...values.difference import describe_kind
 from ...values.kind import Record
+from ...values.kinds.tables import Table
 from ..results import Headline
 from .evidence import Answer, Evidence, Finding
 
@@ -38,6 +39,10 @@ _MALFORMED = {
         "wrong axis, or a product taken entry by entry where a matrix product is meant.",
     ),
 }
+_TABLE_FORM = (
+    "`df['a']` gives a Series and `df[['a']]` a DataFrame, while `.values` and `.to_numpy()` drop "
+    "the labels. Print what you return, and compare its type and its rows with the task."
+)
 
 
 def missing_return(evidence: Evidence) -> Finding | None:
@@ -125,7 +130,9 @@ def malformed_result(evidence: Evidence) -> Finding | None:
             difference = answers[0].verdict.differences[name]
             mistake, general, advice = _MALFORMED.get(difference.kind, _MALFORMED["shape"])
             expected = answers[0].case.expected[name]
-            if difference.kind in ("type", "shape") and not _is_array(expected):
+            if difference.kind in ("type", "shape") and isinstance(expected, Table):
+                advice = _TABLE_FORM
+            elif difference.kind in ("type", "shape") and not _is_array(expected):
                 advice = "Compare what you return with what the task asks for."
             text, cause = f"Your {difference.sentence(name)}", f"Your `{name}` {general}."
             general = f"Your `{name}` {general}{evidence.how_often(answers)}."

@@ -1,6 +1,6 @@
 """Figures that set a student's result beside the right one, drawn from numbers alone."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import Any, NamedTuple
@@ -9,13 +9,15 @@ import numpy as np
 
 from ...course.snippets import evaluate, names_in, scope_of
 from ...course.suite import Case, Picture
-from ...course.verdicts import conformed, reference_scope
+from ...course.verdicts import Verdict, conformed, reference_scope
 from ...errors import CourseError
 from ...values.markup import Html, tag
 from ...values.numbers import Array, largest_finite
+from ...values.plots import Plot
 from ..diagnosis.evidence import Answer, Evidence
 from ..results import Figure
 from . import grids, plane, shapes
+from .plots import draw_plots
 from .shapes import Undrawable
 
 MOST_ATTEMPTS = 8
@@ -39,13 +41,40 @@ KINDS = {
 
 
 def draw_figures(evidence: Evidence, shown: Answer) -> tuple[Figure, ...]:
-    """Each of the exercise's pictures in which the fault can be seen."""
+    """A wrong figure, and each of the exercise's pictures in which the fault can be seen."""
     figures: list[Figure] = []
+    with evidence.recording_faults("figure"):
+        figures += _plots_side_by_side(shown)
     for picture in evidence.contract.pictures:
         with evidence.recording_faults(f"{picture.kind} picture"), np.errstate(all="ignore"):
             answers = islice(_candidates(picture, evidence, shown), MOST_ATTEMPTS)
             figures += islice(filter(None, (_figure(picture, a, shown) for a in answers)), 1)
     return tuple(figures)
+
+
+def drawn_on_examples(cases: Sequence[Case], verdicts: Sequence[Verdict]) -> tuple[Figure, ...]:
+    """What the student drew on the first public example that has a figure, right or not."""
+    for case, verdict in zip(cases, verdicts, strict=True):
+        for value in verdict.results.values() if case.public else ():
+            if isinstance(value, Plot):
+                return (_plots({"yours": value}, "The figure drawn for a public example.", case),)
+    return ()
+
+
+def _plots_side_by_side(answer: Answer) -> Iterator[Figure]:
+    for name in answer.verdict.differences:
+        mine, right = answer.verdict.results[name], answer.case.expected[name]
+        if isinstance(mine, Plot) and isinstance(right, Plot):
+            caption = "Your figure and the expected one, drawn again from their data and labels."
+            yield _plots({"yours": mine, "expected": right}, caption, answer.case)
+
+
+def _plots(plots: Mapping[str, Plot], caption: str, case: Case) -> Figure:
+    with np.errstate(all="ignore"):
+        markup = tag(
+            "div", Html(draw_plots(plots)), class_="picture", role="img", aria_label=caption
+        )
+    return Figure(markup, caption, case.public)
 
 
 def read_picture(picture: Picture, scope: Mapping[str, Any]) -> dict[str, Array]:

@@ -1,11 +1,13 @@
 """matplotlib's figures and axes, which are compared by the data drawn and by their labels."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from ..description import GAP, shorten, write_part
 from ..difference import Difference, quote, write_number, wrong_kind
 from ..kind import Kind, Siblings
+from ..numbers import as_numbers
 from ..plot_matching import plot_difference
 from ..plot_reading import panels_of
 from ..plots import GUIDES, MARKS, MOST_PANELS, Panel, Plot, Series
@@ -42,6 +44,20 @@ class Figures(Kind):
             return "<figure>"
         panels = ["\n".join(_lines(panel, digits)) for panel in value.panels[:_MOST_SHOWN]]
         return "\n\n".join(panels + [GAP] * (len(value.panels) > _MOST_SHOWN)) or "nothing drawn"
+
+    def as_stated(self, stated: Any, expected: Any) -> Any:
+        """`{x: ..., y: ...}` for the first series. Where `x` is left out it is not confirmed."""
+        if not isinstance(stated, dict) or not expected.panels or stated.keys() - {"x", "y"}:
+            return stated
+        panel = expected.panels[0]
+        data = panel.series[0].data.copy()
+        for axis, name in enumerate("xy"):
+            numbers = as_numbers(stated.get(name, data[:, axis]))
+            if numbers is None or numbers.shape != data[:, axis].shape:
+                return stated
+            data[:, axis] = numbers
+        series = [replace(panel.series[0], data=data), *panel.series[1:]]
+        return Plot([replace(panel, series=series), *expected.panels[1:]])
 
 
 def _lines(panel: Panel, digits: int) -> Iterator[str]:
