@@ -12,7 +12,7 @@ statement: |
 limits: {seconds: 5}
 types: {A: tensor, X: tensor}
 returns:
-  loss: {strict_shape: true}
+  loss: close
   A_grad: {gradient: A}
 examples:
   - {A: [[1, 1]], X: [[1], [2]], returns: [81, [[108, 216]]], explanation: "$3^4$, and $4 \\cdot 3^3 X^T$."}

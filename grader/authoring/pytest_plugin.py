@@ -55,6 +55,8 @@ class Validation(pytest.Item):
                 seeds=seeds or DEFAULT_SEEDS,
                 mutants=self.config.getoption("grader_mutants"),
             )
+        if findings.missing:
+            pytest.skip(f"needs {', '.join(sorted(findings.missing))}")
         if not findings.sound:
             pytest.fail(findings.written(), pytrace=False)
         for finding in findings.found.values():

@@ -82,7 +82,7 @@ EXPLANATIONS = (
         "Begin `__init__` with `super().__init__()`.",
     ),
     Explanation(
-        "TypeError", "with dtype (?:str|object)|dtype 'str'|[Cc]ould not convert .*to numeric",
+        "TypeError", "reduction .* with string dtype|[Cc]ould not convert .*to numeric",
         "text_column", "it does arithmetic on a column of text",
         'Keep the numeric columns first, with `select_dtypes("number")` or `numeric_only=True`.',
     ),
