@@ -37,7 +37,7 @@ def grade_handed(
     """
     if not assignment.exercises.varies:
         return grade(assignment.exercises_for(ids[0]))
-    owners = _owners(assignment, submission)
+    owners = {id: code == _code(assignment, id) for id, code in handout_owners(submission).items()}
     own = {id.casefold() for id in ids}
     student = next((id for id, valid in owners.items() if valid and id.casefold() in own), ids[0])
     results = grade(assignment.exercises_for(student))
@@ -71,11 +71,11 @@ def _code(assignment: Assignment, student: str) -> str:
     return assignment.student_seeds(student).branch("handout").key.hex()[:8]
 
 
-def _owners(assignment: Assignment, submission: Submission) -> dict[str, bool]:
-    """The ids that the files say they were drawn for, and whether this secret drew them."""
+def handout_owners(submission: Submission) -> dict[str, str]:
+    """The ids that the files say they were drawn for, each with its code."""
     cells = (cell for source in submission.sources for cell in (*source.prose, *source.code))
     lines = filter(None, (_OWNER.search(cell.text) for cell in cells))
-    return {line[1]: line[2] == _code(assignment, line[1]) for line in lines}
+    return {line[1]: line[2] for line in lines}
 
 
 def _attempted(results: Results) -> set[str]:

@@ -17,6 +17,7 @@ from .assignments import FILES_CAUSE, Assignments
 from .data_folder import DataFolder
 from .grade_sender import GradeSender
 from .queue import Queue
+from .similar import Comparisons
 from .storage.database import Database
 from .storage.tables import CourseInstance, Coursework, Regrade
 from .workers import Workers
@@ -34,6 +35,7 @@ class Backend:
     transport: Transport
     keysets: KeySets
     services: Services
+    comparisons: Comparisons
 
     def link(self, secret: str) -> str:
         return sign_in_link(self.tool.url, secret)
@@ -68,8 +70,10 @@ def open_backend(
         services = Services(tool, transport)
         sender = stack.enter_context(closing(GradeSender(database, services)))
         queue = stack.enter_context(closing(Queue(database, assignments, workers)))
+        comparisons = stack.enter_context(closing(Comparisons(database)))
+        keysets = KeySets(transport)
         backend = Backend(
-            database, assignments, workers, queue, tool, transport, KeySets(transport), services
+            database, assignments, workers, queue, tool, transport, keysets, services, comparisons
         )
         _resume(database, assignments)
         sender.start()

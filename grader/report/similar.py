@@ -1,0 +1,102 @@
+"""Pairs of similar work, side by side for staff, and as JSON."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..grades.similarity.fingerprints import Excerpt, Fingerprint
+from ..grades.similarity.pairs import Comparison, Pair
+from ..values.markup import Html
+from .pages import environment
+
+SIMILAR_FORMAT = 1
+MOST_SHOWN = 200
+_MOST_LINES = 400
+
+
+@dataclass(frozen=True)
+class Listing:
+    """An excerpt with each line's number, its text and whether it matches."""
+
+    place: str
+    lines: list[tuple[int, str, bool]]
+    left_out: int
+
+
+@dataclass(frozen=True)
+class Section:
+    """One exercise of a pair. `is_cited` if a reason names it."""
+
+    exercise: str
+    is_cited: bool
+    sides: tuple[list[Listing], ...]
+
+
+@cache
+def similar_stylesheet() -> Html:
+    return Html(Path(__file__).with_name("similar.css").read_text("utf-8"))
+
+
+def render_similar_page(found: Comparison, title: str) -> Html:
+    template = environment().get_template("similar.html")
+    style = similar_stylesheet()
+    return Html(
+        template.render(found=found, title=title, most=MOST_SHOWN, style=style, sections=sections)
+    )
+
+
+def similar_json(found: Comparison) -> dict[str, Any]:
+    pairs = [
+        {
+            "students": [student.id for student in pair.students],
+            "strength": round(pair.strength, 2),
+            "reasons": [
+                {"kind": each.kind, "exercise": each.exercise, "text": each.text}
+                for each in pair.reasons
+            ],
+        }
+        for pair in found.pairs
+    ]
+    return {
+        "format": SIMILAR_FORMAT,
+        "compared": found.compared,
+        "notes": found.notes,
+        "pairs": pairs,
+    }
+
+
+def sections(pair: Pair) -> list[Section]:
+    """Those that the reasons name come first, in their order."""
+    cited = [reason.exercise for reason in pair.reasons if reason.exercise]
+    every = (each.exercise for one in pair.prints for each in one.excerpts)
+    features = [feature for reason in pair.reasons for feature in reason.features]
+    marked = [(one, _matching_lines(one, features)) for one in pair.prints]
+    return [
+        Section(
+            exercise,
+            exercise in cited or not cited,
+            tuple(list(_listings(one.excerpts, exercise, lines)) for one, lines in marked),
+        )
+        for exercise in dict.fromkeys([*cited, *every])
+    ]
+
+
+def _matching_lines(one: Fingerprint, features: list[int]) -> set[tuple[int, ...]]:
+    rows = np.concatenate([one.code, one.comments])
+    return set(map(tuple, rows[np.isin(rows[:, 0], features), 1:].tolist()))
+
+
+def _listings(
+    excerpts: tuple[Excerpt, ...], exercise: str, matching: set[tuple[int, ...]]
+) -> Iterator[Listing]:
+    room = _MOST_LINES
+    for index, excerpt in enumerate(excerpts):
+        if excerpt.exercise == exercise and room > 0:
+            shown = [(n, text) for n, text in enumerate(excerpt.lines) if text.strip()]
+            lines = [(excerpt.start + n, text, (index, n) in matching) for n, text in shown[:room]]
+            room -= len(lines)
+            yield Listing(excerpt.place, lines, len(shown) - len(lines))
