@@ -7,10 +7,15 @@ import random
 import re
 import subprocess
 import tempfile
-from itertools import combinations
+from dataclasses import replace
+from itertools import combinations, cycle
 from pathlib import Path
 
+from grader.batch.folder import ResultsFolder
+from grader.batch.stored_results import read_record
+from grader.batch.stored_sources import sources_in
 from grader.course.course import Course
+from grader.grades.people import Origin
 from grader.handout.build import Handouts
 
 from .disguises import as_notebook, disguised
@@ -118,14 +123,24 @@ def large_class(size: int) -> dict[str, str]:
     return {f"s{number:05}": work() for number in range(size)}
 
 
+def enlarge(folder: ResultsFolder, codes: dict[str, str]) -> None:
+    """Replace a graded class by a larger one that has its results, as grading takes minutes."""
+    paths = sorted(folder.records.iterdir())
+    records = list(filter(None, map(read_record, paths)))
+    for path in paths:
+        path.unlink()
+    for (id, code), graded in zip(codes.items(), cycle(records), strict=False):
+        record = replace(graded, origin=Origin(id), ids=[id])
+        folder.record(id).write_bytes(record.content)
+        folder.sources_file(id).write_bytes(sources_in({"a.py": code.encode()}).content(record))
+
+
 def speed(size: int) -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        inbox, out = Path(scratch, "class"), Path(scratch, "out")
-        inbox.mkdir()
-        for id, code in large_class(size).items():
-            (inbox / f"{id}.py").write_text(code)
-        measure(GRADER, "grade", "headline", inbox, "--out", out)
-        cost = measure(GRADER, "similar", out)
+        our_pairs(Path(scratch), "headline", read_class("headline")[0])
+        folder = ResultsFolder(Path(scratch, "out"))
+        enlarge(folder, large_class(size))
+        cost = measure(GRADER, "similar", folder.root)
     print(f"{size} students: {cost.wall:.1f} s, {cost.cpu:.1f} s of CPU, {cost.memory_mb:.0f} MB")
 
 

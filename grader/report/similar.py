@@ -72,17 +72,22 @@ def similar_json(found: Comparison) -> dict[str, Any]:
 def sections(pair: Pair) -> list[Section]:
     """Those that the reasons name come first, in their order."""
     cited = [reason.exercise for reason in pair.reasons if reason.exercise]
-    every = (each.exercise for one in pair.prints for each in one.excerpts)
+    every = (each.exercise for one in pair.prints for each in _own_excerpts(one).values())
     features = [feature for reason in pair.reasons for feature in reason.features]
     marked = [(one, _matching_lines(one, features)) for one in pair.prints]
     return [
         Section(
             exercise,
             exercise in cited or not cited,
-            tuple(list(_listings(one.excerpts, exercise, lines)) for one, lines in marked),
+            tuple(list(_listings(_own_excerpts(one), exercise, lines)) for one, lines in marked),
         )
         for exercise in dict.fromkeys([*cited, *every])
     ]
+
+
+def _own_excerpts(one: Fingerprint) -> dict[int, Excerpt]:
+    """By index, without those that are wholly the handout's."""
+    return {index: one.excerpts[index] for index in np.unique(one.code[:, 1]).tolist()}
 
 
 def _matching_lines(one: Fingerprint, features: list[int]) -> set[tuple[int, ...]]:
@@ -91,10 +96,10 @@ def _matching_lines(one: Fingerprint, features: list[int]) -> set[tuple[int, ...
 
 
 def _listings(
-    excerpts: tuple[Excerpt, ...], exercise: str, matching: set[tuple[int, ...]]
+    excerpts: dict[int, Excerpt], exercise: str, matching: set[tuple[int, ...]]
 ) -> Iterator[Listing]:
     room = _MOST_LINES
-    for index, excerpt in enumerate(excerpts):
+    for index, excerpt in excerpts.items():
         if excerpt.exercise == exercise and room > 0:
             shown = [(n, text) for n, text in enumerate(excerpt.lines) if text.strip()]
             lines = [(excerpt.start + n, text, (index, n) in matching) for n, text in shown[:room]]

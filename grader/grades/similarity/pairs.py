@@ -143,11 +143,15 @@ def _identical(work: Work) -> Found:
     keys = (
         (index, student.digest)
         for index, (student, one) in enumerate(work)
-        if student.digest and (one.has_written_answer or len(one.code) >= _FEWEST_FEATURES)
+        if student.digest and _has_own_work(one)
     )
     for group in _rare_groups(keys, len(work)).values():
         text = f"The uploads are identical, byte for byte. {_others(len(group) - 2)} these files."
         yield from _within(group, Reason("identical", text, _NATS_FOR_IDENTICAL_FILES))
+
+
+def _has_own_work(one: Fingerprint) -> bool:
+    return one.has_written_answer or len(one.comments) > 0 or len(one.code) >= _FEWEST_FEATURES
 
 
 def _handouts(work: Work) -> Found:
