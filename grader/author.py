@@ -19,7 +19,8 @@ def _marker(role: Role) -> Function:
     def mark(function: Function) -> Function:
         if not callable(function):
             raise TypeError(f"@{role.kind} takes only `of=`; a hint goes in the docstring")
-        vars(function)["grader_role"] = role
+        marked: Any = function
+        marked.grader_role = role
         return function
 
     return mark

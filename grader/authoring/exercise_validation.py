@@ -5,7 +5,6 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
-from ..author import Function
 from ..course.exercise import Exercise
 from ..course.reference import Substitute
 from ..course.seeds import Seeds
@@ -53,7 +52,8 @@ def try_upload(worker: Worker, exercise: Exercise, seeds: range, findings: Findi
     except CourseError:
         # `try_seeds` reports this, with its seed.
         return
-    (run,) = run_as_upload(worker.runner, exercise, exercise.reference.source, [suite.task])
+    task = suite.assisted or suite.task
+    (run,) = run_as_upload(worker.runner, exercise, exercise.reference.source, [task])
     if (result := assess(suite, run, 100)).status != "passed":
         findings.fault(
             f"reference/{exercise.id}.py does not earn full marks when it is handed in",
@@ -85,7 +85,7 @@ class _SeedChecks:
         suite = prepare(self._exercise, validation_seeds(seed))
         self._try_right("the reference", {}, suite, seed)
         for other in self._reference.alternatives:
-            self._try_right(f"alternative `{other.name}`", {other.of: other.function}, suite, seed)
+            self._try_right(f"alternative `{other.name}`", other.instead, suite, seed)
         for mistake in self._reference.mistakes:
             if mistake.name not in self._endless:
                 self._try_mistake(mistake, suite, seed)
@@ -127,13 +127,11 @@ class _SeedChecks:
         loop = LOOP_SECONDS_A_NUMBER * sum(size for case in suite.cases for size in _sizes(case))
         self._check_time("a plain loop over the inputs and results", loop, seed)
 
-    def _run(self, suite: Suite, instead: Mapping[str, Function]) -> Run:
+    def _run(self, suite: Suite, instead: Mapping[str, Any]) -> Run:
         with self._exercise.beside_data(), MemoryLimit(self._exercise):
             return run_live(suite.task, {**self._reference.solutions, **instead})
 
-    def _try_right(
-        self, label: str, instead: Mapping[str, Function], suite: Suite, seed: int
-    ) -> None:
+    def _try_right(self, label: str, instead: Mapping[str, Any], suite: Suite, seed: int) -> None:
         run = self._run(suite, instead)
         result = assess(suite, run, 100)
         if run.forbidden:
@@ -166,9 +164,11 @@ class _SeedChecks:
             self._check_hint(mistake, suite, seed)
 
     def _is_caught(self, mistake: Substitute, suite: Suite) -> bool:
-        cases = [c for c in suite.cases if mistake.of in c.call.trial.uses and not c.public]
+        cases = [
+            c for c in suite.cases if mistake.instead.keys() & c.call.trial.uses and not c.public
+        ]
         try:
-            with solving(self._exercise, {mistake.of: mistake.function}) as solver:
+            with solving(self._exercise, mistake.instead) as solver:
                 for together in _judged_together(cases):
                     outcomes = [solver.outcome(case.call) for case in together]
                     if not all(verdict.passed for verdict in judge_all(together, outcomes)):
@@ -181,7 +181,7 @@ class _SeedChecks:
             return True
 
     def _check_hint(self, mistake: Substitute, suite: Suite, seed: int) -> None:
-        run = self._run(suite, {mistake.of: mistake.function})
+        run = self._run(suite, mistake.instead)
         if run.stop:
             self._endless.add(mistake.name)
             return

@@ -17,7 +17,9 @@ _STUB = Outcome(raised=Raised(tuple(kind.__name__ for kind in NotImplementedErro
 def check_guesses(suite: Suite, known: Sequence[Case], seed: int, findings: Findings) -> None:
     """Report a stub or a constant that earns too much. The constants come from `known` cases."""
     percent, answers = 0.0, []
-    for name in dict.fromkeys(case.contract.name for case in suite.cases):
+    # A variable that nothing random feeds has a constant for its right answer.
+    drawn = (c for c in suite.cases if not (c.contract.variables and (c.fixed or c.public)))
+    for name in dict.fromkeys(case.contract.name for case in drawn):
         if _earned(suite, name, _STUB):
             findings.fault(
                 f"the untouched stub of `{name}` earns points",

@@ -50,18 +50,24 @@ def lint_exercise(exercise: Exercise, findings: Findings) -> None:
         for index, example in enumerate(part.spec.examples):
             place = part.origin("examples", index)
             check_maths(markdown_html(example.explanation), place, findings)
-            if not (example.states_result or example.raises):
+            if not (example.states_result or example.raises or part.spec.variables):
                 findings.warn(f"{place}: with no `returns`, nothing confirms this example")
         # Only a result that is compared with the reference's can be stated.
-        if not part.spec.examples and any(r.judges_value for r in part.spec.returns.values()):
+        can_be_stated = any(rule.judges_value for rule in part.spec.results.values())
+        if can_be_stated and not part.spec.examples and not part.spec.variables:
             findings.warn(f"{part.origin()}: `{part.name}` has no public example")
+    if spec.forbidden and exercise.variables:
+        findings.fault(
+            f"{origin('forbidden')}: this cannot hold for a variable",
+            "The whole file is run to get it, other answers too. Ask for a function.",
+        )
     for index, name in enumerate(spec.forbidden):
         _check_forbidden(name, origin("forbidden", index), findings)
     try:
         import_packages(spec.packages)
     except GraderError as error:
         findings.fault(f"{origin('packages')}: {error}")
-    if not exercise.reference.alternatives:
+    if not exercise.reference.alternatives and exercise.definitions.keys() - exercise.variables:
         findings.warn(
             f"reference/{exercise.id}.py has no @alternative",
             "Add one in plain loops, to show that the tolerances and the time limit are fair.",

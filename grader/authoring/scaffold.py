@@ -27,7 +27,9 @@ def start_course(root: Path, *, empty: bool) -> None:
     """Write a new course. A README or settings that are already there are kept."""
     if is_course(root):
         raise GraderError(f"{root} is already a course. `grader new` adds to it.")
-    files = {f"{folder}/.gitkeep": b"" for folder in FOLDERS} if empty else _builtin_files()
+    files = (
+        {f"{folder}/.gitkeep": b"" for folder in (*FOLDERS, "data")} if empty else _builtin_files()
+    )
     readme = _starter("README.md", TITLE=_title(root.resolve().name)).encode()
     _create(root, files, {"README.md": readme, **_SETTINGS, **schema_files()})
 

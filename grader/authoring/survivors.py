@@ -14,7 +14,7 @@ from ..course.suite import Suite
 from ..course.suites import prepare
 from ..course.trials import open_solver
 from ..course.verdicts import judge_all
-from ..execution.protocol import Run, Runner
+from ..execution.protocol import Run, Runner, Task
 from .changes import IsMatrix
 from .exercise_validation import run_as_upload, validation_seeds
 from .findings import Findings
@@ -29,7 +29,7 @@ _PATIENCE, _LEAST_SECONDS = 30, 0.3
 def try_mutants(worker: Worker, exercise: Exercise, seeds: range, findings: Findings) -> None:
     suites = [prepare(exercise, validation_seeds(seed)) for seed in seeds[:MUTANT_SEEDS]]
     source, names = exercise.reference.source, list(exercise.definitions)
-    runs = run_as_upload(worker.runner, exercise, source, [suite.task for suite in suites])
+    runs = run_as_upload(worker.runner, exercise, source, list(map(_task, suites)))
     if not all(map(_passes, suites, runs)):
         findings.fault(f"reference/{exercise.id}.py fails as an upload, so it cannot be mutated")
         return
@@ -77,13 +77,17 @@ def _seeds_survived(
     # One stop kills a mutant, so its calls are made one group, after which nothing is resumed.
     tasks = [
         replace(task, seconds=seconds, calls=tuple(replace(call, group="") for call in task.calls))
-        for task in (suite.task for suite in suites)
+        for task in map(_task, suites)
     ]
     runs = run_as_upload(runner, exercise, mutant.source, tasks[:1])
     if runs[0].stop:
         return 0
     runs += run_as_upload(runner, exercise, mutant.source, tasks[1:])
     return sum(map(_passes, suites, runs))
+
+
+def _task(suite: Suite) -> Task:
+    return suite.assisted or suite.task
 
 
 def _passes(suite: Suite, run: Run) -> bool:

@@ -1,6 +1,6 @@
 """Drawing one trial's cases, and asking the reference for their answers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cache, partial
 from typing import Any
@@ -13,13 +13,14 @@ from ..execution.protocol import Outcome, Raised
 from ..execution.runtime.seeding import seed_torch, torch_generator
 from ..execution.runtime.trials import TRIAL_FILE
 from ..values import as_stated, has_nan, nudged_inputs
+from .case_files import file_content
 from .exercise import Exercise, Part
 from .generators import random_names
-from .inputs import draw_values, typed
+from .inputs import draw_values, example_values
 from .observations import for_group
 from .reference import explain
 from .seeds import Seeds
-from .snippets import holds
+from .snippets import evaluate, holds
 from .suite import EXAMPLES, Case
 from .trials import Solver, make_call, open_solver
 from .verdicts import judge, judge_all, name_results
@@ -46,10 +47,7 @@ class CaseDrawer:
         spec = self._part.spec
         for index, example in enumerate(spec.examples):
             origin = self._origin("examples", index)
-            values = {
-                name: typed(given, spec.types.get(name), origin, None)
-                for name, given in example.arguments.items()
-            }
+            values = example_values(example.arguments, spec.input_types, origin, self._part.prelude)
             with open_solver(self._exercise) as solver:
                 case = self._solve(solver, EXAMPLES, values, example.raises, index, origin)
             if example.states_result:
@@ -79,16 +77,19 @@ class CaseDrawer:
         names = {**random_names(rng), "index": index, "reference": self._module, **same}
         input_origin = partial(self._origin, "cases", group, "inputs")
         required = spec.require and self._part.snippet(spec.require, "cases", group, "require")
-        title = self._part.group_title(group)
+        title, types = self._part.group_title(group), self._part.spec.input_types
         for _ in range(MOST_DRAWS):
-            values = draw_values(spec.inputs, names, input_origin, self._part.spec.types)
+            values = draw_values(spec.inputs, names, input_origin, types, self._part.prelude)
             values = {**same, **values}
+            files = self._files(group, {**names, **values})
             is_redrawn = _state_of(rng) != start or _used_global_generator()
             if required and not holds(required, {**names, **values}):
                 obstacle = "satisfies `require`"
             else:
                 with open_solver(self._exercise) as solver:
-                    case = self._solve(solver, title, values, spec.raises, seeds.integer(), origin)
+                    case = self._solve(
+                        solver, title, values, spec.raises, seeds.integer(), origin, files
+                    )
                     case = for_group(case, self._part, group)
                     if spec.raises or not spec.stable or self._is_stable(solver, case, rng):
                         return replace(case, fixed=is_same_fixed and not is_redrawn)
@@ -111,7 +112,9 @@ class CaseDrawer:
         seed_torch(global_seed)
         start, origin = _state_of(rng), partial(self._origin, "cases", group, "same")
         names = {**random_names(rng), "reference": self._module}
-        values = draw_values(spec.cases[group].same, names, origin, spec.types)
+        values = draw_values(
+            spec.cases[group].same, names, origin, spec.input_types, self._part.prelude
+        )
         return values, _state_of(rng) == start and not _used_global_generator()
 
     def confirm_group(self, cases: list[Case]) -> None:
@@ -124,6 +127,22 @@ class CaseDrawer:
                 f"{origin}: the reference itself fails `{cases[0].group}`: {failed[0]}"
             )
 
+    def _files(self, group: str, names: Mapping[str, Any]) -> dict[str, bytes]:
+        files = {}
+        for name, source in self._part.spec.cases[group].files.items():
+            snippet = self._part.snippet(source, "cases", group, "files", name)
+            if name not in self._exercise.data:
+                raise CourseError(f"{snippet.origin}: expected `{name}` to be listed under `data`")
+            files[name] = file_content(name, evaluate(snippet, names), snippet.origin)
+        return files
+
+    def _most_calls(self, values: Mapping[str, Any]) -> dict[str, int]:
+        return {
+            name: int(evaluate(self._part.snippet(f"int({most}\n)", "most_calls", name), values))
+            for name, most in self._part.spec.most_calls.items()
+            if name in values
+        }
+
     def _solve(
         self,
         solver: Solver,
@@ -132,11 +151,12 @@ class CaseDrawer:
         raises: str | None,
         seed: int,
         origin: str,
+        files: Mapping[str, bytes] = {},
     ) -> Case:
         contract = self._part.contract
         inputs = {n: values[n] for n in self._part.spec.signature.parameters if n in values}
         drawn = {name: value for name, value in values.items() if name not in inputs}
-        call = make_call(self._part, inputs, seed, group)
+        call = make_call(self._part, inputs, seed, group, files)
         # A sample is tested against an independent one, so the two must not share a seed.
         is_sample = call.trial.observe.draws
         own_seed = self._seeds.branch("sample", seed).integer() if is_sample else seed
@@ -151,6 +171,7 @@ class CaseDrawer:
                 f"results, as {self._origin('returns')} says"
             )
         case = Case(contract, group, call, inputs, drawn, expected, raises)
+        case = replace(case, most_calls=self._most_calls(values), changed=outcome.changed)
         if not (verdict := judge(case, outcome)).passed:
             raise CourseError(f"{origin}: the reference itself fails: {verdict.first_difference}")
         return case
@@ -162,9 +183,9 @@ class CaseDrawer:
         return explain(raised, self._label)
 
     def _is_stable(self, solver: Solver, case: Case, rng: Generator) -> bool:
-        if any(map(has_nan, case.expected.values())):
-            return False
         rules = case.contract.results
+        if any(has_nan(value) for name, value in case.expected.items() if rules[name].weight):
+            return False
         if case.call.trial.observe.draws or not any(rule.judges_value for rule in rules.values()):
             return True
         # A check judges against the true inputs, which the nudged answer was not given.
@@ -196,7 +217,7 @@ def _confirm_stated(case: Case, stated: Any, origin: str) -> None:
         name: replace(rule, rtol=max(rule.rtol, STATED_TOLERANCE), strict_shape=False)
         for name, rule in case.contract.results.items()
     }
-    lenient = replace(case, contract=replace(case.contract, results=rules))
+    lenient = replace(case, contract=replace(case.contract, results=rules, must_call=()))
     if results := name_results(case.contract, stated):
         meant = [as_stated(value, case.expected.get(name)) for name, value in results.items()]
         stated = meant if len(meant) > 1 else meant[0]

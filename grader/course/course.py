@@ -119,9 +119,11 @@ class Assignment:
 
     @property
     def used_exercises(self) -> list[Exercise]:
-        """Those that students are given, and those whose references answer its questions."""
+        """Those that are given or that answer its questions, and all that these build on."""
         used = [id for each in self.questions.candidates.values() for id in each.spec.uses]
         ids = dict.fromkeys([*self.exercises.candidates, *used])
+        for id in list(ids):
+            ids.update(dict.fromkeys(each.id for each in self.course.exercises[id].earlier))
         return [self.course.exercises[id] for id in ids]
 
     @property

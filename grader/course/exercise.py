@@ -3,21 +3,23 @@
 import hashlib
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from types import ModuleType
 
 from ..errors import CourseError
-from ..execution.protocol import Trial
+from ..execution.protocol import Trial, Wanted
 from .documents import Document, Key
 from .exercise_spec import ExerciseSpec, FunctionSpec, OneFunctionSpec, SeveralFunctionsSpec
 from .notebooks.outline import TestedExercise
 from .notebooks.spec import TestsAndFunctionSpec, TestsAndFunctionsSpec, TestsSpec
 from .observations import observe_for
+from .prelude import needed_for, prelude_of
 from .reference import MODULE_PREFIX, Reference, load_reference
 from .suite import Contract, Picture, Property, Snippet
+from .yaml_folder import YamlFolder
 
 
 @dataclass(frozen=True)
@@ -25,22 +27,32 @@ class Part:
     """One trial of an exercise, with its cases. `place` is its path within the YAML."""
 
     spec: FunctionSpec
-    document: Document
+    exercise: "Exercise"
     place: tuple[Key, ...]
 
     @property
     def name(self) -> str:
         return self.spec.signature.name
 
+    @property
+    def prelude(self) -> str:
+        return self.exercise.prelude
+
     @cached_property
     def trial(self) -> Trial:
-        return Trial(tuple(self.spec.definitions), self.spec.run, observe=observe_for(self.spec))
+        spec = self.spec
+        earlier = {n: each.wanted(n) for each in self.exercise.earlier for n in each.functions}
+        called = {name: self.exercise.wanted(name) for name in spec.must_call}
+        taken = (*spec.definitions, *spec.signature.parameters)
+        body = spec.lines and needed_for(self.prelude, spec.lines, taken) + spec.lines
+        counted = tuple((called | earlier).values())
+        return Trial(tuple(spec.definitions), body, counted, observe=observe_for(spec))
 
     def origin(self, *path: Key) -> str:
-        return self.document.origin(*self.place, *path)
+        return self.exercise.document.origin(*self.place, *path)
 
     def snippet(self, source: str, *path: Key) -> Snippet:
-        return Snippet(source, self.origin(*path))
+        return Snippet(source, self.origin(*path), needed_for(self.prelude, source))
 
     def group_title(self, group: str) -> str:
         return f"{self.name}: {group}" if self.place else group
@@ -66,23 +78,27 @@ class Part:
             for i, p in enumerate(spec.pictures)
         )
         # A result that only `across` judges must still have the right form in each case.
-        is_left_open = not all(rule.judges_value for rule in spec.returns.values())
+        is_left_open = any(rule.weight and not rule.judges_value for rule in spec.results.values())
         check = spec.check or ("return 1" if is_left_open else None)
         return Contract(
             self.name,
             " and ".join(spec.definitions.values()),
-            spec.returns,
+            spec.results,
             snippet(check, "check") if check else None,
             tuple(properties),
             {words: snippet(test, "conditions", words) for words, test in spec.conditions.items()},
             tuple(pictures),
+            variables=spec.variables,
+            unchanged=spec.left_unchanged,
+            must_call=tuple(spec.must_call),
         )
 
 
 class Exercise:
     """An exercise. Its reference is loaded on first use, so a fault there spares the others."""
 
-    def __init__(self, root: Path, path: Path) -> None:
+    def __init__(self, root: Path, path: Path, needed_by: tuple[str, ...] = ()) -> None:
+        self._needed_by = needed_by
         self.id = path.stem
         self.root = root
         self.document = Document(path, path.relative_to(root).as_posix())
@@ -96,12 +112,12 @@ class Exercise:
             model = TestsAndFunctionsSpec if has_tests else SeveralFunctionsSpec
             self.spec = several = self.document.parse(model)
             self.parts = tuple(
-                Part(function, self.document, ("functions", index))
+                Part(function, self, ("functions", index))
                 for index, function in enumerate(several.functions)
             )
         else:
             one = self.document.parse(TestsAndFunctionSpec if has_tests else OneFunctionSpec)
-            self.spec, self.parts = one, (Part(one, self.document, ()),)
+            self.spec, self.parts = one, (Part(one, self, ()),)
 
     @cached_property
     def tested(self) -> TestedExercise | None:
@@ -112,8 +128,45 @@ class Exercise:
 
     @cached_property
     def definitions(self) -> dict[str, str]:
-        """The signature of each function that the student writes, by its name."""
+        """Each name that the student defines, with its signature if it has one."""
         return {name: text for part in self.parts for name, text in part.spec.definitions.items()}
+
+    @cached_property
+    def variables(self) -> list[str]:
+        return [name for part in self.parts for name in part.spec.variables]
+
+    @cached_property
+    def functions(self) -> list[str]:
+        classes = {part.spec.class_ for part in self.parts}
+        defined = self.definitions.items()
+        return [
+            name for name, text in defined if name not in self.variables and text not in classes
+        ]
+
+    def wanted(self, name: str) -> Wanted:
+        parts = [part for part in self.parts if name in part.spec.definitions]
+        aliases = tuple(alias for part in parts for alias in part.spec.aliases)
+        return Wanted(name, aliases, name in self.variables)
+
+    @cached_property
+    def prelude(self) -> str:
+        return prelude_of(self.spec.packages, self.spec.helpers)
+
+    @cached_property
+    def earlier(self) -> list["Exercise"]:
+        """The exercises that this one builds on, directly or not."""
+        chain, found = (*self._needed_by, self.id), {}
+        read = partial(Exercise, self.root, needed_by=chain)
+        folder = YamlFolder(self.root / "exercises", "exercise", read)
+        for index, id in enumerate(self.spec.builds_on):
+            origin = self.document.origin("builds_on", index)
+            if id in chain or id not in folder:
+                fault = "builds on this one" if id in chain else "is not in the course"
+                raise CourseError(f"{origin}: `{id}` {fault}")
+            if self.variables or not folder[id].functions:
+                raise CourseError(f"{origin}: only functions and classes can build on functions")
+            found.update({each.id: each for each in (*folder[id].earlier, folder[id])})
+        return list(found.values())
 
     @cached_property
     def data(self) -> dict[str, bytes]:
@@ -130,8 +183,10 @@ class Exercise:
     def reference(self) -> Reference:
         if not self.parts:
             return Reference("", ModuleType(MODULE_PREFIX + self.id), {}, (), ())
+        given = {n: each.reference.solutions[n] for each in self.earlier for n in each.functions}
         with self.beside_data():
-            return load_reference(self.reference_path, list(self.definitions))
+            names = list(self.definitions)
+            return load_reference(self.reference_path, names, self.variables, given)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -140,6 +195,8 @@ class Exercise:
         digest = hashlib.sha256(self.document.content)
         for path in paths:
             digest.update(hashlib.sha256(path.read_bytes() if path.is_file() else b"").digest())
+        with suppress(CourseError):
+            digest.update("".join(each.fingerprint for each in self.earlier).encode())
         return digest.hexdigest()
 
     @contextmanager

@@ -1,12 +1,10 @@
 """What an exercise's YAML file may say."""
 
-from dataclasses import replace
 from functools import cached_property
-from typing import Annotated, Any, Literal
+from typing import Any
 
-from pydantic import AfterValidator, ConfigDict, Field, model_validator
+from pydantic import ConfigDict, Field, model_validator
 
-from ..values.rule import Comparison, Rule
 from .documents import FaultAt, Key, Model, suggestion
 from .fields import (
     Body,
@@ -16,28 +14,14 @@ from .fields import (
     Format,
     Input,
     Name,
-    RuleSpec,
+    Statements,
     Text,
-    shorthand,
 )
 from .observations import check_observed, check_whole_groups
 from .picture_spec import PictureSpec
-from .signature import Signature, parse_signature
-from .snippets import names_read
+from .signature import parse_signature
 from .suite import EXAMPLES
-
-InputType = Literal[
-    "float", "int", "bool", "complex", "uint8", "float32", "list", "tuple", "tensor", "table"
-]
-Results = dict[Name, RuleSpec]
-
-
-def _is_signature(text: str) -> str:
-    parse_signature(text)
-    return text.strip()
-
-
-SignatureText = Annotated[str, AfterValidator(_is_signature)]
+from .trial_spec import TrialSpec
 
 
 class ExampleSpec(Model):
@@ -62,8 +46,9 @@ class GroupSpec(Model):
     """Hidden cases that test one thing."""
 
     inputs: dict[Name, Input] = Field(
-        description="Values, or Python expressions over rng, np, index, generators, earlier names."
+        {}, description="Values, or expressions over rng, np, index, generators, earlier names."
     )
+    files: dict[str, Expression] = Field({}, description="Other contents for the `data` files.")
     count: int = Field(1, ge=1, le=10_000, description="How many cases to draw.")
     weight: float = Field(1, gt=0, description="This group's share of the points.")
     require: Expression | None = Field(None, description="Draw again until this is true.")
@@ -99,20 +84,9 @@ class PropertySpec(Model):
     )
 
 
-class FunctionSpec(Model):
-    """What the student defines, how it is tried, and how the results are judged."""
+class FunctionSpec(TrialSpec):
+    """A trial with its cases, and with what judges and explains its results."""
 
-    function: SignatureText | None = Field(None, description="Such as f(x, y).")
-    defines: list[SignatureText] = Field([], description="Several functions, for `run` to use.")
-    run: Body | None = Field(
-        None, description="Python that uses the student's names and returns the results."
-    )
-    name: Text | None = Field(None, description="Under `functions`, what reports call this entry.")
-    aliases: list[Name] = Field([], description="Other names under which to find the function.")
-    types: dict[Name, InputType] = Field({}, description="What to convert each argument to.")
-    returns: Annotated[Results, shorthand("result", Comparison, Results)] = Field(
-        {"result": Rule()}, min_length=1, description="Each result, and how it is compared."
-    )
     check: Body | None = Field(None, description="Python that returns a credit from 0 to 1.")
     examples: list[ExampleSpec] = Field([], description="Public, and worth no points.")
     cases: dict[str, GroupSpec] = Field(min_length=1, description="Hidden, in named groups.")
@@ -124,57 +98,44 @@ class FunctionSpec(Model):
     pictures: list[PictureSpec] = Field([], description="Drawn for a failing case.")
 
     @cached_property
-    def definitions(self) -> dict[str, str]:
-        """The signature of each function that the student writes, by its name."""
-        texts = [self.function] if self.function else self.defines
-        return {parse_signature(text).name: text for text in texts}
+    def given(self) -> list[str]:
+        return list(dict.fromkeys(key for group in self.cases.values() for key in group.all_inputs))
 
-    @cached_property
-    def signature(self) -> Signature:
-        """The trial's name and parameters. Those of `run` are the inputs that it reads."""
-        name = self.name or " and ".join(self.definitions)
-        if self.run is None:
-            return replace(parse_signature(*self.definitions.values()), name=name)
-        given = [key for group in self.cases.values() for key in group.all_inputs]
-        read = tuple(key for key in dict.fromkeys(given) if key in names_read(self.run))
-        return Signature(name, (), read, frozenset())
-
-    @model_validator(mode="after")
-    def _says_what_to_run(self) -> "FunctionSpec":
-        if bool(self.function) == bool(self.defines):
-            raise FaultAt("expected either `function` or `defines`", "defines")
-        if len(self.definitions) < len(self.defines):
-            raise FaultAt("expected each name once", "defines")
-        if len(self.definitions) > 1 and self.run is None:
-            raise FaultAt("expected `run`, to say how these are used together", "defines")
-        if len(self.definitions) > 1 and self.aliases:
-            raise FaultAt("`aliases` goes with one function", "aliases")
-        for name in self.definitions if self.run else ():
-            if name not in names_read(self.run or ""):
-                raise FaultAt(f"expected it to use `{name}`", "run")
-            if name in self.signature.parameters:
-                raise FaultAt(f"an input would hide the student's `{name}`; rename it", "cases")
-        return self
+    @model_validator(mode="before")
+    @classmethod
+    def _variables_need_no_cases(cls, data: Any) -> Any:
+        """A fixed answer has one case. The data that students have makes a public example."""
+        if not isinstance(data, dict) or not data.get("variable"):
+            return data
+        cases = data.get("cases", {"value": {}})
+        groups = cases.values() if isinstance(cases, dict) else ()
+        reruns = all(isinstance(group, dict) and group.get("files") for group in groups)
+        return {"cases": cases, "examples": [{}] * (reruns and not data.get("run")), **data}
 
     @model_validator(mode="after")
     def _results_are_judged(self) -> "FunctionSpec":
         check_observed(self)
         check_whole_groups(self)
         is_checked = self.check or all(group.across for group in self.cases.values())
-        for name, rule in self.returns.items():
-            if not rule.judges_value and not is_checked:
+        for name, rule in self.results.items():
+            if rule.weight and not rule.judges_value and not is_checked:
                 raise FaultAt(f"`{rule.compare}` needs a `check` to judge it", "returns", name)
             for other in filter(None, (rule.ties, rule.centres)):
-                if other == name or other not in self.returns:
+                if other == name or other not in self.results:
                     raise FaultAt(f"expected `{other}` to be another result", "returns", name)
             explained = self.check or self.properties or self.pictures
             if explained and name in self.signature.parameters:
                 raise FaultAt("expected a name that no parameter has", "returns", name)
+        if not self.check and not any(rule.weight for rule in self.results.values()):
+            raise FaultAt("expected some result to have a weight", "returns")
         return self
 
     @model_validator(mode="after")
     def _arguments_fit_the_signature(self) -> "FunctionSpec":
         self._expect_parameters(list(self.types), "types")
+        self._expect_parameters(list(self.changes), "changes")
+        self._expect_parameters(list(self.left_unchanged), "unchanged")
+        self._expect_parameters(list(self.most_calls), "most_calls")
         self._expect_parameters(self.stability.inputs or [], "stability", "inputs")
         for index, example in enumerate(self.examples):
             self._expect_parameters(list(example.arguments), "examples", index)
@@ -213,6 +174,10 @@ class ExerciseSpec(Model):
     forbidden: list[DottedName] = Field([], description="Functions or modules not to be called.")
     packages: list[DottedName] = Field([], description="Modules to load before student code.")
     data: list[str] = Field([], description="Files of the course's data/ folder to provide.")
+    helpers: Statements | None = Field(
+        None, description="Python for expressions, `run` and checks."
+    )
+    builds_on: list[str] = Field([], description="Exercises whose functions this one may call.")
     equivalent_mutants: dict[str, Text] = Field(
         {}, description="Mutants that are right answers, each with the reason."
     )

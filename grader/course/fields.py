@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from ..execution.runtime.trials import compile_body
 from ..values.rule import Comparison, Rule
-from .snippets import compile_expression
+from .snippets import compile_expression, compile_statements
 
 # What YAML's double quotes make of \alpha, \beta, \vec, \frac, \rho, \ell and \times.
 _EATEN_BACKSLASH = re.compile(r"[\a\b\v\f\r\x1b][a-z]|\$.*\t[a-z]")
@@ -58,6 +58,7 @@ DottedName = Annotated[str, AfterValidator(_is_dotted_name)]
 Text = Annotated[str, Field(min_length=1), AfterValidator(_keeps_backslashes)]
 Expression = Annotated[Text, AfterValidator(_compiles(compile_expression))]
 Body = Annotated[Text, AfterValidator(_compiles(compile_body))]
+Statements = Annotated[Text, AfterValidator(_compiles(compile_statements))]
 # A string is an expression, and anything else is the value itself.
 Input = Annotated[Any, AfterValidator(_compiles(compile_expression))]
 RuleSpec = Annotated[Rule, shorthand("compare", Comparison, Rule)]

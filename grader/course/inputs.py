@@ -2,14 +2,20 @@
 
 from collections.abc import Callable, Mapping
 from importlib import import_module
+from types import FunctionType
 from typing import Any
 
 import numpy as np
 
 from ..errors import CourseError
+from ..execution.runtime.given_functions import GivenFunction
 from ..values import as_numbers
-from .snippets import evaluate
+from .prelude import needed_for
+from .snippets import evaluate, free_names
 from .suite import Snippet
+
+# A trial's own lines make these, from a list or an array.
+_MADE_BY_THE_TRIAL = ("iterator", "endless")
 
 
 def literal(value: Any, declared: str | None = None) -> Any:
@@ -49,19 +55,68 @@ def draw_values(
     names: Mapping[str, Any],
     origin: Callable[[str], str],
     types: Mapping[str, str] | None = None,
+    prelude: str = "",
 ) -> dict[str, Any]:
     """Evaluate `inputs` in order. Each expression sees `names` and the values before it."""
     values: dict[str, Any] = {}
     for name, given in inputs.items():
-        values[name] = typed(given, (types or {}).get(name), origin(name), {**names, **values})
+        declared, known = (types or {}).get(name), {**names, **values}
+        value = typed(given, declared, origin(name), known, prelude)
+        values[name] = _portable(name, given, value, declared, values, names, prelude)
     return values
 
 
-def typed(given: Any, declared: str | None, origin: str, names: Mapping[str, Any] | None) -> Any:
+def example_values(
+    given: Mapping[str, Any], types: Mapping[str, str], origin: str, prelude: str
+) -> dict[str, Any]:
+    """Here text is text, except for a lambda and for an input whose type is `function`."""
+    values: dict[str, Any] = {}
+    for name, each in given.items():
+        declared = types.get(name)
+        is_code = declared == "function" or str(each).startswith(("lambda ", "lambda:"))
+        value = typed(each, declared, origin, values if is_code else None, prelude)
+        values[name] = _portable(name, each, value, declared, values, {}, prelude)
+    return values
+
+
+def _portable(
+    name: str,
+    source: Any,
+    value: Any,
+    declared: str | None,
+    values: Mapping[str, Any],
+    names: Mapping[str, Any],
+    prelude: str,
+) -> Any:
+    """A function as its expression, with the values that it reads. Anything else as it is.
+
+    One that needs the reference or a random generator stays as it is, and cannot be an argument.
+    """
+    is_function = isinstance(value, FunctionType | GivenFunction) or declared == "function"
+    if not is_function or not isinstance(source, str):
+        return value
+    free = free_names(source)
+    read = {key: each for key, each in {**names, **values}.items() if key in free}
+    if read.keys() - values.keys() - {"index"}:
+        return value
+    return GivenFunction(name, source.strip(), needed_for(prelude, source, read), read)
+
+
+def typed(
+    given: Any,
+    declared: str | None,
+    origin: str,
+    names: Mapping[str, Any] | None,
+    prelude: str = "",
+) -> Any:
     """Evaluate and convert one input. A string is an expression unless `names` is None."""
     convert = literal
     if isinstance(given, str) and names is not None:
-        given, convert = evaluate(Snippet(given, origin), names), converted
+        snippet = Snippet(given, origin, needed_for(prelude, given))
+        given, convert = evaluate(snippet, names), converted
+    if declared == "function" and not callable(given):
+        raise CourseError(f"{origin}: expected a function, such as `lambda x: 2 * x`")
+    declared = None if declared in (*_MADE_BY_THE_TRIAL, "function") else declared
     try:
         return convert(given, declared)
     except (TypeError, ValueError, OverflowError) as error:

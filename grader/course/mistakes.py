@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 
-from ..author import Function
 from ..errors import CourseError
 from ..execution.protocol import Call, Outcome, Raised
 from .exercise import Exercise, Part
@@ -25,7 +24,7 @@ class _LazyOutcomes(Mapping[int, Outcome]):
         self,
         exercise: Exercise,
         cases: Mapping[int, Case],
-        instead: Mapping[str, Function],
+        instead: Mapping[str, object],
         call: Callable[[Case], Call],
     ) -> None:
         self._exercise, self._cases, self._instead, self._call = exercise, cases, instead, call
@@ -53,8 +52,8 @@ def known_mistakes(exercise: Exercise, part: Part, cases: Sequence[Case]) -> Ite
     own = {index: case for index, case in enumerate(cases) if case.contract is part.contract}
     outcomes = partial(_LazyOutcomes, exercise, own)
     for mistake in exercise.reference.mistakes:
-        if mistake.of in part.trial.uses:
-            given = outcomes({mistake.of: mistake.function}, operator.attrgetter("call"))
+        if mistake.instead.keys() & part.trial.uses:
+            given = outcomes(mistake.instead, operator.attrgetter("call"))
             yield KnownMistake("mistake", mistake.name, part.name, mistake.hint, given)
     counters = [
         name
@@ -89,4 +88,4 @@ def _always(count: int, _asked: int) -> int:
 
 def _miscounted(part: Part, counter: str, count: Callable[[int], int], case: Case) -> Call:
     inputs = {**case.inputs, counter: max(0, count(case.inputs[counter]))}
-    return make_call(part, inputs, case.call.seed, case.group)
+    return make_call(part, inputs, case.call.seed, case.group, case.call.files)

@@ -43,7 +43,7 @@ def check_whole_groups(spec: "FunctionSpec") -> None:
 
 
 def observe_for(spec: "FunctionSpec") -> Observe:
-    rules, parameters = spec.returns.values(), spec.signature.parameters
+    rules, parameters = spec.results.values(), spec.signature.parameters
     return Observe(
         sum(not rule.is_observed for rule in rules),
         tuple((parameters.index(r.gradient), r.gradient) for r in rules if r.gradient),

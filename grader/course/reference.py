@@ -1,16 +1,18 @@
 """A reference file: the solution, other right solutions, and known mistakes."""
 
-import inspect
+import ast
 import random
 import signal
 import sys
 import threading
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stdout
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
+from typing import Any
 
 import numpy as np
 from numpy.random.mtrand import get_bit_generator, set_bit_generator
@@ -20,6 +22,7 @@ from ..errors import CourseError
 from ..execution.protocol import Raised
 from ..execution.runtime.executor import LOADING_SEED
 from ..execution.runtime.live import describe, live_executor
+from ..execution.runtime.trials import Computed
 
 LOAD_SECONDS = 30
 MODULE_PREFIX = "_reference_"
@@ -29,19 +32,23 @@ _SPARE_GENERATOR = np.random.MT19937(0)
 
 @dataclass(frozen=True)
 class Substitute:
-    """An alternative or a mistake, standing in for the function named `of`."""
+    """An alternative or a mistake, standing in for the function named `of`.
+
+    `instead` has all that it replaces, as a trial takes it.
+    """
 
     name: str
     of: str
     function: Function
     hint: str
+    instead: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Reference:
     source: str
     module: ModuleType
-    solutions: Mapping[str, Function]
+    solutions: Mapping[str, Any]
     alternatives: tuple[Substitute, ...]
     mistakes: tuple[Substitute, ...]
 
@@ -50,18 +57,22 @@ class _OutOfTime(KeyboardInterrupt):
     """Neither the executor nor a handler in the course's code takes this for an error."""
 
 
-def load_reference(path: Path, names: Sequence[str]) -> Reference:
+def load_reference(
+    path: Path, names: Sequence[str], variables: Collection[str], given: Mapping[str, Any]
+) -> Reference:
+    """The file starts out with the `given` names, of the exercises that it builds on."""
     label = f"reference/{path.name}"
     if not path.is_file():
         raise CourseError(f"{label} is missing")
     # Run from source: cached bytecode can outlive an edit made within the same second.
     module = sys.modules[MODULE_PREFIX + path.stem] = ModuleType(MODULE_PREFIX + path.stem)
-    module.__file__ = str(path)
+    vars(module).update(given, __file__=str(path))
+    start = dict(vars(module))
     try:
         source = path.read_text("utf-8-sig")
         with guarded(label, LOAD_SECONDS), live_executor() as executor:
             executor.reset(LOADING_SEED)
-            exec(compile(source, label, "exec"), vars(module))
+            exec(code := compile(source, label, "exec"), vars(module))
     except SyntaxError as error:
         raise CourseError(f"{label}:{error.lineno}: {error.msg}") from None
     except CourseError:
@@ -69,36 +80,60 @@ def load_reference(path: Path, names: Sequence[str]) -> Reference:
     except (Exception, SystemExit) as error:
         raise CourseError(explain(describe(error), label)) from None
     for name in names:
-        if not callable(getattr(module, name, None)):
+        if not (hasattr(module, name) if name in variables else callable(vars(module).get(name))):
             raise CourseError(f"{label}: expected it to define `{name}`")
+    solutions = {name: getattr(module, name) for name in names}
+    solutions.update({name: Computed(partial(_rerun, code, start, name)) for name in variables})
     return Reference(
         source,
         module,
-        {name: getattr(module, name) for name in names},
-        _substitutes(module, "alternative", names, label),
-        _substitutes(module, "mistake", names, label),
+        solutions,
+        tuple(_substitutes(module, source, "alternative", solutions, label)),
+        tuple(_substitutes(module, source, "mistake", solutions, label)),
     )
 
 
+def _rerun(code: CodeType, start: Mapping[str, Any], name: str) -> object:
+    scope = dict(start)
+    exec(code, scope)
+    return scope[name]
+
+
 def _substitutes(
-    module: ModuleType, kind: str, names: Sequence[str], label: str
-) -> tuple[Substitute, ...]:
-    found = []
+    module: ModuleType, source: str, kind: str, solutions: Mapping[str, Any], label: str
+) -> Iterator[Substitute]:
     for name, function in vars(module).items():
-        role = getattr(function, "grader_role", None)
+        # A subclass of a marked class is not marked itself.
+        role = getattr(function, "__dict__", {}).get("grader_role")
         if not isinstance(role, Role) or role.kind != kind:
             continue
-        origin = f"{label}:{inspect.unwrap(function).__code__.co_firstlineno}"
-        if name in names:
-            raise CourseError(f"{origin}: this @{kind} replaces the solution `{name}`; rename it")
-        of = role.of or (names[0] if len(names) == 1 else None)
-        if of is None or of not in names:
-            raise CourseError(f'{origin}: expected @{kind}(of="...") with one of {list(names)}')
-        hint = " ".join((function.__doc__ or "").split())
-        if kind == "mistake" and not hint:
-            raise CourseError(f"{origin}: expected `{name}` to have a docstring, which is its hint")
-        found.append(Substitute(name, of, function, hint))
-    return tuple(found)
+        instead = _replaced_by(function, role, solutions)
+        hint, fault = " ".join((function.__doc__ or "").split()), ""
+        if name in solutions:
+            fault = f"this @{kind} replaces the solution `{name}`; rename it"
+        elif not instead:
+            fault = f'expected @{kind}(of="...") with one of {list(solutions)}'
+        elif kind == "mistake" and not hint:
+            fault = f"expected `{name}` to have a docstring, which is its hint"
+        if fault:
+            raise CourseError(f"{label}:{_line_of(name, source)}: {fault}")
+        yield Substitute(name, next(iter(instead)), function, hint, instead)
+
+
+def _replaced_by(function: Any, role: Role, solutions: Mapping[str, Any]) -> dict[str, Any]:
+    """A class that defines some of the wanted functions stands in for all of those together."""
+    of = role.of or (next(iter(solutions)) if len(solutions) == 1 else None)
+    if of is None and isinstance(function, type):
+        instead = {name: getattr(function, name) for name in solutions if name in vars(function)}
+    else:
+        instead = {of: function} if of and of in solutions else {}
+    return {n: Computed(f) if type(solutions[n]) is Computed else f for n, f in instead.items()}
+
+
+def _line_of(name: str, source: str) -> int:
+    nodes = ast.walk(ast.parse(source))
+    found = [n for n in nodes if isinstance(n, ast.FunctionDef | ast.ClassDef) and n.name == name]
+    return min(node.lineno for node in [found[-1], *found[-1].decorator_list]) if found else 1
 
 
 def explain(raised: Raised, label: str) -> str:

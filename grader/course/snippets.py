@@ -2,7 +2,9 @@
 
 import ast
 import math
+import symtable
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache
 from types import CodeType, SimpleNamespace
 from typing import Any
@@ -20,6 +22,11 @@ from .suite import Case, Snippet
 def compile_expression(source: str) -> CodeType:
     # The brackets let an expression run over several lines.
     return compile(f"({source.strip()}\n)", "<course>", "eval")
+
+
+@cache
+def compile_statements(source: str) -> CodeType:
+    return compile(source, "<course>", "exec")
 
 
 @cache
@@ -41,10 +48,23 @@ def names_in(source: str) -> frozenset[str]:
     return frozenset(node.id for node in ast.walk(tree) if isinstance(node, ast.Name))
 
 
+@cache
+def free_names(source: str) -> frozenset[str]:
+    """The variables that an expression takes from outside, so not a lambda's parameters."""
+    tables, names = [symtable.symtable(f"({source.strip()}\n)", "<course>", "eval")], set[str]()
+    for table in tables:
+        names.update(each.get_name() for each in table.get_symbols() if each.is_global())
+        tables += table.get_children()
+    return frozenset(names)
+
+
 def evaluate(snippet: Snippet, names: Mapping[str, Any], *, body: bool = False) -> Any:
-    scope: dict[str, Any] = {"np": np, "math": math, **names}
+    scope: dict[str, Any] = {"np": np, "math": math}
     try:
         with np.errstate(all="ignore"):
+            if snippet.prelude:
+                exec(compile_statements(snippet.prelude), scope)
+            scope.update(names)
             if not body:
                 return eval(compile_expression(snippet.source), scope)
             exec(compile_body(snippet.source), scope)
@@ -54,7 +74,7 @@ def evaluate(snippet: Snippet, names: Mapping[str, Any], *, body: bool = False) 
 
 
 def holds(condition: Snippet, names: Mapping[str, Any]) -> bool:
-    return bool(evaluate(Snippet(f"bool({condition.source}\n)", condition.origin), names))
+    return bool(evaluate(replace(condition, source=f"bool({condition.source}\n)"), names))
 
 
 def scope_of(

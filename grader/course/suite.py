@@ -1,7 +1,7 @@
 """An exercise made ready to grade: plain data, with no reference code in it."""
 
-from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass, field, fields
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, Literal, TypeVar
 
@@ -19,10 +19,14 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Snippet:
-    """Python from the course's YAML, and where it stands there, as `file:line`."""
+    """Python from the course's YAML, and where it stands there, as `file:line`.
+
+    `prelude` holds the imports and helpers that it needs.
+    """
 
     source: str
     origin: str = ""
+    prelude: str = ""
 
 
 @dataclass(frozen=True)
@@ -49,7 +53,11 @@ class Picture:
 
 @dataclass(frozen=True)
 class Contract:
-    """How the results of one trial are judged and explained. `signature` is the student's."""
+    """How the results of one trial are judged and explained. `signature` is the student's.
+
+    `variables` are the wanted names that are not called. The inputs in `unchanged` must be left as
+    they are, and the functions in `must_call` must be called.
+    """
 
     name: str
     signature: str
@@ -58,6 +66,15 @@ class Contract:
     properties: tuple[Property, ...] = ()
     conditions: Mapping[str, Snippet] = field(default_factory=dict)
     pictures: tuple[Picture, ...] = ()
+    variables: tuple[str, ...] = ()
+    unchanged: tuple[str, ...] = ()
+    must_call: tuple[str, ...] = ()
+
+    @cached_property
+    def weights(self) -> tuple[float, ...]:
+        """Of each compared result, and then of any check."""
+        compared = (rule.weight for rule in self.results.values() if rule.judges_value)
+        return (*compared, *[1.0] * bool(self.check))
 
 
 @dataclass(frozen=True)
@@ -77,6 +94,8 @@ class Case:
     `inputs` are the arguments, `drawn` the other values named on the way to them.
     `expected` holds the reference's results by name, and is empty where it `raises`.
     A `fixed` case is a hidden one that chance had no part in, so it recurs in every draw.
+    `most_calls` limits the calls of functions among the inputs. `changed` has the places of the
+    inputs that the reference changes.
     """
 
     contract: Contract
@@ -88,12 +107,15 @@ class Case:
     raises: str | None = None
     fixed: bool = False
     group_check: GroupCheck | None = None
+    most_calls: Mapping[str, int] = field(default_factory=dict)
+    changed: tuple[int, ...] = ()
 
     @property
     def code(self) -> str:
         """What is run on the inputs, as a student would write it."""
         trial = self.call.trial
-        return (trial.body or f"{trial.uses[0]}({', '.join(self.inputs)})").strip()
+        code = (trial.body or f"{trial.uses[0]}({', '.join(self.inputs)})").strip()
+        return code if "\n" in code else code.removeprefix("return ")
 
     @property
     def public(self) -> bool:
@@ -132,6 +154,7 @@ class Suite:
     """An exercise's cases at one seed, with the task that runs them.
 
     `task.calls[i]` is `cases[i].call`. `weights` has every group but the examples.
+    `assisted` is the task with right versions of the exercises that this one builds on.
     """
 
     id: str
@@ -140,6 +163,17 @@ class Suite:
     weights: Mapping[str, float]
     task: Task
     mistakes: tuple[KnownMistake, ...] = ()
+    assisted: Task | None = None
+
+    def only(self, kept: Sequence[int]) -> "Suite":
+        """The suite with just the cases at these indices."""
+        cases = tuple(self.cases[index] for index in kept)
+        mistakes = tuple(
+            replace(m, outcomes={i: m.outcomes[k] for i, k in enumerate(kept) if k in m.outcomes})
+            for m in self.mistakes
+        )
+        task = replace(self.task, calls=tuple(case.call for case in cases))
+        return replace(self, cases=cases, task=task, mistakes=mistakes)
 
     @cached_property
     def easiest_first(self) -> list[int]:
@@ -150,7 +184,7 @@ class Suite:
 
 def _effort(case: Case) -> tuple[float, bool, float]:
     """A sort key for how hard a case is by hand: its count of numbers, awkward ones weighted."""
-    count, magnitude = 0.0, 0.0
+    count, magnitude = sum(map(len, case.call.files.values())) / 4, 0.0
     for value in case.inputs.values():
         numbers = as_numbers(value)
         if numbers is None:

@@ -1,16 +1,22 @@
 """Making an exercise ready to grade."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
 
 from ..errors import CourseError
 from ..execution.protocol import Task, Wanted
+from ..values import Rule, as_numbers
 from ..values.distributions import MOST_COMPARISONS
+from ..values.kind import Record
 from .cases import CaseDrawer
+from .earlier import RightVersions
 from .exercise import Exercise, Part
 from .mistakes import known_mistakes
 from .reference import guarded
 from .seeds import Seeds
-from .suite import Case, Suite
+from .suite import Case, Contract, Snippet, Suite
 
 # Each case runs the reference three times, and some are drawn more than once.
 PREPARATION_ALLOWANCE = 10
@@ -45,17 +51,13 @@ def prepare(exercise: Exercise, seeds: Seeds, *, practice: bool = False) -> Suit
     mistakes = tuple(
         mistake for part in exercise.parts for mistake in known_mistakes(exercise, part, cases)
     )
-    return Suite(exercise.id, spec.title, tuple(cases), weights, task, mistakes)
+    assisted = replace(task, answer=RightVersions(exercise, cases)) if spec.builds_on else None
+    return Suite(exercise.id, spec.title, tuple(cases), weights, task, mistakes, assisted)
 
 
 def wanted_by(exercise: Exercise) -> tuple[Wanted, ...]:
     """The names that the exercise looks for in an upload."""
-    return tuple(_wanted(exercise, name) for name in exercise.definitions)
-
-
-def _wanted(exercise: Exercise, name: str) -> Wanted:
-    parts = [part for part in exercise.parts if name in part.trial.uses]
-    return Wanted(name, tuple(alias for part in parts for alias in part.spec.aliases))
+    return tuple(map(exercise.wanted, exercise.definitions))
 
 
 def _draw_cases(exercise: Exercise, seeds: Seeds, practice: bool) -> list[Case]:
@@ -74,4 +76,24 @@ def _drawn(part: Part, drawer: CaseDrawer, practice: bool) -> Iterator[Case]:
         cases = [drawer.draw(name, index) for index in range(count)]
         if is_whole:
             drawer.confirm_group(cases)
-        yield from (case for case in cases if not (practice and case.fixed))
+        for case in cases:
+            if not (practice and case.fixed):
+                yield case
+            elif part.spec.variables and not part.spec.examples and not case.inputs:
+                yield _form_only(case)
+
+
+def _form_only(case: Case) -> Case:
+    """A fixed answer must stay out of the handout, whose check sees only its kind and shape."""
+    rules, blanks = {}, {}
+    for name, value in case.expected.items():
+        numbers = None if isinstance(value, Record) else as_numbers(value)
+        rule = case.contract.results[name]
+        is_checked = numbers is not None and rule.weight > 0
+        rules[name] = rule.of_form() if is_checked else Rule(weight=0)
+        blanks[name] = None if numbers is None else np.zeros(numbers.shape, numbers.dtype)
+    old = case.contract
+    contract = Contract(
+        old.name, old.signature, rules, Snippet("return 1"), variables=old.variables
+    )
+    return replace(case, contract=contract, expected=blanks, drawn={})

@@ -1,5 +1,6 @@
 """Running trials on the course's own code, in this process."""
 
+import io
 import os
 import pickle
 import sys
@@ -12,6 +13,7 @@ from typing import Any
 from ..errors import CourseError
 from ..execution.protocol import Call, Outcome
 from ..execution.runtime.arguments import Arguments, Packer, pack, unpack
+from ..execution.runtime.data_files import in_folder_with
 from ..execution.runtime.executor import Executor
 from ..execution.runtime.live import describe, live_executor
 from ..execution.runtime.messages import room_for
@@ -29,15 +31,28 @@ class _InputPacker(Packer):
         return super().reducer_override(value)
 
 
-def make_call(part: Part, inputs: Mapping[str, Any], seed: int, group: str) -> Call:
+def pickled(value: object) -> bytes | None:
+    """None if it cannot be sent to student code, as what the course itself defines cannot."""
+    file = io.BytesIO()
+    try:
+        _InputPacker(file, protocol=5).dump(value)
+    except (pickle.PicklingError, AttributeError, TypeError):
+        return None
+    return file.getvalue()
+
+
+def make_call(
+    part: Part, inputs: Mapping[str, Any], seed: int, group: str, files: Mapping[str, bytes] = {}
+) -> Call:
     try:
         arguments = pack(*part.spec.signature.bind(inputs), _InputPacker)
     except (pickle.PicklingError, AttributeError, TypeError):
         raise CourseError(
-            f"{part.origin('cases')}: expected each input to be plain data, or an object or "
-            "function of a library. What the course itself defines cannot reach student code."
+            f"{part.origin('cases')}: expected each input to be plain data, a function, or an "
+            "object of a library. What the reference defines cannot reach student code. "
+            "Where a function needs a random value, draw it as an input of its own."
         ) from None
-    return Call(part.trial, arguments, seed, group)
+    return Call(part.trial, arguments, seed, group, files)
 
 
 class Solver:
@@ -52,13 +67,14 @@ class Solver:
         exercise = self._exercise
         codec = Codec(room_for(exercise.spec.limits.memory_mb, [call]))
         try:
-            return self._executor.perform(
-                call.trial,
-                self._names,
-                arguments or unpack(call.arguments),
-                call.seed,
-                codec.passed_through,
-            )
+            with in_folder_with(call.files, exercise.data):
+                return self._executor.perform(
+                    call.trial,
+                    self._names,
+                    arguments or unpack(call.arguments),
+                    call.seed,
+                    codec.passed_through,
+                )
         except SystemExit as error:
             return Outcome(raised=describe(error))
         except (MemoryError, TooLarge):

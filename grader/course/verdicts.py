@@ -12,6 +12,7 @@ from ..values import Difference, as_results, compare, conform
 from ..values.comparison import Siblings
 from ..values.difference import describe_kind
 from .group_checks import excess_steps, scope_across
+from .requirements import breach_in
 from .snippets import evaluate, scope_of
 from .suite import Case, Contract, Snippet
 
@@ -22,6 +23,7 @@ class Verdict(NamedTuple):
     `credits` has a number from 0 to 1 for each compared result, then one for any check.
     `results` holds the student's values by name, if they could be told apart.
     `remark` is a sentence on a failure that is not a difference in one result.
+    `breach` names a requirement that the call did not meet, so that it earns nothing.
     """
 
     credits: tuple[float, ...]
@@ -29,6 +31,7 @@ class Verdict(NamedTuple):
     results: Mapping[str, Any]
     differences: Mapping[str, Difference]
     remark: str
+    breach: str = ""
 
     @property
     def first_difference(self) -> str:
@@ -131,7 +134,11 @@ def _judge(case: Case, outcome: Outcome | None) -> Verdict:
         wanted = f"{len(contract.results)} results, `{', '.join(contract.results)}`"
         returned = describe_kind(outcome.value)
         return _uniform(contract, 0, f"You returned {returned}, but should return {wanted}.")
-    return judge_results(case, results)
+    verdict = judge_results(case, results)
+    if breach := breach_in(case, outcome):
+        nothing = (0.0,) * len(verdict.credits)
+        return Verdict(nothing, False, results, verdict.differences, breach.text, breach.name)
+    return verdict
 
 
 def judge_results(case: Case, results: Mapping[str, Any]) -> Verdict:
@@ -171,7 +178,11 @@ def has_right_form(case: Case, verdict: Verdict, name: str) -> bool:
 
 def conformed(case: Case, results: Mapping[str, Any]) -> dict[str, Any]:
     """The results with lists and columns turned into arrays of the expected shape."""
-    return {name: conform(value, case.expected[name]) for name, value in results.items()}
+    rules = case.contract.results
+    return {
+        name: conform(value, case.expected[name]) if rules[name].weight else value
+        for name, value in results.items()
+    }
 
 
 def reference_scope(case: Case) -> dict[str, Any]:
@@ -180,8 +191,7 @@ def reference_scope(case: Case) -> dict[str, Any]:
 
 
 def _uniform(contract: Contract, credit: float, remark: str = "") -> Verdict:
-    aspects = sum(rule.judges_value for rule in contract.results.values()) + bool(contract.check)
-    return _verdict([credit] * aspects, {}, {}, remark)
+    return _verdict([credit] * len(contract.weights), {}, {}, remark)
 
 
 def _verdict(

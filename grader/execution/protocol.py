@@ -1,8 +1,8 @@
 """What the trusted process asks of student code, and what comes back."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 from .submission.records import Submission
 
@@ -53,10 +53,12 @@ class Trial:
 
     `body` is the body of a function whose parameters are a call's keyword arguments. It also sees
     the names in `uses`, `np` and `math`. With no body, the trial calls the one name that it uses.
+    The calls that the student's code makes to the functions in `counted` are counted.
     """
 
     uses: tuple[str, ...]
     body: str | None = None
+    counted: tuple[Wanted, ...] = ()
     observe: Observe = field(default=Observe(), kw_only=True)
 
 
@@ -65,12 +67,14 @@ class Call:
     """A trial with its inputs. `arguments` is a pickled `(args, kwargs)`, so each use has copies.
 
     The calls of one `group` earn their points together, and stand next to each other in a task.
+    `files` replace data files for this call. Variables are then computed anew.
     """
 
     trial: Trial
     arguments: bytes
     seed: int
     group: str = ""
+    files: Mapping[str, bytes] = field(default_factory=dict, hash=False)
 
 
 @dataclass(frozen=True)
@@ -89,6 +93,9 @@ class Task:
     data: Mapping[str, bytes] = field(default_factory=dict)
     loading: Loading = Loading()
     step_seconds: float | None = None
+    # Stays in the trusted process, and answers for the `counted` functions. From `(name, args,
+    # kwargs)` it makes a pickle of ("returned", value), ("raised", class name, message) or None.
+    answer: Callable[[object], bytes] | None = None
 
 
 @dataclass(frozen=True)
@@ -121,19 +128,32 @@ class Outcome:
 
     `value` is plain data: None, bool, int, float, complex, str, bytes, list, tuple, set, dict,
     a NumPy array of numbers or booleans, or `Opaque`.
+    `changed` has the places of the arguments that it changed, and `calls` how often it called
+    each function that was counted or given as an input.
     """
 
     value: Any = None
     raised: Raised | None = None
     printed: str = ""
     steps: int = field(default=0, kw_only=True)
+    changed: tuple[int, ...] = ()
+    calls: Mapping[str, int] = field(default_factory=dict)
+
+
+class GlobalRead(NamedTuple):
+    """A function that reads global data. `unused` is a parameter that it never reads, if any."""
+
+    function: str
+    variable: str
+    unused: str
 
 
 @dataclass(frozen=True)
 class Located:
     """Where a wanted function is. `broken` means that it is there but does not parse or load.
 
-    The last two fields say whether a load that skips nothing, or one with repairs, could differ.
+    `has_skipped` and `is_repairable` say whether a load that skips nothing, or one with repairs,
+    could differ.
     """
 
     name: str
@@ -143,6 +163,7 @@ class Located:
     raised: Raised | None = None
     has_skipped: bool = False
     is_repairable: bool = False
+    global_read: GlobalRead | None = None
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ..course.requirements import after, changed_inputs
 from ..course.suite import Suite
 from ..course.verdicts import judge_all
 from ..errors import GraderError
@@ -44,7 +45,7 @@ def assess(suite: Suite, run: Run, points: float) -> ExerciseResult:
         return ungraded
     absent = [located for located in run.located if located.state != "found"]
     if len(absent) == len(suite.task.functions):
-        return _with_headline(unscored, *_absence(absent))
+        return _with_headline(unscored, *_absence(absent, suite))
 
     outcomes = (*run.outcomes, *[None] * (len(suite.cases) - len(run.outcomes)))
     _refuse_unconverted(outcomes)
@@ -52,7 +53,8 @@ def assess(suite: Suite, run: Run, points: float) -> ExerciseResult:
     earned, groups = score(suite, verdicts, points)
     if not all(outcomes):
         groups = _with_unanswered(groups, suite, outcomes, run.stopped)
-    result = replace(unscored, score=earned, groups=groups)
+    notes = (*unscored.notes, *_notes_on_changes(suite, outcomes))
+    result = replace(unscored, score=earned, groups=groups, notes=notes)
     if all(verdict.passed for verdict in verdicts):
         return replace(result, status="passed", load_error=None)
     if run.stop:
@@ -67,10 +69,28 @@ def assess(suite: Suite, run: Run, points: float) -> ExerciseResult:
         if (outcome := outcomes[index]) is not None
     ]
     first = next((answer for answer in answers if not answer.verdict.passed), None)
-    if first is None:
-        return _with_headline(result, "failed", _absence(absent)[1])
+    if first is None or any(each.name in first.case.contract.variables for each in absent):
+        return _with_headline(result, "failed", _absence(absent, suite)[1])
     own = tuple(answer for answer in answers if answer.case.contract is first.case.contract)
-    return _explained(result, Evidence(suite, own))
+    uses = first.case.call.trial.uses
+    reads = (located.global_read for located in run.located if located.name in uses)
+    return _explained(result, Evidence(suite, own, globals_read=tuple(filter(None, reads))))
+
+
+def _notes_on_changes(suite: Suite, outcomes: Sequence[Outcome | None]) -> list[str]:
+    """On arguments that the task says nothing about, and that the reference leaves alone."""
+    changed = {
+        name: None
+        for case, outcome in zip(suite.cases, outcomes, strict=True)
+        if outcome and outcome.changed and not case.changed
+        for name in changed_inputs(case, outcome)
+        if name not in case.contract.unchanged and after(name) not in case.contract.results
+    }
+    return [
+        f"Your code changes its argument `{name}`. That costs nothing here, but whoever calls it "
+        "may still need the original."
+        for name in changed
+    ]
 
 
 def _with_unanswered(
@@ -125,7 +145,7 @@ def _forbidden(name: str) -> Headline:
     )
 
 
-def _absence(absent: list[Located]) -> tuple[Status, Headline]:
+def _absence(absent: list[Located], suite: Suite) -> tuple[Status, Headline]:
     for located in absent:
         if located.state == "broken":
             advice = "Put right the error shown below, and run your file once before handing it in."
@@ -134,4 +154,7 @@ def _absence(absent: list[Located]) -> tuple[Status, Headline]:
         return "error", Headline("run", "Your code did not answer every call.")
     if absent[0].state == "stub":
         return "not_attempted", Headline("run", f"`{absent[0].name}` is not filled in yet.")
-    return "not_attempted", Headline("run", f"No function named `{absent[0].name}` was found.")
+    name = absent[0].name
+    is_variable = any(wanted.variable for wanted in suite.task.functions if wanted.name == name)
+    noun = "variable" if is_variable else "function or class" if name[0].isupper() else "function"
+    return "not_attempted", Headline("run", f"No {noun} named `{name}` was found.")

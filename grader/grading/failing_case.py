@@ -6,10 +6,11 @@ from typing import Any
 
 from ..course.suite import Case
 from ..values import Difference, Rule, as_shown, compare
-from ..values.description import GAP, shorten, write_value
+from ..values.description import GAP, LONGEST_TEXT, MOST_ITEMS, shorten, write_value
 from ..values.difference import DIGITS
 from ..values.rule import FREEDOMS
 from .diagnosis.evidence import Answer
+from .repeating import repeating_lines
 from .results import FailingCase
 
 
@@ -18,11 +19,16 @@ def unanswered_case(case: Case) -> FailingCase:
 
     def written() -> FailingCase:
         rules, pairs = case.contract.results, {n: (None, v) for n, v in case.expected.items()}
-        right = {name: as_shown(rules[name], *pair, pairs)[1] for name, pair in pairs.items()}
+        right = {
+            name: as_shown(rules[name], *pair, pairs)[1]
+            for name, pair in pairs.items()
+            if rules[name].weight
+        }
         expected = {"raises": case.raises} if case.raises else _written(right)
-        return FailingCase(
-            case.group, case.public, case.code, _written(case.inputs), expected, {}, smallest=False
-        )
+        files = {name: _file_start(content) for name, content in case.call.files.items()}
+        inputs = {**files, **_written(case.inputs)}
+        shown = FailingCase(case.group, case.public, case.code, inputs, expected, {})
+        return replace(shown, smallest=False, repeat=repeating_lines(case))
 
     return case.once("written", written)
 
@@ -45,7 +51,7 @@ def failing_case(answer: Answer, smallest: bool) -> FailingCase:
         )
     mine, right = answer.shown
     actual, expected = {}, {}
-    for name in mine:
+    for name in (name for name in mine if case.contract.results[name].weight):
         actual[name], expected[name] = _boxes(
             mine[name], right[name], verdict.differences.get(name)
         )
@@ -76,3 +82,10 @@ def _boxes(mine: Any, right: Any, difference: Difference | None) -> list[str]:
 
 def _written(values: Mapping[str, Any]) -> dict[str, str]:
     return {name: write_value(value) for name, value in values.items()}
+
+
+def _file_start(content: bytes) -> str:
+    if b"\0" in content:
+        return f"{len(content)} bytes"
+    lines = content[: 4 * LONGEST_TEXT].decode(errors="replace").splitlines()
+    return shorten("\n".join(lines[:MOST_ITEMS] + [GAP] * (len(lines) > MOST_ITEMS)))

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -18,7 +19,7 @@ from ..errors import (
     UnreadableUpload,
     cause_for_staff,
 )
-from ..execution.protocol import Run, Runner
+from ..execution.protocol import Run, Runner, Task
 from ..execution.sandbox import open_runner
 from ..execution.submission import Submission, read_submission
 from .assess import assess
@@ -207,13 +208,43 @@ class Grader:
         runner = self.start()
         submission = replace(submission, notebooks={})
         suites = [self._suite(exercise, student, seeds[exercise.id]) for exercise, _ in given]
-        runs = _run(runner, submission, [suite for suite in suites if isinstance(suite, Suite)])
-        return tuple(
-            _assessed(exercise, points, suite, runs[exercise.id])
-            if isinstance(suite, Suite)
-            else _grader_error(exercise, points, suite)
-            for (exercise, points), suite in zip(given, suites, strict=True)
-        )
+        tasks = {suite.id: suite.task for suite in suites if isinstance(suite, Suite)}
+        runs = self._run(runner, submission, tasks)
+        results = []
+        for (exercise, points), suite in zip(given, suites, strict=True):
+            if not isinstance(suite, Suite):
+                results.append(_grader_error(exercise, points, suite))
+                continue
+            result = _assessed(exercise, points, suite, runs[suite.id])
+            if suite.assisted and result.status not in ("passed", "not_attempted"):
+                run = self._run(runner, submission, {suite.id: suite.assisted})[suite.id]
+                result = _better(exercise, result, _assessed(exercise, points, suite, run))
+            results.append(result)
+        return tuple(results)
+
+    def _run(
+        self, runner: Runner, submission: Submission, tasks: Mapping[str, Task]
+    ) -> dict[str, Run | GraderError]:
+        """Run the tasks. After a fault that is not the student's, run each alone, to isolate it."""
+        try:
+            data = self._data
+            whole = [replace(t, data={**data, **t.data}) if data else t for t in tasks.values()]
+            return dict(zip(tasks, runner.run(submission, whole), strict=True))
+        except ConfinementUnavailable:
+            raise
+        except GraderError as fault:
+            if len(tasks) == 1:
+                return dict.fromkeys(tasks, fault)
+            return {id: self._run(runner, submission, {id: t})[id] for id, t in tasks.items()}
+
+    @cached_property
+    def _data(self) -> dict[str, bytes]:
+        """One file holds all the answers, so it may open any exercise's data when it is run."""
+        data: dict[str, bytes] = {}
+        for exercise in self.assignment.exercises.candidates.values():
+            with suppress(CourseError):
+                data.update(exercise.data)
+        return data
 
     def _suite(self, exercise: Exercise, student: str, seed: int) -> Suite | CourseError:
         shared = self.assignment.spec.cases == "shared" and seed == self.seed
@@ -229,19 +260,15 @@ class Grader:
         return suite
 
 
-def _run(
-    runner: Runner, submission: Submission, suites: Sequence[Suite]
-) -> dict[str, Run | GraderError]:
-    """Run the suites. After a fault that is not the student's, run each alone, to isolate it."""
-    try:
-        runs = runner.run(submission, [suite.task for suite in suites])
-    except ConfinementUnavailable:
-        raise
-    except GraderError as fault:
-        if len(suites) == 1:
-            return {suites[0].id: fault}
-        return {suite.id: _run(runner, submission, [suite])[suite.id] for suite in suites}
-    return {suite.id: run for suite, run in zip(suites, runs, strict=True)}
+def _better(exercise: Exercise, own: ExerciseResult, assisted: ExerciseResult) -> ExerciseResult:
+    """Of the results with the student's own earlier functions, and with right ones."""
+    if own.score is not None and assisted.score is not None and own.score > assisted.score:
+        return own
+    if (own.score, own.headline) == (assisted.score, assisted.headline):
+        return own
+    names = ", ".join(f"`{name}`" for each in exercise.earlier for name in each.functions)
+    note = f"This was graded with right versions of {names}, so that a fault there counts once."
+    return replace(assisted, notes=(note, *assisted.notes))
 
 
 def _assessed(

@@ -61,6 +61,7 @@ class FailingCase:
 
     `wrong` names the results that differ. Unless `smallest`, a smaller case fails in another way.
     A `fixed` case is a hidden one that recurs in every draw, so students never see it.
+    `repeat` holds lines that run the case again.
     """
 
     group: str
@@ -75,6 +76,7 @@ class FailingCase:
     wrong: tuple[str, ...] = ()
     smallest: bool = True
     fixed: bool = False
+    repeat: str = ""
 
 
 @dataclass(frozen=True)

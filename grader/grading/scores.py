@@ -1,6 +1,7 @@
 """From verdicts to points."""
 
 import math
+import operator
 from collections.abc import Sequence
 
 from ..course.suite import EXAMPLES, Suite
@@ -26,13 +27,14 @@ def score(
     suite: Suite, verdicts: Sequence[Verdict], points: float
 ) -> tuple[float, tuple[GroupResult, ...]]:
     by_group: dict[str, list[Verdict]] = {}
+    weights = {case.group: case.contract.weights for case in suite.cases}
     for case, verdict in zip(suite.cases, verdicts, strict=True):
         by_group.setdefault(case.group, []).append(verdict)
     total_weight = sum(suite.weights.values())
     groups, earned = [], 0.0
     for name, members in by_group.items():
         part = suite.weights.get(name, 0) / total_weight
-        share = _share(members) if part else 0
+        share = _share(members, weights[name]) if part else 0
         earned += part * share
         worth = round(points * part, 2)
         passed = [verdict.passed for verdict in members].count(True)
@@ -46,8 +48,8 @@ def score(
     return award(points, min(earned, ceiling)), tuple(groups)
 
 
-def _share(verdicts: Sequence[Verdict]) -> float:
+def _share(verdicts: Sequence[Verdict], weights: Sequence[float]) -> float:
     """The share that a group earns. A result counts only if it is right in every case."""
     by_result = zip(*(verdict.credits for verdict in verdicts), strict=True)
     shares = [math.fsum(credits) / len(credits) if min(credits) else 0 for credits in by_result]
-    return math.fsum(shares) / len(shares)
+    return math.fsum(map(operator.mul, shares, weights)) / math.fsum(weights)

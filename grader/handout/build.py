@@ -31,6 +31,7 @@ _KIT_CODE = (
     "execution/**/*.py",
     "course/__init__.py",
     "course/group_checks.py",
+    "course/requirements.py",
     "course/snippets.py",
     "course/suite.py",
     "course/verdicts.py",
@@ -80,7 +81,7 @@ class Handouts:
             "solutions": bool(solutions),
             "practice": f"{id}{SUFFIX}",
             "exercises": [exercise.id for exercise in exercises],
-            "function": next(iter(exercises[0].definitions)) if exercises else "",
+            "function": workbook.check_arguments(exercises[0]) if exercises else "",
             "packages": _packages(exercises),
         }
         setup, check, test, readme = (

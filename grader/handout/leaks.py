@@ -33,7 +33,7 @@ def refuse_leaks(files: Mapping[str, bytes], exercises: Sequence[Exercise], secr
 
 
 def refuse_hidden_cases(suite: Suite, hidden: set[bytes]) -> None:
-    if any(call_key(case) in hidden for case in suite.cases):
+    if any(call_key(case) in hidden for case in suite.cases if not case.fixed):
         raise CourseError(
             f"The handout would hold a hidden case of `{suite.id}`, so nothing was written."
         )
@@ -74,14 +74,20 @@ def _passages(exercise: Exercise) -> Iterator[tuple[str, str]]:
     variants = [*reference.alternatives, *reference.mistakes]
     names = {*reference.solutions, *(variant.name for variant in variants)}
     lines = reference.source.split("\n")
-    for function in ast.parse(reference.source).body:
-        if not isinstance(function, ast.FunctionDef) or function.name not in names:
-            continue
+    for function in _functions(ast.parse(reference.source).body, names):
         what = f"the source of `{function.name}` (reference/{exercise.id}.py:{function.lineno})"
         body = function.body[ast.get_docstring(function) is not None :]
         as_typed = [line for step in body for line in lines[step.lineno - 1 : step.end_lineno]]
         for code in ("\n".join(as_typed), "\n".join(map(ast.unparse, body))):
             yield from ((passage, what) for passage in _telling(code, function))
+
+
+def _functions(body: list[ast.stmt], names: set[str]) -> Iterator[ast.FunctionDef]:
+    """The functions with these names, and the methods of such classes."""
+    for node in body:
+        if isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name in names:
+            inner = node.body if isinstance(node, ast.ClassDef) else [node]
+            yield from (each for each in inner if isinstance(each, ast.FunctionDef))
 
 
 def _telling(code: str, function: ast.FunctionDef) -> Iterator[str]:

@@ -5,16 +5,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from textwrap import fill
-from typing import Any
-
-import numpy as np
 
 from ..course.course import Assignment
 from ..course.exercise import Exercise, Part
 from ..course.exercise_spec import ExampleSpec
-from ..course.inputs import typed
+from ..course.inputs import example_values
 from ..grading.pools import owner_line
+from ..grading.repeating import assignments, pastable
 from ..grading.words import write_points
+from ..values.source import write_source
 
 _LONGEST_LINE = 84
 
@@ -37,13 +36,16 @@ class Problem:
     @property
     def markdown(self) -> str:
         wanted = " and ".join(f"`{text}`" for text in self.exercise.definitions.values())
-        examples = (text for part in self.exercise.parts for text in examples_of(part))
-        heading = "**Examples**" * any(part.spec.examples for part in self.exercise.parts)
-        return "\n\n".join([f"Write {wanted}.", self.statement, heading, *examples]).strip()
+        verb = "Set" if self.exercise.definitions.keys() <= {*self.exercise.variables} else "Write"
+        examples = [text for part in self.exercise.parts for text in examples_of(part)]
+        heading = "**Examples**" * bool(examples)
+        return "\n\n".join([f"{verb} {wanted}.", self.statement, heading, *examples]).strip()
 
     @property
     def statement(self) -> str:
-        rules = fill(" ".join(_rules(self.exercise)), _LONGEST_LINE, break_long_words=False)
+        rules = fill(
+            " ".join(dict.fromkeys(_rules(self.exercise))), _LONGEST_LINE, break_long_words=False
+        )
         criteria = "".join(f"\n- {text} ({_worth(worth)})" for text, worth in self.rubric.items())
         by_hand = criteria and f"\n\nMarked by hand:\n{criteria}"
         return f"{self.exercise.spec.statement.strip()}\n\n{rules}{by_hand}"
@@ -74,6 +76,8 @@ def sheet_for(assignment: Assignment, student: str | None) -> Sheet:
 
 def examples_of(part: Part) -> Iterator[str]:
     for index, example in enumerate(part.spec.examples):
+        if part.spec.variables and not example.model_fields_set:
+            continue
         code = f"{_call(part, index)}\n{_outcome(part, example)}".strip()
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
         yield f"{fence}python\n{code}\n{fence}\n\n{example.explanation.strip()}".strip()
@@ -92,7 +96,19 @@ def _rules(exercise: Exercise) -> Iterator[str]:
     if spec.forbidden:
         modules = groupby(spec.forbidden, key=lambda name: name.rpartition(".")[0])
         yield f"Not allowed: {'; '.join(_forbidden(home, [*names]) for home, names in modules)}."
-    yield f"All the cases together may take {spec.limits.seconds:g} s."
+    for part in exercise.parts:
+        if part.spec.must_call:
+            yield f"`{part.name}` must call {_listed(part.spec.must_call)}."
+        if part.spec.unchanged is True:
+            yield f"Leave the {'other ' * bool(part.spec.changes)}arguments unchanged."
+        elif part.spec.unchanged:
+            yield f"Leave {_listed(part.spec.unchanged)} unchanged."
+    if earlier := [name for each in exercise.earlier for name in each.functions]:
+        yield f"When graded, it is also tried with right versions of {_listed(earlier)}."
+    if files := [n for part in exercise.parts for g in part.spec.cases.values() for n in g.files]:
+        yield f"It is graded with other contents in {_listed(list(dict.fromkeys(files)))}."
+    if exercise.definitions.keys() - exercise.variables:
+        yield f"All the cases together may take {spec.limits.seconds:g} s."
 
 
 def _forbidden(module: str, names: list[str]) -> str:
@@ -109,47 +125,28 @@ def _listed(names: list[str]) -> str:
 def _call(part: Part, index: int) -> str:
     """Code that a student can paste, with each argument of the type that the grader passes."""
     given, origin = part.spec.examples[index].arguments, part.origin("examples", index)
-    values = {
-        name: _code(typed(given[name], part.spec.types.get(name), origin, None))
-        for name in part.spec.signature.parameters
-        if name in given
-    }
-    if part.spec.run:
-        assignments = [f"{name} = {value}" for name, value in values.items()]
-        return "\n".join([*assignments, *_pastable(part.spec.run, ", ".join(values))])
-    function, arguments = part.trial.uses[0], [f"{name}={code}" for name, code in values.items()]
+    found = example_values(given, part.spec.input_types, origin, part.prelude)
+    values = {name: found[name] for name in part.spec.signature.parameters if name in found}
+    imports: set[str] = set()
+    if part.trial.body or any(map(callable, values.values())):
+        call = f"return {part.trial.uses[0]}({', '.join(f'{name}={name}' for name in values)})"
+        lines = [*assignments(values, imports), *pastable(part.trial.body or call, list(values))]
+        return "\n".join([*sorted(imports), *lines])
+    arguments = [f"{name}={write_source(value, imports)}" for name, value in values.items()]
+    return "\n".join([*sorted(imports), _wrapped(part.trial.uses[0], arguments)])
+
+
+def _wrapped(function: str, arguments: list[str]) -> str:
     call = f"{function}({', '.join(arguments)})"
     if len(call) <= _LONGEST_LINE:
         return call
     return "\n".join([f"{function}(", *(f"    {argument}," for argument in arguments), ")"])
 
 
-def _pastable(body: str, inputs: str) -> list[str]:
-    """A trial's lines, in a form that runs outside a function."""
-    *first, last = body.strip().splitlines()
-    if last.startswith("return ") and not re.search(
-        r"\b(return|yield|nonlocal)\b", " ".join(first)
-    ):
-        return [*first, last.removeprefix("return ")]
-    return [
-        f"def trial({inputs}):",
-        *(f"    {line}" for line in [*first, last]),
-        f"trial({inputs})",
-    ]
-
-
-def _code(value: Any) -> str:
-    if not isinstance(value, np.ndarray):
-        return repr(value)
-    usual = value.dtype.name in ("float64", "int64", "bool", "complex128")
-    entries = re.sub(r"\b(nan|inf)\b", r"np.\1", repr(value.tolist()))
-    return f"np.array({entries}{'' if usual else f', dtype=np.{value.dtype.name}'})"
-
-
 def _outcome(part: Part, example: ExampleSpec) -> str:
     if example.raises:
         return f"# raises {example.raises}"
-    names = list(part.spec.returns)
+    names = list(part.spec.results)
     if not example.states_result:
         return ""
     if len(names) == 1 or not isinstance(example.returns, list):

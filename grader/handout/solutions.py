@@ -13,7 +13,7 @@ from .workbook import IMPORTS
 def solutions_of(exercises: Sequence[Exercise]) -> dict[str, str]:
     """By exercise. A helper whose name another exercise also uses is renamed."""
     trees = {
-        exercise: ast.parse(needed_source(exercise.reference.source, _wanted(exercise)))
+        exercise: ast.parse(needed_source(_without_substitutes(exercise), _wanted(exercise)))
         for exercise in exercises
     }
     uses = Counter(name for tree in trees.values() for name in _defined(tree))
@@ -24,6 +24,19 @@ def solutions_of(exercises: Sequence[Exercise]) -> dict[str, str]:
         statements = (ast.unparse(statement) for statement in tree.body)
         written[exercise.id] = "\n\n\n".join(code for code in statements if code != IMPORTS)
     return written
+
+
+def _without_substitutes(exercise: Exercise) -> str:
+    """Code that opens files counts as needing the whole script, so these are taken out first."""
+    reference, tree = exercise.reference, ast.parse(exercise.reference.source)
+    marked = {each.name for each in (*reference.alternatives, *reference.mistakes)}
+    tree.body = [
+        statement
+        for statement in tree.body
+        if getattr(statement, "name", None) not in marked
+        and getattr(statement, "module", None) != "grader"
+    ]
+    return ast.unparse(tree)
 
 
 def _wanted(exercise: Exercise) -> set[str]:

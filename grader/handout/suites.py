@@ -16,7 +16,9 @@ PRACTICE_GROUP = "Practice cases"
 
 
 def call_key(case: Case) -> bytes:
-    return pickles.dumps((case.contract.name, dict(case.inputs)), canonical=True)
+    return pickles.dumps(
+        (case.contract.name, dict(case.inputs), dict(case.call.files)), canonical=True
+    )
 
 
 def hidden_calls(assignment: Assignment, exercise: Exercise, student: str | None) -> set[bytes]:
@@ -29,13 +31,20 @@ def hidden_calls(assignment: Assignment, exercise: Exercise, student: str | None
 def practice_suite(assignment: Assignment, exercise: Exercise, hidden: set[bytes]) -> Suite:
     """The same for every student, so that a class cannot pool its handouts for more cases."""
     suite = prepare(exercise, assignment.course.seeds.branch(assignment.id), practice=True)
-    kept = [index for index, case in enumerate(suite.cases) if call_key(case) not in hidden]
+    kept = [
+        index
+        for index, case in enumerate(suite.cases)
+        if case.fixed or call_key(case) not in hidden
+    ]
     cases = tuple(_portable(suite.cases[index]) for index in kept)
     calls = tuple(case.call for case in cases)
     task = replace(suite.task, calls=calls, data=dict.fromkeys(suite.task.data, b""))
-    mistakes = tuple(_renumbered(mistake, kept) for mistake in suite.mistakes)
+    # Where an answer is fixed, what its mistakes give would lead to it.
+    secret = {case.contract.name for case in cases if case.fixed}
+    mistakes = tuple(_renumbered(m, kept) for m in suite.mistakes if m.function not in secret)
     return _within(
-        assignment.spec.reveal, replace(suite, cases=cases, task=task, mistakes=mistakes)
+        assignment.spec.reveal,
+        replace(suite, cases=cases, task=task, mistakes=mistakes, assisted=None),
     )
 
 
@@ -60,7 +69,7 @@ def _without_code(outcome: Outcome) -> Outcome:
     """An error's message may quote the reference's names."""
     if outcome.raised:
         return Outcome(raised=replace(outcome.raised, message="", frames=()))
-    return Outcome(plain(outcome.value), steps=outcome.steps)
+    return replace(outcome, value=plain(outcome.value), printed="")
 
 
 def _within(reveal: Reveal, suite: Suite) -> Suite:

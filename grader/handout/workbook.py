@@ -6,8 +6,10 @@ from textwrap import indent
 import nbformat
 
 from ..course.course import Assignment
+from ..course.exercise import Exercise
+from ..course.exercise_spec import FunctionSpec
 from ..course.images import without_images
-from ..execution.protocol import Trial
+from ..course.signature import parse_signature
 from ..values.markup import printable
 from .sheet import Problem, Sheet, examples_of
 
@@ -54,26 +56,30 @@ def notebook(
         solution = solutions.get(problem.exercise.id)
         cells.append(("markdown", f"## {_heading(number, problem)}\n\n{problem.markdown}"))
         cells += [("code", code) for code in ([solution] if solution else notebook_stubs(problem))]
-        cells.append(("code", f"check({', '.join(problem.exercise.definitions)})"))
+        cells.append(("code", f"check({check_arguments(problem.exercise)})"))
     made = [_cell(number, *cell) for number, cell in enumerate([*cells, *questions], 1)]
     return f"{nbformat.writes(nbformat.v4.new_notebook(cells=made, metadata=_METADATA))}\n"
 
 
+def check_arguments(exercise: Exercise) -> str:
+    """A variable goes by its name, since its value could be any other's too."""
+    names = exercise.definitions
+    return ", ".join(f'"{name}"' if name in exercise.variables else name for name in names)
+
+
 def script_stubs(problem: Problem) -> Iterator[str]:
     first = next(iter(problem.exercise.definitions))
-    for name, signature in problem.exercise.definitions.items():
+    for name in problem.exercise.definitions:
         statement = problem.statement if name == first else f"The task is in `{first}`, above."
         parts = [part for part in problem.exercise.parts if part.trial.uses[-1] == name]
         examples = [example for part in parts for example in examples_of(part)]
         heading = ["Examples:"] if examples else []
         lines = "\n\n".join([_summary(problem, name), statement, *heading, *examples]).splitlines()
-        yield _stub(signature, "\n".join(line for line in lines if not line.startswith("```")))
+        yield _stub(problem, name, "\n".join(line for line in lines if not line.startswith("```")))
 
 
 def notebook_stubs(problem: Problem) -> Iterator[str]:
-    return (
-        _stub(text, _summary(problem, name)) for name, text in problem.exercise.definitions.items()
-    )
+    return (_stub(problem, name, _summary(problem, name)) for name in problem.exercise.definitions)
 
 
 def _cell(number: int, kind: str, text: str) -> object:
@@ -89,15 +95,44 @@ def _heading(number: int, problem: Problem) -> str:
 
 def _summary(problem: Problem, function: str) -> str:
     """Only where the function is called as it stands are the results its own."""
-    called = (part for part in problem.exercise.parts if part.trial == Trial((function,)))
+    called = (
+        part
+        for part in problem.exercise.parts
+        if part.trial.uses == (function,) and not part.trial.body
+    )
     names = next((list(part.spec.returns) for part in called), ["result"])
     results = names[0] if len(names) == 1 else f"({', '.join(names)})"
-    return f"{problem.title}." if results == "result" else f"{problem.title}: return {results}."
+    stop = "" if problem.title.endswith(("?", "!", ".")) else "."
+    return (
+        f"{problem.title}{stop}" if results == "result" else f"{problem.title}: return {results}."
+    )
 
 
-def _stub(signature: str, description: str) -> str:
-    body = f"{_docstring(description)}\nraise NotImplementedError"
-    return f"def {signature}:\n{indent(body, '    ')}"
+def _stub(problem: Problem, name: str, description: str) -> str:
+    exercise = problem.exercise
+    if name in exercise.variables:
+        return f"{_comment(description.strip())}\n{name} = ..."
+    signature = exercise.definitions[name]
+    if name in exercise.functions:
+        return _function(signature, _docstring(description))
+    specs = [part.spec for part in exercise.parts if part.spec.class_ == signature]
+    return _class(signature, specs, _docstring(description))
+
+
+def _function(signature: str, *lines: str) -> str:
+    return f"def {signature}:\n" + indent("\n".join([*lines, "raise NotImplementedError"]), "    ")
+
+
+def _class(signature: str, specs: Sequence[FunctionSpec], docstring: str) -> str:
+    name, base = parse_signature(signature).name, next((s.base for s in specs if s.base), "")
+    methods = dict.fromkeys(method for spec in specs for method in spec.methods)
+    headers = (
+        text.replace("(", "(self, ", 1).replace("(self, )", "(self)")
+        for text in [signature.replace(name, "__init__", 1), *methods]
+    )
+    body = indent("\n\n".join([docstring, *map(_function, headers)]), "    ")
+    lead = f"import {base.rpartition('.')[0]}\n\n\n" if "." in base else ""
+    return f"{lead}class {name}{f'({base})' if base else ''}:\n{body}"
 
 
 def _docstring(text: str) -> str:

@@ -75,6 +75,9 @@ def _case(case: FailingCase, headline: Headline | None, figures: Sequence[Figure
         tag("details", tag("summary", "What your code printed"), tag("pre", case.printed))
         if case.printed
         else None,
+        tag("details", tag("summary", "Lines to repeat this case"), tag("pre", case.repeat))
+        if case.repeat
+        else None,
     )
     return join(
         [

@@ -7,6 +7,9 @@ from ..grading.results import ExerciseResult, FailingCase, Headline
 from ..grading.words import adds_to, write_error, write_passed
 from ..values.markup import printable
 
+# Longer ones would flood a terminal, and are left to the HTML report.
+_LONGEST_REPEAT = 5000
+
 
 def feedback_text(result: ExerciseResult) -> str:
     """Everything below the exercise's heading."""
@@ -38,6 +41,8 @@ def _case_lines(case: FailingCase, headline: Headline | None) -> Iterator[str]:
         yield indent(write_error(case.raised), "  ")
     if case.printed:
         yield "  Your code printed:\n" + indent(case.printed.rstrip(), "    ")
+    if 0 < len(case.repeat) <= _LONGEST_REPEAT:
+        yield "  To repeat it, run:\n" + indent(case.repeat, "    ")
 
 
 def _value_lines(label: str, values: Mapping[str, str]) -> Iterator[str]:

@@ -14,6 +14,8 @@ def compare(
     rule: Rule, actual: Any, expected: Any, siblings: Siblings | None = None
 ) -> Difference | None:
     """The first difference, or None where `actual` is a right answer."""
+    if not rule.weight:
+        return None
     with np.errstate(all="ignore"):
         return kind_of(expected).compare(rule, actual, expected, siblings or {})
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -99,6 +99,10 @@ class Kind:
     def with_numbers(self, value: Any, numbers: list[Array]) -> Any:
         """A copy that holds these in place of its `numbers`."""
         raise NotImplementedError
+
+    def to_source(self, value: Any, write: Callable[[Any], str], imports: set[str]) -> str | None:
+        """Python that rebuilds it, with `write` for its parts. None leaves it to pickle."""
+        return None
 
     def reduce(self, value: Any) -> Any:
         """As `__reduce__`, where the library's own pickle is not the same bytes each time."""

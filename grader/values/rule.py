@@ -14,6 +14,8 @@ Comparison = Literal[
     "clustering",
     "figure",
     "distribution",
+    "text",
+    "words",
     "shape",
     "any",
 ]
@@ -53,6 +55,7 @@ class Rule:
     `labels`, `marks` and `extras` say how a figure's words, ways of drawing and further data count.
     `draws` is the number of calls that make up a `distribution`.
     `gradient` names the input with respect to which this result is the gradient of the first.
+    `weight` is the result's share of a group's points. With 0 it is not looked at.
     """
 
     __pydantic_config__: ClassVar[dict[str, Any]] = {"extra": "forbid"}
@@ -73,10 +76,13 @@ class Rule:
     extras: bool | None = None
     draws: int | None = None
     gradient: str | None = None
+    weight: float = 1
 
     def __post_init__(self) -> None:
         if not (0 <= self.rtol < 1 and 0 <= self.atol < float("inf")):
             raise ValueError("expected rtol from 0 to below 1, and a finite atol of 0 or more")
+        if not 0 <= self.weight < float("inf"):
+            raise ValueError("expected a finite weight of 0 or more")
         for option, comparisons in _OPTION_APPLIES_TO.items():
             if getattr(self, option) != getattr(Rule, option) and self.compare not in comparisons:
                 raise ValueError(f"`{option}` goes with compare: {' or '.join(comparisons)}")
@@ -115,4 +121,4 @@ class Rule:
 
     @property
     def judges_value(self) -> bool:
-        return self.compare not in ("shape", "any")
+        return self.compare not in ("shape", "any") and self.weight > 0

@@ -33,6 +33,8 @@ class Target:
 
     def accepts(self, actual: Any, siblings: Siblings | None = None) -> bool:
         """Call it with NumPy's warnings off."""
+        if not self.rule.weight:
+            return True
         settled = self._as_array(actual, siblings) if self._is_array else self._as_number(actual)
         if settled is None:
             return compare(self.rule, actual, self.value, siblings) is None

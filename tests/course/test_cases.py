@@ -92,7 +92,9 @@ def test_the_secret_is_made_once_and_kept_private(tmp_path, monkeypatch):
     assert (tmp_path / "a/.grader/.gitignore").read_text() == "*\n"
 
 
-@pytest.mark.parametrize("given", ["reference.double", "'lambda x: x'", "'[reference.Box()]'"])
+@pytest.mark.parametrize(
+    "given", ["reference.double", "'lambda x: reference.double(x)'", "'[reference.Box()]'"]
+)
 def test_an_input_that_cannot_reach_student_code_is_the_courses_fault(tmp_path, given):
     spec = DOUBLE.replace('"rng.normal(size=9)"', given)
     with pytest.raises(CourseError, match="cannot reach student code"):

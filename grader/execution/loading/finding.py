@@ -11,7 +11,14 @@ from ..submission.formats import is_named_as_code
 from ..submission.records import Source
 from .parsing import Unparsed
 from .scripts import Script
-from .statements import FUNCTIONS, Statement, imported_modules, is_stub, outside_definitions
+from .statements import (
+    DEFINITIONS,
+    Statement,
+    imported_modules,
+    is_stub,
+    leaves_blank,
+    outside_definitions,
+)
 from .uploads import Upload
 
 _SET_ASIDE = re.compile(
@@ -56,7 +63,8 @@ def candidates(upload: Upload, wanted: Wanted) -> list[Candidate]:
     found = [
         candidate
         for source in _mentioning(upload, accepted)
-        for name in _spellings(upload.script(source), accepted)
+        # Among variables, `X` and `x` are as a rule different things.
+        for name in (accepted if wanted.variable else _spellings(upload.script(source), accepted))
         if (candidate := _candidate(upload, upload.script(source), name, wanted))
     ]
     if len(found) < 2:
@@ -98,8 +106,10 @@ def _candidate(upload: Upload, script: Script, name: str, wanted: Wanted) -> Can
         statements = [s for s in statements if not _sets_constant(s.node)]
     if not is_exact:
         statements = [s for s in statements if _defines_function(upload, script, s, name)]
-    stubs = tuple(statement for statement in statements if statement.is_stub)
-    binders = tuple(statement for statement in statements if not statement.is_stub)
+        if not wanted.name[0].isupper():
+            statements = [s for s in statements if not isinstance(s.node, ast.ClassDef)]
+    stubs = tuple(s for s in statements if s.is_stub or (wanted.variable and leaves_blank(s.node)))
+    binders = tuple(statement for statement in statements if statement not in stubs)
     unparsed = tuple(item for item in script.unparsed if name in item.names)
     if any(wanted.variable or _defines_function(upload, script, s, name) for s in binders):
         rank = Rank.WRITTEN
@@ -121,7 +131,7 @@ def _defines_function(upload: Upload, script: Script, statement: Statement, name
         modules = (module for bound, module in imported_modules(node) if bound == name)
         if (
             any(upload.helper(module, script.source) for module in modules)
-            or (isinstance(node, FUNCTIONS) and node.name == name)
+            or (isinstance(node, DEFINITIONS) and node.name == name)
             or isinstance(getattr(node, "value", None), ast.Lambda)
         ):
             return True

@@ -10,6 +10,7 @@ from typing import Any
 from ..protocol import Loading, Located, Raised, Wanted
 from ..submission.records import Submission
 from . import notes, tracebacks
+from .dependencies import Dependencies
 from .finding import Candidate, Rank, candidates
 from .running import Load
 from .scripts import Script
@@ -32,6 +33,7 @@ class Program:
 
     def __init__(self, submission: Submission) -> None:
         self._upload = Upload(submission)
+        self.root = self._upload.root
         self._candidates = cache(partial(candidates, self._upload))
         self._slowness = Slowness()
         self._loads: dict[tuple[Script, Loading], Load] = {}
@@ -78,10 +80,10 @@ class Program:
                 names = {other.name for other in everyone if other.script is candidate.script}
                 for way in dict.fromkeys([loading, replace(loading, repairs=True)]):
                     load = self._load(candidate.script, names, way)
-                    for value in self._working_values(wanted, candidate.name, load):
+                    for value in self._working_values(wanted, candidate, load):
                         self.main = load.main
                         return value, self._found(wanted, candidate, choices, value, load)
-                raised = raised or _failure_to_define(candidate.name, load)
+                raised = raised or _failure_to_define(candidate.name, load, wanted.variable)
             if raised:
                 broken.append(Located(wanted.name, "broken", candidate.path, raised=raised))
         return None, broken[0] if broken else self._absent(wanted, choices)
@@ -94,18 +96,21 @@ class Program:
             self._latest.run()
         return self._loads[script, loading]
 
-    def _working_values(self, wanted: Wanted, name: str, load: Load) -> Iterator[object]:
+    def _working_values(self, wanted: Wanted, chosen: Candidate, load: Load) -> Iterator[object]:
         """Latest first. A repair may go back, since trying a function out can replace it."""
+        name = chosen.name
         values = [vars(load.main)[name]] if name in vars(load.main) else []
         if load.repairs:
             values += reversed(load.values[name])
+        if wanted.variable:
+            return (v for v in values if not chosen.stubs or (v is not None and v is not ...))
         stubs = {
             (place.filename, node.lineno)
             for script in load.scripts
             for place, node in script.functions
             if is_stub(node)
         }
-        return (v for v in values if wanted.variable or (callable(v) and _origin(v) not in stubs))
+        return (v for v in values if callable(v) and _origin(v) not in stubs)
 
     def _found(
         self, wanted: Wanted, chosen: Candidate, choices: list[Candidate], value: object, load: Load
@@ -138,8 +143,14 @@ class Program:
         return Located(wanted.name, "missing", notes=hints)
 
 
-def _failure_to_define(name: str, load: Load) -> Raised | None:
-    """A helper module's own error comes first, as it explains why importing the name failed."""
+def _failure_to_define(name: str, load: Load, is_variable: bool) -> Raised | None:
+    """A helper module's own error comes first, as it explains why importing the name failed.
+
+    For a variable it is the first error on the way to it, from which the others follow.
+    """
+    if is_variable and load.failures:
+        needed = Dependencies(load.upload, load.script, [name]).needed
+        return next((error for at, error in load.failures.items() if at in needed), None)
     for script in reversed(load.scripts):
         for statement in reversed(script.binders.get(name, ())):
             if statement in load.failures:

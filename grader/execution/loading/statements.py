@@ -107,8 +107,18 @@ def imported_modules(node: ast.AST) -> Iterator[tuple[str, str]]:
 
 
 def is_stub(node: ast.stmt) -> bool:
-    """Whether it is a function that holds nothing but a docstring and a placeholder."""
+    """Whether it is a function with only a docstring and a placeholder, or a class of those."""
+    if isinstance(node, ast.ClassDef):
+        methods = [inner for inner in node.body if not _is_placeholder(inner)]
+        return bool(methods) and all(map(is_stub, methods))
     return isinstance(node, FUNCTIONS) and all(map(_is_placeholder, node.body))
+
+
+def leaves_blank(node: ast.stmt) -> bool:
+    """Whether it sets a variable to None or `...`, as a handout does."""
+    return isinstance(node, ast.Assign | ast.AnnAssign) and (
+        not node.value or _is_blank(node.value)
+    )
 
 
 def _is_placeholder(node: ast.stmt) -> bool:

@@ -5,7 +5,7 @@ import sys
 import threading
 import warnings
 from collections.abc import Callable, Collection, Mapping
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from functools import partial
 from types import CodeType
@@ -14,12 +14,15 @@ from typing import Any, Protocol
 from ...values.encoding import TooLarge
 from ..protocol import NO_SEED, Outcome, Raised, Trial
 from .arguments import Arguments
+from .changes import ArgumentWatch
 from .console import Console
 from .forbidden import Watch
+from .given_functions import GivenFunction
+from .interception import Ask, intercepted
 from .observing import observed
 from .patches import Patches
 from .seeding import Seeder
-from .trials import failing_line, function_of
+from .trials import Computed, failing_line, function_of
 
 # These end a whole task, and not just one call.
 ENDS_TASK = (MemoryError, SystemExit, TooLarge)
@@ -79,23 +82,41 @@ class Executor:
         arguments: Arguments,
         seed: int,
         encode: Callable[[object], object],
+        ask: Ask | None = None,
     ) -> Outcome:
         """Run the trial on `names`. The outcome's value is what `encode` makes of the result.
 
         Encoding is part of the trial, since it drains a generator. Raises any of `ENDS_TASK`.
+        With `ask`, right versions answer in place of the functions that the trial counts.
         """
-        self.reset(seed)
+        args, kwargs = arguments
+        inputs = (*args, *kwargs.values())
+        watch, calls = ArgumentWatch(inputs), dict[str, int]()
         try:
-            function = function_of(trial, names, arguments[1])
-            value, steps = observed(trial.observe, partial(invoke, function), arguments)
-            value = encode(value)
+            names = {name: self._value_of(names[name]) for name in trial.uses}
+            self.reset(seed)
+            with (
+                intercepted(trial.counted, names.values(), self._host.owns, calls, ask)
+                if trial.counted
+                else nullcontext()
+            ):
+                function = function_of(trial, names, kwargs)
+                value, steps = observed(trial.observe, partial(invoke, function), arguments)
+                value = encode(value)
         except ENDS_TASK:
             raise
         except BaseException as error:
             raised = self._host.raised(error)
             frames = (*failing_line(trial, error), *raised.frames)
             return Outcome(None, replace(raised, frames=frames), self.console.take())
-        return Outcome(value, None, self.console.take(), steps=steps)
+        calls.update((each.name, each.calls) for each in inputs if type(each) is GivenFunction)
+        return Outcome(value, None, self.console.take(), watch.changed(), calls, steps=steps)
+
+    def _value_of(self, value: Any) -> Any:
+        if type(value) is not Computed:
+            return value
+        self.reset(LOADING_SEED)
+        return value.compute()
 
     def _follow_imports(self, patches: Patches, own_modules: Collection[str]) -> None:
         """Guard and seed each library as soon as it has been imported."""

@@ -17,15 +17,17 @@ from typing import Any
 import numpy as np
 
 from ...values.codec import Codec
-from ..protocol import Frame, Located, Outcome, Raised, Run, Stop, Task
+from ..protocol import Call, Frame, Located, Outcome, Raised, Run, Stop, Task
 from ..resuming import resumed
 from . import stops
 from .arguments import unpack
+from .data_files import in_folder_with
 from .executor import ENDS_TASK, Executor
+from .globals_read import global_read_by
 from .messages import raised_fields, read_raised, reply_room
 from .patches import Patches
 from .seeding import keep_generators
-from .trials import TRIAL_FILE
+from .trials import TRIAL_FILE, unset_variables
 
 _NOT_THE_STUDENTS = (
     "<frozen",
@@ -57,24 +59,28 @@ def run_live(task: Task, names: Mapping[str, Any]) -> Run:
 
 def _run_once(names: Mapping[str, Any], task: Task) -> Run:
     located = tuple(
-        Located(wanted.name, "found" if wanted.name in names else "missing")
+        Located(wanted.name, "found", global_read=global_read_by(names[wanted.name]))
+        if wanted.name in names
+        else Located(wanted.name, "missing")
         for wanted in task.functions
     )
+    names = {**unset_variables(task), **names}
     outcomes: list[Outcome | None] = []
     forbidden: list[str] = []
     stop: Stop | None = None
     encode, timer = Codec(reply_room(task)).passed_through, _Timer(task)
+
+    def perform(call: Call) -> Outcome | None:
+        if any(name not in names for name in call.trial.uses):
+            return None
+        with in_folder_with(call.files, task.data):
+            return executor.perform(call.trial, names, unpack(call.arguments), call.seed, encode)
+
     with live_executor(task.forbidden, timer.paused) as executor:
         try:
             with timer.running(), executor.watch.armed(task.forbidden, forbidden.append):
                 for call in task.calls:
-                    outcomes.append(
-                        executor.perform(
-                            call.trial, names, unpack(call.arguments), call.seed, encode
-                        )
-                        if all(name in names for name in call.trial.uses)
-                        else None
-                    )
+                    outcomes.append(perform(call))
         except KeyboardInterrupt:
             if (stop := timer.stop) is None:
                 raise

@@ -9,7 +9,8 @@ from collections.abc import Sequence
 from typing import Any, get_args
 
 from ...values.decoding import Malformed
-from ..protocol import Call, Frame, Located, Raised, Task
+from ...values.encoding import MAX_NAME
+from ..protocol import Call, Frame, GlobalRead, Located, Raised, Task
 
 HEADER = struct.Struct("<BQ")
 
@@ -17,6 +18,8 @@ HEADER = struct.Struct("<BQ")
 # failure of ours, is believed.
 FAULT, STARTED, RUNNING = b"!>r"
 LOCATED, PRINTED, RETURNED, RAISED, SKIPPED, FORBIDDEN, STOP, RETIRED, STEPS = b"LPVESFXRC"
+# NOTED has a call's `changed` and `calls`. After ASKED the child waits for `Task.answer`.
+NOTED, ASKED = b"NA"
 # These carry the CPU time used so far. It counts as the student's from WORKING to PREPARING.
 PREPARING, WORKING, HEARTBEAT, DONE = b"pwh."
 
@@ -51,6 +54,7 @@ def located_fields(located: Located) -> tuple[object, ...]:
         located.raised and raised_fields(located.raised),
         located.has_skipped,
         located.is_repairable,
+        located.global_read,
     )
 
 
@@ -65,7 +69,7 @@ def read_raised(fields: object) -> Raised:
 
 
 def read_located(name: str, fields: object) -> Located:
-    state, file, notes, raised, has_skipped, is_repairable = _record(fields, 6)
+    state, file, notes, raised, has_skipped, is_repairable, read = _record(fields, 7)
     if read_text(state) not in _STATES:
         raise Malformed
     return Located(
@@ -76,13 +80,27 @@ def read_located(name: str, fields: object) -> Located:
         None if raised is None else read_raised(raised),
         has_skipped is True,
         is_repairable is True,
+        None if read is None else GlobalRead(*map(_read_name, _record(read, 3))),
     )
+
+
+def read_noted(fields: object) -> dict[str, Any]:
+    """Fields for an `Outcome`."""
+    changed, calls = _record(fields, 2)
+    if not isinstance(calls, dict):
+        raise Malformed
+    counts = {read_text(name): read_number(count) for name, count in _listed([*calls.items()])}
+    return {"changed": tuple(map(read_number, _listed(changed))), "calls": counts}
 
 
 def read_text(value: object) -> str:
     if not isinstance(value, str):
         raise Malformed
     return value[:MAX_TEXT]
+
+
+def _read_name(value: object) -> str:
+    return read_text(value)[:MAX_NAME]
 
 
 def _read_frame(fields: object) -> Frame:

@@ -1,7 +1,7 @@
 """What a child is given to do. It goes from the trusted side to the child, so it is a pickle."""
 
 import pickle
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -11,11 +11,15 @@ from .messages import reply_room
 
 
 class TaskHeader(NamedTuple):
-    """A task without its arguments: each call's trial, seed and size, and its reply's room."""
+    """A task without its arguments: each call's trial, seed, size and files, and its reply's room.
+
+    If it `asks`, the trusted process answers for the functions that its trials count.
+    """
 
     task: Task
-    calls: list[tuple[Trial, int, int]]
+    calls: list[tuple[Trial, int, int, Mapping[str, bytes]]]
     room: int
+    asks: bool
 
 
 def forbidden_in(tasks: Iterable[Task]) -> tuple[str, ...]:
@@ -26,9 +30,10 @@ def request(submission: Submission, tasks: Sequence[Task]) -> list[bytes]:
     """The chunks to send. Arguments follow the headers, so the child holds one call's only."""
     headers = [
         TaskHeader(
-            replace(task, calls=()),
-            [(call.trial, call.seed, len(call.arguments)) for call in task.calls],
+            replace(task, calls=(), answer=None),
+            [(call.trial, call.seed, len(call.arguments), call.files) for call in task.calls],
             reply_room(task),
+            task.answer is not None,
         )
         for task in tasks
     ]

@@ -1,31 +1,39 @@
 """One student's tasks in one process."""
 
+import io
 import os
 import sys
 import threading
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from types import CodeType
 from typing import Any, BinaryIO, NoReturn
 
 import numpy as np
 
-from ...values.encoding import Encoder
+from ...values.encoding import SIZE, Encoder
 from ..loading import Program
-from ..protocol import Raised, Trial
+from ..protocol import Located, Raised, Trial
 from ..submission.records import Submission
 from . import messages, stops
 from .arguments import Arguments, unpack
+from .data_files import place_in_upload
 from .executor import ENDS_TASK, LOADING_SEED, Executor
+from .globals_read import global_read_by
+from .interception import Ask
 from .notebook_steps import NotebookSteps
 from .patches import Patches
 from .process_state import ProcessState
 from .request import TaskHeader
 from .sender import LARGE, Sender
+from .trials import unset_variables
 
 _exit = os._exit
+_NOT_SET = Raised(("NameError",), "with this data, your work does not set the variable")
 
 
 class Session:
@@ -38,6 +46,7 @@ class Session:
         self._sender = sender
         self._own_modules: set[str] = set()
         self._executor = Executor(self, patches, forbidden, self._own_modules)
+        self._asking = threading.Lock()
         self._limit_threads(patches)
 
     def admit(self, submission: Submission) -> None:
@@ -106,9 +115,9 @@ class Session:
 
         patches.set(threading.Thread, "start", start_within_limit)
 
-    def _load(self, header: TaskHeader) -> dict[str, Any]:
+    def _load(self, header: TaskHeader, tell: Callable[[Located], None]) -> dict[str, Any]:
         """Load the student's file. Returns the wanted names that it has, with their values."""
-        names = {}
+        names: dict[str, Any] = unset_variables(header.task)
         self._executor.reset(LOADING_SEED)
         if header.task.step_seconds:
             return NotebookSteps(self._submission, header.task.step_seconds, header.room).names
@@ -117,20 +126,57 @@ class Session:
         ):
             if located.state == "found":
                 names[located.name] = value
-            self._sender.send_value(messages.LOCATED, messages.located_fields(located))
+            read = global_read_by(value)
+            tell(replace(located, global_read=read) if read else located)
         if self._program.main:
             # Pickle looks the student's classes and functions up here.
             sys.modules["__main__"] = self._program.main
         self._executor.console.take()
         return names
 
+    def _send_located(self, located: Located) -> None:
+        self._sender.send_value(messages.LOCATED, messages.located_fields(located))
+
     def _run_task(self, header: TaskHeader, requests: BinaryIO) -> None:
-        names, encoder = self._load(header), Encoder(header.room)
+        task, ask = header.task, None
+        if header.asks:
+            # The answers come down the same pipe, after the arguments.
+            ask = partial(self._ask, requests, header.room)
+            requests = io.BytesIO(requests.read(sum(size for _, _, size, _ in header.calls)))
+        replaced = {name: task.data[name] for *_, files in header.calls for name in files}
+        self._place(replaced)
+        names, encoder = self._load(header, self._send_located), Encoder(header.room)
+        reloads = any(names[name] is not None for name in unset_variables(task))
         report = partial(self._sender.send_value, messages.FORBIDDEN)
         self._sender.send_time(messages.WORKING)
-        with self._executor.watch.armed(header.task.forbidden, report):
-            for trial, seed, size in header.calls:
-                self._run_call(trial, names, self._read_arguments(requests, size), seed, encoder)
+        with self._executor.watch.armed(task.forbidden, report):
+            for trial, seed, size, files in header.calls:
+                arguments, present = self._read_arguments(requests, size), names
+                if replaced:
+                    with self._sender.preparing():
+                        self._place({**replaced, **files})
+                        present = self._reload(header, names) if files and reloads else names
+                self._run_call(trial, present, arguments, seed, encoder, ask)
+        self._place(replaced)
+
+    def _place(self, files: Mapping[str, bytes]) -> None:
+        if files:
+            place_in_upload(files, self._submission, Path(self._program.root))
+
+    def _reload(self, header: TaskHeader, before: Mapping[str, Any]) -> dict[str, Any]:
+        """The names as another run of the file leaves them. One that is lost has its error."""
+        found: list[Located] = []
+        names = self._load(header, found.append)
+        lost = (
+            each for each in found if each.state != "found" and before.get(each.name) is not None
+        )
+        return {**names, **{each.name: each.raised or _NOT_SET for each in lost}}
+
+    def _ask(self, answers: BinaryIO, room: int, request: object) -> bytes:
+        chunks = Encoder(room).encode(request)
+        with self._asking:
+            self._sender.send(messages.ASKED, chunks)
+            return answers.read(*SIZE.unpack(answers.read(SIZE.size)))
 
     def _read_arguments(self, requests: BinaryIO, size: int) -> Arguments:
         with self._sender.preparing() if size >= LARGE else nullcontext():
@@ -143,11 +189,15 @@ class Session:
         arguments: Arguments,
         seed: int,
         encoder: Encoder,
+        ask: Ask | None,
     ) -> None:
         if any(name not in names for name in trial.uses):
             self._sender.send(messages.SKIPPED)
             return
-        outcome = self._executor.perform(trial, names, arguments, seed, encoder.encode)
+        if errors := [names[name] for name in trial.uses if type(names[name]) is Raised]:
+            self._sender.send_value(messages.RAISED, messages.raised_fields(errors[0]))
+            return
+        outcome = self._executor.perform(trial, names, arguments, seed, encoder.encode, ask)
         if outcome.printed:
             self._sender.send_value(messages.PRINTED, outcome.printed)
         if outcome.steps:

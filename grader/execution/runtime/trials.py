@@ -3,18 +3,26 @@
 import ast
 import math
 import traceback
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from types import CodeType, FrameType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..protocol import Frame, Trial
+from ..protocol import Frame, Task, Trial
 
 # What a traceback gives as the file of a trial's own lines.
 TRIAL_FILE = "<the test>"
 _MARK = "__trial__"
+# Marks a scope whose code is the author's, though it is no trial.
+AUTHORS_SCOPE = {_MARK: Trial(())}
+
+
+class Computed(NamedTuple):
+    """Stands for a variable of the course's own, which is worked out anew for each trial."""
+
+    compute: Callable[[], object]
 
 
 @lru_cache(maxsize=1024)
@@ -24,6 +32,11 @@ def compile_body(source: str, parameters: tuple[str, ...] = ()) -> CodeType:
     assert isinstance(module.body[0], ast.FunctionDef)
     module.body[0].body = ast.parse(source).body or module.body[0].body
     return compile(module, TRIAL_FILE, "exec")
+
+
+def unset_variables(task: Task) -> dict[str, None]:
+    """A variable that is missing counts as None, so that the others of its trial still earn."""
+    return {wanted.name: None for wanted in task.functions if wanted.variable}
 
 
 def function_of(trial: Trial, names: Mapping[str, Any], parameters: Iterable[str]) -> Any:

@@ -69,4 +69,6 @@ class ProcessRunner(ABC):
 
 
 def _can_share(one: Task, other: Task) -> bool:
+    if one is not other and (one.answer or other.answer):
+        return False
     return one.memory_mb == other.memory_mb and one.data == other.data

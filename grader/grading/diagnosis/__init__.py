@@ -7,6 +7,7 @@ import numpy as np
 
 from ..results import Headline
 from . import (
+    conduct,
     exceptions,
     interface,
     mistakes,
@@ -21,10 +22,14 @@ from .evidence import Evidence, Finding
 
 Detector = Callable[[Evidence], Finding | None]
 
-# By priority. A declared mistake leads because it has to explain every case, shapes and errors
-# included, and a relation comes before a wrong shape because a transpose explains one.
+# By priority. A declared mistake comes early because it has to explain every case, shapes and
+# errors included, and a relation comes before a wrong shape because a transpose explains one.
 DETECTORS: tuple[Detector, ...] = (
+    conduct.global_for_parameter,
+    conduct.typed_in_value,
     mistakes.declared_mistake,
+    conduct.broken_requirement,
+    conduct.read_to_the_end,
     shortcuts.lookup_table,
     exceptions.interface_error,
     interface.missing_return,
@@ -85,6 +90,10 @@ def _first_difference(evidence: Evidence) -> Finding:
     right = [name for name in rules if rules[name].judges_value and name not in evidence.wrong]
     if right and evidence.wrong and len(evidence.answered) == len(evidence.answerable):
         advice = f"Your `{right[0]}` is right in every case. {advice}"
+    for read in evidence.globals_read[:1]:
+        advice = (
+            f"Is `{read.function}` meant to read the global variable `{read.variable}`? {advice}"
+        )
     text = answer.verdict.first_difference or "Your function raised an error."
     cause = "A wrong result that matches no known mistake."
     return Finding(Headline("difference", text, advice, general=general, cause=cause), answer)

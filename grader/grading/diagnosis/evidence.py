@@ -12,7 +12,7 @@ import numpy as np
 
 from ...course.suite import Case, Contract, Suite
 from ...course.verdicts import Verdict, conformed
-from ...execution.protocol import Outcome
+from ...execution.protocol import GlobalRead, Outcome
 from ...values import as_numbers, as_shown
 from ...values.numbers import is_finite
 from ..results import Headline
@@ -65,6 +65,7 @@ class Evidence:
     suite: Suite
     answers: tuple[Answer, ...]
     faults: list[str] = field(default_factory=list)
+    globals_read: tuple[GlobalRead, ...] = ()
 
     @contextmanager
     def recording_faults(self, step: str) -> Iterator[None]:

@@ -159,6 +159,8 @@ def likeness(
         return "right" if theirs.verdict.passed or elsewhere else "spared"
     if answer.outcome.raised or theirs.outcome.raised:
         return _of_errors(answer.outcome.raised, theirs.outcome.raised)
+    if mine.breach != theirs.verdict.breach:
+        return "other"
     if mine.results and theirs.verdict.results:
         return _of_results(answer, theirs, names)
     return "same" if Target(Rule(), theirs.outcome.value).accepts(answer.outcome.value) else "other"
@@ -172,6 +174,8 @@ def _of_errors(mine: Raised | None, theirs: Raised | None) -> Likeness:
 
 def _of_results(answer: Answer, theirs: _MistakesAnswer, names: Collection[str]) -> Likeness:
     mine, results = answer.verdict, answer.verdict.results
+    if mine.breach and not mine.differences and not theirs.faults:
+        return "same"
     # A check may fail results that no comparison does.
     if mine.remark or theirs.verdict.remark:
         suspects = names

@@ -17,7 +17,12 @@ from ...grading.results import ExerciseResult
 from .practice import HANDOUT, KIT, SUFFIX, Practice, load_practice, task_of
 from .summary import all_passed, summary_html, summary_text
 
-Function = Callable[..., Any]
+# A variable is given by its name.
+Function = Callable[..., Any] | str
+_NOT_RERUN = (
+    "This checks your value for the data at hand. To run your work on other data, as grading "
+    "will, save it and run: python check.py"
+)
 
 
 @dataclass(frozen=True)
@@ -52,27 +57,38 @@ def _results(
     given = {}
     for function in functions:
         practice, suite, name = _exercise_of(function, own, scope)
-        chosen[suite.id], given[name] = (practice, suite), function
-    return [
-        practice.result(suite, _run(suite, {**scope, **given}))
-        for practice, suite in chosen.values()
-    ]
+        chosen[suite.id] = practice, suite
+        given.update({name: function} if callable(function) else {})
+    return [_result(practice, suite, {**scope, **given}) for practice, suite in chosen.values()]
+
+
+def _result(practice: Practice, suite: Suite, scope: Mapping[str, Any]) -> ExerciseResult:
+    """A notebook cannot be run again from inside, so cases with other data are left out."""
+    kept = [i for i, c in enumerate(suite.cases) if not (c.contract.variables and c.call.files)]
+    if len(kept) == len(suite.cases):
+        return practice.result(suite, _run(suite, scope))
+    suite = suite.only(kept)
+    result = practice.result(suite, _run(suite, scope))
+    return replace(result, notes=(*result.notes, _NOT_RERUN))
 
 
 def _exercise_of(
     function: Function, own: Practice, scope: Mapping[str, Any]
 ) -> tuple[Practice, Suite, str]:
-    if not callable(function):
-        raise GraderError("Give check the function itself, with no quotes and no call after it.")
-    names = {name for name, value in scope.items() if value is function}
-    names.add(getattr(function, "__name__", ""))
+    names = {name for name, value in scope.items() if value is function and name[0] != "_"}
+    names.add(function if isinstance(function, str) else getattr(function, "__name__", ""))
     # Another assignment's handout may have been unpacked over this one.
     others = (load_practice(path.stem) for path in sorted(KIT.glob(f"*{SUFFIX}")))
     for practice in chain([own], others):
         for suite in practice.suites:
             for wanted in suite.task.functions:
-                if names.intersection(_names(wanted)):
+                if names.intersection(_names(wanted)) and (wanted.variable or callable(function)):
                     return practice, suite, wanted.name
+    if not callable(function):
+        raise GraderError(
+            "Give check the function itself, with no quotes and no call after it, or the name of "
+            "a variable in quotes."
+        )
     known = ", ".join(wanted.name for suite in own.suites for wanted in suite.task.functions)
     raise GraderError(f"No exercise asks for a function of that name. Use one of: {known}.")
 
@@ -86,17 +102,18 @@ def _run(suite: Suite, scope: Mapping[str, Any]) -> Run:
         wanted.name: scope[name]
         for wanted in suite.task.functions
         for name in reversed(_names(wanted))
-        if callable(scope.get(name))
+        if (name in scope if wanted.variable else callable(scope.get(name)))
     }
     task, before = task_of(suite), Path.cwd()
     os.chdir(HANDOUT if task.data else before)
     try:
-        return _with_stubs_marked(suite, run_live(task, functions))
+        blank = {name for name, value in functions.items() if value is None or value is ...}
+        return _with_stubs_marked(suite, run_live(task, functions), blank)
     finally:
         os.chdir(before)
 
 
-def _with_stubs_marked(suite: Suite, run: Run) -> Run:
+def _with_stubs_marked(suite: Suite, run: Run, blank: set[str]) -> Run:
     """A function that only ever raises NotImplementedError is not attempted, as in a file."""
     if run.stop:
         return run
@@ -105,7 +122,7 @@ def _with_stubs_marked(suite: Suite, run: Run) -> Run:
         for call, outcome in zip(suite.task.calls, run.outcomes, strict=True)
         if outcome and not (outcome.raised and outcome.raised.types[0] == "NotImplementedError")
         for name in call.trial.uses
-    }
+    } - blank
     return replace(
         run,
         located=tuple(
@@ -115,7 +132,7 @@ def _with_stubs_marked(suite: Suite, run: Run) -> Run:
             for found in run.located
         ),
         outcomes=tuple(
-            outcome if answered.issuperset(call.trial.uses) else None
+            outcome if (answered | blank).issuperset(call.trial.uses) else None
             for call, outcome in zip(suite.task.calls, run.outcomes, strict=True)
         ),
     )

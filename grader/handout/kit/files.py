@@ -1,6 +1,7 @@
 """Checking files in another process, read and loaded just as the grader will."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from ...errors import GraderError, UnreadableUpload
@@ -25,5 +26,7 @@ def read_work(paths: Sequence[Path]) -> Submission:
 
 
 def check_work(practice: Practice, work: Submission, runner: Runner) -> list[ExerciseResult]:
-    runs = runner.run(work, [task_of(suite) for suite in practice.suites])
+    tasks = [task_of(suite) for suite in practice.suites]
+    data = {name: content for task in tasks for name, content in task.data.items()}
+    runs = runner.run(work, [replace(task, data=data) for task in tasks])
     return list(map(practice.result, practice.suites, runs))

@@ -7,6 +7,7 @@ from pathlib import Path
 from ...course.suite import Reveal, Suite
 from ...errors import GraderError
 from ...execution.protocol import Run, Task
+from ...execution.runtime.arguments import pack
 from ...grading.assess import assess
 from ...grading.results import ExerciseResult, Result
 from ...grading.reveal import revealed
@@ -16,6 +17,7 @@ KIT = Path(str(sys.modules[__name__.partition(".")[0]].__file__)).absolute().par
 HANDOUT = KIT.parent
 SUFFIX = ".practice"
 _UNPACK_AGAIN = "Unpack the handout again, into a new folder, and copy your work there."
+_FORM_ONLY = "Only its form is checked here. Its value is checked when you hand in."
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,8 @@ class Practice:
     def result(self, suite: Suite, run: Run) -> ExerciseResult:
         """What a report would reveal, and always the errors of the student's own code."""
         whole = assess(suite, run, 1)
+        if whole.status == "passed" and any(case.fixed for case in suite.cases):
+            whole = replace(whole, notes=(*whole.notes, _FORM_ONLY))
         (shown,) = revealed(Result("", self.assignment, 0, (whole,)), self.reveal).exercises
         if shown.case:
             return shown
@@ -53,4 +57,6 @@ def task_of(suite: Suite) -> Task:
         data = {name: (HANDOUT / name).read_bytes() for name in suite.task.data}
     except OSError as error:
         raise GraderError(f"{error.filename} cannot be read. {_UNPACK_AGAIN}") from None
-    return replace(suite.task, data=data)
+    # Pickled anew, since this package goes by another name here.
+    calls = (replace(c, arguments=pack(*pickles.loads(c.arguments))) for c in suite.task.calls)
+    return replace(suite.task, data=data, calls=tuple(calls))

@@ -24,6 +24,7 @@ from ..difference import (
 from ..kind import Kind, Opaque, Record, Siblings, bare, kind_of
 from ..numbers import Array, as_numbers
 from ..rule import Rule
+from ..text import compare_text
 
 DEEPEST_SHOWN = 3
 _NAMES = {type(None): "None", str: "a string", dict: "a dict", bool: "a bool", set: "a set"}
@@ -58,6 +59,8 @@ class Plain(Kind):
             return None
         if isinstance(expected, set):
             return _compare_members(actual, expected, "member")
+        if isinstance(expected, str) and rule.compare in ("text", "words"):
+            return compare_text(rule, actual, expected)
         if isinstance(expected, str):
             return unequal_strings(actual, expected)
         return Difference("value", f"is {quote(actual)}, but should be {quote(expected)}")

@@ -2,6 +2,7 @@
 
 import importlib
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -118,6 +119,14 @@ class SparseMatrices(Kind):
     def as_stated(self, stated: Any, expected: Any) -> Any:
         numbers = as_numbers(stated)
         return _from_dense(numbers) if numbers is not None and numbers.ndim else stated
+
+    def to_source(self, value: Any, write: Callable[[Any], str], imports: set[str]) -> str | None:
+        if value.ndim != 2:
+            return None
+        imports.add("import scipy.sparse")
+        entries, kind = value.tocoo(), type(value).__name__.rpartition("_")[2]
+        parts = write((entries.data, (entries.row, entries.col)))
+        return f"scipy.sparse.coo_{kind}({parts}, {value.shape}).asformat({value.format!r})"
 
     def numbers(self, value: Any) -> list[Array]:
         return [value.tocoo().data]

@@ -6,7 +6,7 @@ Names of axes, a Series' name and the types in which cells are stored are free.
 import datetime
 import sys
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from importlib import import_module
 from typing import Any
@@ -178,6 +178,21 @@ class Tables(Kind):
             return Table(index, columns, [[c[i] for i in index] for c in cells], expected.is_series)
         except (LookupError, TypeError, ValueError):
             return stated
+
+    def to_source(self, value: Any, write: Callable[[Any], str], imports: set[str]) -> str | None:
+        """Only a table of plain cells and labels, which `equals` shows to be the same."""
+        pandas, is_series = import_module("pandas"), value.ndim == 1
+        parts = {"data": value.tolist() if is_series else value.to_dict("list")}
+        parts |= {"name": value.name} if is_series else {}
+        if not value.index.equals(pandas.RangeIndex(len(value))):
+            parts["index"] = value.index.tolist()
+        kind = "Series" if is_series else "DataFrame"
+        source = f"pd.{kind}({', '.join(f'{key}={write(part)}' for key, part in parts.items())})"
+        is_named = any(name is not None for axis in value.axes for name in axis.names)
+        if is_named or "pickle.loads" in source or not value.equals(getattr(pandas, kind)(**parts)):
+            return None
+        imports.add("import pandas as pd")
+        return source
 
     def numbers(self, value: Any) -> list[Array]:
         """Each distinct number once, so that equal cells stay equal and still group or join."""

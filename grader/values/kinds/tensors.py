@@ -4,6 +4,7 @@ As a result, a tensor is the array of its values, and a module the dict of its p
 """
 
 import sys
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -42,6 +43,13 @@ class Tensors(Kind):
             least = torch.nextafter(old, torch.where(exact > old, torch.inf, -torch.inf).to(old))
             moved = torch.where((moved == old) & old.isfinite(), least, moved)
         return moved.requires_grad_(value.requires_grad)
+
+    def to_source(self, value: Any, write: Callable[[Any], str], imports: set[str]) -> str | None:
+        if not _is_dense(value):
+            return None
+        imports.add("import torch")
+        options = f"dtype={value.dtype}{', requires_grad=True' * value.requires_grad}"
+        return f"torch.tensor({write(_as_array(value))}, {options})"
 
     def reduce(self, value: Any) -> Any:
         """PyTorch's own pickle holds the address of the tensor's memory."""

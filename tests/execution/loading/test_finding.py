@@ -171,7 +171,7 @@ def test_a_definition_that_the_run_never_reaches_is_named():
 
 def test_variables_and_classes_can_be_wanted():
     wanted = [Wanted("share", variable=True), Wanted("nothing", variable=True), Wanted("Line")]
-    loaded = program("share = 1\nshare /= 4\nnothing = None\nclass Line: k = 3").load_together(
+    loaded = program("share = 1\nshare /= 4\nnothing = [].sort()\nclass Line: k = 3").load_together(
         wanted
     )
     assert [located.state for _, located in loaded] == ["found"] * 3
