@@ -5,10 +5,11 @@ packages: [torch]
 function: l4_loss(A, X)
 statement: |
   With automatic differentiation, writing the objective is enough. `A` is an $m \times D$ and `X` a
-  $D \times N$ float32 tensor. Leave both unchanged.
+  $D \times N$ float32 tensor.
 
   Return the sum of the fourth powers of all entries of $A X$, as a scalar tensor through which
   gradients flow to `A`.
+unchanged: true
 limits: {seconds: 5}
 types: {A: tensor, X: tensor}
 returns:

@@ -5,11 +5,12 @@ packages: [matplotlib.pyplot]
 function: scree_plot(variances)
 statement: |
   A plot shows at a glance how many components are worth keeping. The float array `variances` holds
-  the variance along each of $d$ principal components, largest first. Leave it unchanged.
+  the variance along each of $d$ principal components, largest first.
 
   With matplotlib, draw the cumulative share of the variance, from 0 to 1, against the number of
   components, from 1 to $d$. Use a line or markers, in the current figure or a new one, and label
   both axes. You are free to add further lines or a title, to call `show()`, and to return anything.
+unchanged: true
 limits: {seconds: 10}
 returns:
   plot: {compare: figure, marks: [line, points]}

@@ -5,15 +5,15 @@ packages: [torch]
 function: train_autoencoder(X, k)
 statement: |
   A linear autoencoder that is trained well does what PCA does. `X` is a centred float32 tensor of
-  about 200 rows and 8 columns, whose spreads range from 0.3 to 3. Leave it unchanged.
+  about 200 rows and 8 columns, whose spreads range from 0.3 to 3.
 
   Return a model: any callable that takes a float32 tensor of rows, and gives their reconstructions
   through `k` linear features, where `k` is less than 8. It is tried on fresh points from the same
   source. There its mean squared error may be at most 10% above that of PCA fitted to `X`.
+unchanged: [X]
 limits: {seconds: 60}
 types: {X: tensor, fresh: tensor}
 run: |
-  import torch
   model = train_autoencoder(X, k)
   return torch.cat([torch.as_tensor(model(rows)) for rows in fresh.split(100)])
 returns: {rebuilt: {compare: shape, strict_shape: true}}

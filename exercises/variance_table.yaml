@@ -5,11 +5,12 @@ packages: [pandas]
 function: variance_table(df)
 statement: |
   Before compressing a table, see where its variance lies. The DataFrame `df` has numeric columns
-  and text columns, and no missing values. Leave it unchanged.
+  and text columns, and no missing values.
 
   Return a DataFrame with a row for each numeric column of `df`, indexed by that column's name, in
   order of falling variance. It has two columns, in either order: `variance`, with the divisor
   $n - 1$, and `share`, which is that variance over the sum of them all.
+unchanged: true
 types: {df: table}
 returns: {table: close}
 examples:

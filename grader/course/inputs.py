@@ -119,5 +119,7 @@ def typed(
     declared = None if declared in (*_MADE_BY_THE_TRIAL, "function") else declared
     try:
         return convert(given, declared)
+    except ModuleNotFoundError as error:
+        raise CourseError(f"{origin}: a {declared} needs {error.name}. Install it.") from None
     except (TypeError, ValueError, OverflowError) as error:
         raise CourseError(f"{origin}: expected a value of type {declared}: {error}") from None

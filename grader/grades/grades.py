@@ -153,7 +153,8 @@ def slim(result: Result) -> Result:
     return replace(
         result,
         exercises=tuple(
-            replace(each, case=None, figures=(), load_error=None) for each in result.exercises
+            replace(each, case=None, figures=(), drawn=(), load_error=None)
+            for each in result.exercises
         ),
         questions=tuple(
             replace(each, prompt_html="", solution_html="", outputs=()) for each in result.questions

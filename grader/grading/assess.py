@@ -14,7 +14,7 @@ from .diagnosis import diagnose
 from .diagnosis.evidence import Answer, Evidence
 from .failing_case import failing_case, unanswered_case
 from .missing_libraries import ungraded_for_a_library
-from .pictures import draw_figures
+from .pictures import draw_figures, drawn_on_examples
 from .results import ExerciseResult, GroupResult, Headline, Status
 from .scores import score
 from .wrong_outputs import wrong_outputs
@@ -54,7 +54,8 @@ def assess(suite: Suite, run: Run, points: float) -> ExerciseResult:
     if not all(outcomes):
         groups = _with_unanswered(groups, suite, outcomes, run.stopped)
     notes = (*unscored.notes, *_notes_on_changes(suite, outcomes))
-    result = replace(unscored, score=earned, groups=groups, notes=notes)
+    drawn = drawn_on_examples(suite.cases, verdicts)
+    result = replace(unscored, score=earned, groups=groups, notes=notes, drawn=drawn)
     if all(verdict.passed for verdict in verdicts):
         return replace(result, status="passed", load_error=None)
     if run.stop:

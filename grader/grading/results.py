@@ -97,6 +97,7 @@ class ExerciseResult:
 
     `score` is None after a grader error, whose cause is in `staff_message`.
     `missing_library` is the name to install, where the cause is a library that the answer needs.
+    `drawn` is what the student's code draws for a public example, for whoever marks it by hand.
     """
 
     id: str
@@ -114,6 +115,7 @@ class ExerciseResult:
     notes: tuple[str, ...] = ()
     staff_message: str | None = None
     missing_library: str | None = None
+    drawn: tuple[Figure, ...] = ()
     wrong_outputs: WrongOutputs | None = None
 
     @property

@@ -11,6 +11,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from ..course.course import Assignment
 from ..course.exercise import Exercise
+from ..course.packages import require_libraries
 from ..course.suite import Suite
 from ..errors import CourseError
 from ..execution.submission.ignored_files import KIT_FOLDER
@@ -50,6 +51,7 @@ class Handouts:
     """One assignment's handouts. Cases that students share are drawn once."""
 
     def __init__(self, assignment: Assignment) -> None:
+        require_libraries(assignment.id, assignment.used_exercises)
         self._assignment = assignment
         self._suites: dict[str, Suite] = {}
 

@@ -149,6 +149,12 @@ def _outcome(part: Part, example: ExampleSpec) -> str:
     names = list(part.spec.results)
     if not example.states_result:
         return ""
+    if len(names) == 1 and isinstance(example.returns, dict):
+        stated = example.returns.items()
+        if part.trial.observe.figure:
+            return f"# draws {', '.join(f'{axis} = {values!r}' for axis, values in stated)}"
+        if part.trial.observe.draws:
+            return f"# returns {', '.join(f'{v!r} with probability {p}' for v, p in stated)}"
     if len(names) == 1 or not isinstance(example.returns, list):
         return f"# returns {example.returns!r}"
     results = zip(names, example.returns, strict=False)
