@@ -63,16 +63,19 @@ def compare(pool: Pool, assignment_id: str, candidates: Iterable[Candidate]) -> 
     fault = pool.submit(_handout_fault, assignment_id).result()
     sent, kept = tee(candidates)
     work: list[tuple[Student, Fingerprint]] = []
-    skipped = []
+    skipped, unreadable = [], 0
     results: Iterator[_Read] = pool.map(partial(_read, assignment_id), sent, if_lost=())
     for candidate, found in zip(kept, results, strict=True):
         if found:
             work.append(found)
+            unreadable += bool(candidate.work and not found[0].digest)
         else:
             skipped.append(candidate.student.name)
     notes = []
     if fault:
         notes.append(f"The handout's code could not be left out, as it was not written: {fault}")
+    if unreadable:
+        notes.append(f"Uploads that could not be read, and so match none: {unreadable}.")
     if skipped:
         notes.append(f"Too large or too deeply nested to compare: {', '.join(skipped)}.")
     return Comparison(len(work), pool.submit(_pairs, work).result(), tuple(notes))

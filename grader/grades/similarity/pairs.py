@@ -16,7 +16,7 @@ K = TypeVar("K", bound=Hashable)
 _MARGIN = 1.0
 # A small class says little about what is rare. It needs as much as one of 35, and a tiny one more.
 _FEWEST_PAIRS = 600
-_NATS_FOR_A_TINY_CLASS = 10.0
+_NATS_FOR_A_TINY_CLASS = 48.0
 _NATS_FOR_IDENTICAL_FILES = 100.0
 _NATS_FOR_A_HANDOUT = 50.0
 _NATS_FOR_ODD_OUTPUTS = 7.0
@@ -119,13 +119,13 @@ def find_pairs(work: Work) -> list[Pair]:
 
 def _evidence_needed(students: int) -> float:
     pairs = max(math.comb(students, 2), _FEWEST_PAIRS)
-    return math.log(pairs) + _MARGIN + _NATS_FOR_A_TINY_CLASS / students
+    return math.log(pairs) + _MARGIN + _NATS_FOR_A_TINY_CLASS / students**2
 
 
 def _same_code(match: CodeMatch) -> Reason:
     text = (
-        f"In `{match.exercise}`, {match.overlap:.0%} of the code that is unusual in this class is "
-        f"the same but for names, order and dead code. {_others(match.others)} its rarest parts."
+        f"In `{match.exercise}`, {match.overlap:.0%} of the unusual code matches. "
+        f"{_others(match.others)} its rarest parts."
     )
     return Reason("code", text, match.evidence, match.exercise, match.features)
 
