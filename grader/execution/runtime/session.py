@@ -198,6 +198,8 @@ class Session:
             self._sender.send_value(messages.RAISED, messages.raised_fields(errors[0]))
             return
         outcome = self._executor.perform(trial, names, arguments, seed, encoder.encode, ask)
+        if outcome.changed or outcome.calls:
+            self._sender.send_value(messages.NOTED, (outcome.changed, outcome.calls))
         if outcome.printed:
             self._sender.send_value(messages.PRINTED, outcome.printed)
         if outcome.steps:

@@ -72,16 +72,19 @@ class _Child:
         )
         self._replies: queue.Queue[bytes] = queue.Queue(maxsize=64)
         self._closing = False
+        self._requests: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
 
     def send(self, request: list[bytes]) -> None:
+        for chunk in request:
+            self._requests.put(chunk)
         # Threads, because Windows cannot wait on a pipe with a time-out.
-        threading.Thread(target=self._write, args=(request,), daemon=True).start()
+        threading.Thread(target=self._write, daemon=True).start()
         threading.Thread(target=self._read, daemon=True).start()
 
-    def _write(self, request: list[bytes]) -> None:
+    def _write(self) -> None:
         assert self._process.stdin
         with suppress(OSError, ValueError), self._process.stdin as pipe:
-            for chunk in request:
+            while (chunk := self._requests.get()) is not None:
                 rest = memoryview(chunk)
                 while rest:
                     rest = rest[pipe.write(rest) :]
@@ -102,6 +105,8 @@ class _Child:
                 if not data:
                     reader.stop(self._ending())
                 reader.receive(data)
+                while reader.unsent:
+                    self._requests.put(reader.unsent.pop(0))
                 silence = 0.0
             if (elapsed := time.monotonic() - ticked) >= _TICK and not reader.closed:
                 # A long gap means that this process, too, was not running.
@@ -119,6 +124,7 @@ class _Child:
 
     def close(self) -> None:
         self._closing = True
+        self._requests.put(None)
         if sys.platform != "win32":
             with suppress(OSError):
                 os.killpg(self._process.pid, signal.SIGKILL)

@@ -1,12 +1,14 @@
 """Reading a child's replies in the trusted process, and holding it to its time limits."""
 
 import math
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from ...errors import GraderError
 from ...values.decoding import Decoder, Malformed
-from ...values.encoding import REAL, TooLarge
+from ...values.encoding import REAL, SIZE, TooLarge
 from ..protocol import Located, Outcome, Run, Stop, Task
 from ..runtime import messages, stops
 from ..runtime.messages import HEADER
@@ -34,10 +36,13 @@ class _Answers:
         self.located: list[Located] = []
         self.outcomes: list[Outcome | None] = []
         self.printed = ""
+        self.noted: dict[str, Any] = {}
         self.forbidden: str | None = None
         self.decoder = Decoder(messages.reply_room(task))
         self.messages_left = _MAX_MESSAGES + 6 * len(task.calls)
-        self.preparing = _Account(stops.PREPARING_SECONDS)
+        # The upload may be loaded again for each call that has files of its own.
+        loads = 1 + sum(bool(call.files) for call in task.calls)
+        self.preparing = _Account(loads * stops.PREPARING_SECONDS)
         self.working = _Account(task.seconds)
 
     def locate(self, fields: object) -> None:
@@ -50,7 +55,7 @@ class _Answers:
         if len(self.located) < len(self.task.functions) or self.is_complete():
             raise Malformed
         self.outcomes.append(outcome)
-        self.printed = ""
+        self.printed, self.noted = "", {}
 
     def is_complete(self) -> bool:
         task = self.task
@@ -64,10 +69,15 @@ class _Answers:
 
 
 class ReplyReader:
-    """Turns a child's messages into runs. Once `closed`, the tasks left need another child."""
+    """Turns a child's messages into runs. Once `closed`, the tasks left need another child.
+
+    `unsent` holds what the child has asked for, until the runner takes it.
+    """
 
     def __init__(self, tasks: Sequence[Task]) -> None:
         self.runs: list[Run] = []
+        self.unsent: list[bytes] = []
+        self._has_answered = False
         self.closed = False
         self.started = False
         self.reported_cpu = 0.0
@@ -105,7 +115,9 @@ class ReplyReader:
                 raise GraderError("The process for student code did not start in time.")
             return
         self._charge(cpu)
-        account.idle += elapsed if idle else 0
+        # A child that waits for our answer has not chosen to.
+        account.idle += elapsed if idle and not self._has_answered else 0
+        self._has_answered = False
         patience = 3 + 2 * account.limit
         if account.cpu > account.limit:
             self.stop(stops.out_of_cpu(self.task, account is self._answers.working))
@@ -132,10 +144,9 @@ class ReplyReader:
         at, view = 0, memoryview(self._buffer)
         while not self.closed and len(view) - at >= HEADER.size:
             kind, size = HEADER.unpack_from(view, at)
-            if size > (
-                self._answers.decoder.room if kind == messages.RETURNED else _MAX_NOTE_BYTES
-            ):
-                raise TooLarge if kind == messages.RETURNED else Malformed
+            is_value = kind in (messages.RETURNED, messages.ASKED)
+            if size > (self._answers.decoder.room if is_value else _MAX_NOTE_BYTES):
+                raise TooLarge if is_value else Malformed
             start = at + HEADER.size
             if start + size > len(view):
                 break
@@ -150,7 +161,14 @@ class ReplyReader:
             raise Malformed
         match kind:
             case messages.RETURNED:
-                answers.answer(Outcome(answers.decoder.decode(body), None, answers.printed))
+                value = answers.decoder.decode(body)
+                answers.answer(Outcome(value, None, answers.printed, **answers.noted))
+            case messages.NOTED:
+                answers.noted |= messages.read_noted(answers.decoder.decode(body))
+            case messages.STEPS:
+                answers.noted["steps"] = messages.read_number(answers.decoder.decode(body))
+            case messages.ASKED:
+                self._answer(Decoder(answers.decoder.room).decode(body))
             case messages.PREPARING | messages.WORKING | messages.DONE | messages.STARTED:
                 self._switch(kind, min(_read_time(body), cpu))
             case messages.LOCATED:
@@ -170,6 +188,16 @@ class ReplyReader:
                 self.closed = True
             case _:
                 self._read_complaint(kind, messages.read_text(answers.decoder.decode(body)))
+
+    def _answer(self, request: object) -> None:
+        """The time that the answer takes counts as the student's."""
+        if self.task.answer is None or self.unsent:
+            raise Malformed
+        start, working = time.thread_time(), self._answers.working
+        answer = self.task.answer(request)
+        working.cpu += time.thread_time() - start
+        self.unsent += SIZE.pack(len(answer)), answer
+        self._has_answered = True
 
     def _read_complaint(self, kind: int, text: str) -> None:
         if kind == messages.FAULT and self._is_trusted:

@@ -43,6 +43,16 @@ class Channel:
         while self.theirs:
             os.close(self.theirs.pop())
 
+    def send(self, chunks: list[bytes]) -> None:
+        """Move the chunks to the end of what is yet to be fed."""
+        self._unsent.extend(map(memoryview, chunks))
+        chunks.clear()
+        self._poll.register(self._requests, select.POLLOUT)
+
+    @property
+    def is_fed(self) -> bool:
+        return not self._unsent
+
     def feed(self) -> None:
         if not self._unsent:
             return
@@ -98,7 +108,10 @@ class Supervisor:
         """Return when the reader is closed, or the child is dead."""
         ticked, eager = time.monotonic(), False
         while not reader.closed:
+            if reader.unsent and channel.is_fed:
+                channel.send(reader.unsent)
             channel.feed()
+            eager = eager or reader.task.answer is not None
             hung_up = channel.wait(ticked + _TICK - time.monotonic(), eager)
             cpu = time.clock_gettime(self._clock)
             data = channel.read()
