@@ -17,6 +17,7 @@ from .exercise_validation import try_seeds, try_upload, validation_seeds
 from .findings import Findings
 from .layout import folders_by_noun
 from .lint import check_maths, lint_exercise
+from .notebook_validation import check_tests
 from .survivors import try_mutants
 from .workers import Worker, Workers
 
@@ -106,7 +107,8 @@ def _perform(worker: Worker, job: _Job) -> Findings:
     try:
         item = folders_by_noun(worker.course)[job.subject.noun][job.subject.id]
         findings.missing = set(missing_libraries(item) if isinstance(item, Exercise) else ())
-        if not findings.missing:
+        # An exercise that has only tests is proved with its assignment, where they run.
+        if not findings.missing and (not isinstance(item, Exercise) or item.parts):
             job.check(worker, item, job.seeds, findings)
     except (GraderError, OSError) as error:
         findings.fault(str(error))
@@ -130,7 +132,9 @@ def _check_question(_: Worker, question: Question, seeds: range, findings: Findi
         findings.fault(fault)
 
 
-def _check_assignment(_: Worker, assignment: Assignment, __: range, findings: Findings) -> None:
+def _check_assignment(worker: Worker, assignment: Assignment, _: range, findings: Findings) -> None:
+    if assignment.sources:
+        check_tests(worker.runner, assignment, findings)
     origin = assignment.document.origin("introduction")
     check_maths(markdown_html(assignment.spec.introduction), origin, findings)
     owners: dict[str, str] = {}

@@ -66,7 +66,7 @@ def _summary(findings: Findings) -> str:
     counts, peaks = findings.counts, findings.peaks
     facts = [
         f"{counts[name]} {name if counts[name] > 1 else name.removesuffix('s')}"
-        for name in ("seeds", "variants", "alternatives", "mistakes")
+        for name in ("seeds", "tests", "variants", "alternatives", "mistakes")
         if counts[name]
     ]
     if "constant" in peaks:

@@ -23,6 +23,8 @@ from ..execution.protocol import Run, Runner, Task
 from ..execution.sandbox import open_runner
 from ..execution.submission import Submission, read_submission
 from .assess import assess
+from .notebooks.assignments import OwnNotebooks, points_for_tests
+from .notebooks.grading import with_cases
 from .pools import Given, grade_handed
 from .results import ExerciseResult, Headline, QuestionResult, Result
 from .reviews import review_items, with_cell_outputs
@@ -81,6 +83,7 @@ class Grader:
 
     def prepare(self) -> Mapping[str, Suite | CourseError]:
         """Draw the class's shared cases now, so that forked workers inherit them."""
+        self._notebooks.prepare()
         if self.assignment.spec.cases == "shared":
             for exercise in self.assignment.exercises.candidates.values():
                 self._suite(exercise, "", self.seed)
@@ -97,6 +100,7 @@ class Grader:
             {id: each.fingerprint for id, each in assignment.exercises.candidates.items()},
             {id: each.fingerprint for id, each in assignment.questions.candidates.items()},
             *assignment.rubrics.items(),
+            *(source.fingerprint for source in assignment.sources),
         )
         return hashlib.sha256(repr(parts).encode()).hexdigest()
 
@@ -187,11 +191,15 @@ class Grader:
         if not self.assignment.spec.questions:
             return ()
         # Imported here, so that an assignment without questions does not pay for them.
+        from ..course.questions.paper import slot
         from .questions import mark_questions, unmarked_questions
 
         if fault:
             return unmarked_questions(self.assignment, ids[0], fault)
-        return mark_questions(self.assignment, ids, submission, answers or {})
+        questions = self.assignment.questions.candidates
+        written = self._notebooks.written_answers(submission).items()
+        cells = {slot(questions[id], ""): text for id, text in written if id in questions}
+        return mark_questions(self.assignment, ids, submission, {**cells, **(answers or {})})
 
     def _grade_exercises(
         self,
@@ -207,6 +215,33 @@ class Grader:
             )
         runner = self.start()
         submission = replace(submission, notebooks={})
+        for_tests = {
+            each.id: points_for_tests(each, points) for each, points in given if each.tested
+        }
+        tested = self._notebooks.grade(runner, submission, for_tests)
+        for_cases = [
+            (each, points - for_tests.get(each.id, 0)) for each, points in given if each.parts
+        ]
+        cases = {
+            each.id: each
+            for each in self._grade_cases(runner, submission, student, for_cases, seeds)
+        }
+        return tuple(
+            _joined(each, points, tested.get(each.id), cases.get(each.id)) for each, points in given
+        )
+
+    @cached_property
+    def _notebooks(self) -> OwnNotebooks:
+        return OwnNotebooks(self.assignment)
+
+    def _grade_cases(
+        self,
+        runner: Runner,
+        submission: Submission,
+        student: str,
+        given: Given,
+        seeds: Mapping[str, int],
+    ) -> tuple[ExerciseResult, ...]:
         suites = [self._suite(exercise, student, seeds[exercise.id]) for exercise, _ in given]
         tasks = {suite.id: suite.task for suite in suites if isinstance(suite, Suite)}
         runs = self._run(runner, submission, tasks)
@@ -226,6 +261,8 @@ class Grader:
         self, runner: Runner, submission: Submission, tasks: Mapping[str, Task]
     ) -> dict[str, Run | GraderError]:
         """Run the tasks. After a fault that is not the student's, run each alone, to isolate it."""
+        if not tasks:
+            return {}
         try:
             data = self._data
             whole = [replace(t, data={**data, **t.data}) if data else t for t in tasks.values()]
@@ -241,6 +278,8 @@ class Grader:
     def _data(self) -> dict[str, bytes]:
         """One file holds all the answers, so it may open any exercise's data when it is run."""
         data: dict[str, bytes] = {}
+        for outline in (source.outline for source in self.assignment.sources):
+            data.update({name: outline.files[name] for name in outline.public_part().files})
         for exercise in self.assignment.exercises.candidates.values():
             with suppress(CourseError):
                 data.update(exercise.data)
@@ -258,6 +297,20 @@ class Grader:
         if shared:
             self._shared[exercise.id] = suite
         return suite
+
+
+def _joined(
+    exercise: Exercise,
+    points: float,
+    tests: ExerciseResult | Exception | None,
+    cases: ExerciseResult | None,
+) -> ExerciseResult:
+    """An exercise has tests, or cases, or both."""
+    if isinstance(tests, Exception):
+        return _grader_error(exercise, points, tests)
+    result = with_cases(tests, cases) if tests and cases else tests or cases
+    assert result
+    return result
 
 
 def _better(exercise: Exercise, own: ExerciseResult, assisted: ExerciseResult) -> ExerciseResult:

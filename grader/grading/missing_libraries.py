@@ -14,13 +14,20 @@ def ungraded_for_a_library(suite: Suite, run: Run, points: float) -> ExerciseRes
     errors = [located.raised for located in run.located if located.state == "broken"]
     errors += [outcome.raised for outcome in run.outcomes if outcome]
     named = {error.missing_library for error in errors if error and error.missing_library}
-    packages = named & KNOWN_LIBRARIES.keys() - {*suite.task.forbidden}
+    return ungraded_for_lack_of(named - {*suite.task.forbidden}, suite.id, suite.title, points)
+
+
+def ungraded_for_lack_of(
+    named: set[str], id: str, title: str, points: float
+) -> ExerciseResult | None:
+    """The result without a score, if any of these modules is a known library."""
+    packages = named & KNOWN_LIBRARIES.keys()
     if not packages:
         return None
     library = KNOWN_LIBRARIES[min(packages)]
     return ExerciseResult(
-        suite.id,
-        suite.title,
+        id,
+        title,
         None,
         points,
         "grader_error",

@@ -19,6 +19,7 @@ from . import workbook
 from .kit import bootstrap, pickles
 from .kit.practice import SUFFIX, Practice
 from .leaks import refuse_hidden_cases, refuse_leaks, refuse_reference_objects
+from .own_notebooks import imported_libraries, own_files
 from .sheet import Sheet, sheet_for
 from .solutions import solutions_of
 from .statement import TEMPLATES, statement_html
@@ -32,6 +33,7 @@ _KIT_CODE = (
     "execution/**/*.py",
     "course/__init__.py",
     "course/group_checks.py",
+    "course/notebooks/*.py",
     "course/requirements.py",
     "course/snippets.py",
     "course/suite.py",
@@ -60,7 +62,7 @@ class Handouts:
         assignment = self._assignment
         sheet = sheet_for(assignment, student)
         exercises = [problem.exercise for problem in sheet.problems]
-        files = self._written(sheet, student, solutions_of(exercises) if solutions else {})
+        files = self._written(sheet, student, solutions_of(exercises) if solutions else None)
         files[f"{KIT_FOLDER}/{assignment.id}{SUFFIX}"] = self._practice(sheet, student)
         for exercise in exercises:
             if taken := sorted(files.keys() & exercise.data.keys()):
@@ -71,20 +73,23 @@ class Handouts:
         return {**files, **_kit()}
 
     def _written(
-        self, sheet: Sheet, student: str | None, solutions: Mapping[str, str]
+        self, sheet: Sheet, student: str | None, solutions: Mapping[str, str] | None
     ) -> dict[str, bytes]:
         assignment, id = self._assignment, self._assignment.id
         if id.lower() in ("check", "numpy", KIT_FOLDER):
             raise CourseError(f"{assignment.document.name}: rename it, as `{id}.py` is taken")
         exercises = [problem.exercise for problem in sheet.problems]
+        tested = [id for source in assignment.sources for id in source.checked]
+        example = workbook.check_arguments(exercises[0]) if exercises else ""
         facts = {
             "id": id,
             "title": sheet.title,
-            "solutions": bool(solutions),
+            "solutions": solutions is not None,
+            "sources": [source.path.name for source in assignment.sources],
             "practice": f"{id}{SUFFIX}",
-            "exercises": [exercise.id for exercise in exercises],
-            "function": workbook.check_arguments(exercises[0]) if exercises else "",
-            "packages": _packages(exercises),
+            "exercises": list(dict.fromkeys([*tested, *(exercise.id for exercise in exercises)])),
+            "function": f'"{tested[0]}"' if tested else example,
+            "packages": _packages(exercises, imported_libraries(assignment)),
         }
         setup, check, test, readme = (
             _templates().get_template(f"{name}.jinja").render(facts)
@@ -92,19 +97,33 @@ class Handouts:
         )
         questions = workbook.question_cells(assignment, student)
         texts = {
-            f"{id}.ipynb": workbook.notebook(sheet, questions, solutions, setup.strip()),
-            f"{id}.py": workbook.script(sheet, questions, solutions),
             f"{id}.html": statement_html(assignment, student),
             f"test_{id}.py": test,
             "check.py": check,
             "README.md": readme,
         }
-        return {name: text.encode() for name, text in texts.items()}
+        if assignment.sources:
+            work = own_files(assignment, sheet, questions, solutions, setup.strip())
+        else:
+            work = {
+                f"{id}.ipynb": workbook.notebook(
+                    sheet, questions, solutions or {}, setup.strip()
+                ).encode(),
+                f"{id}.py": workbook.script(sheet, questions, solutions or {}).encode(),
+            }
+        for name in sorted(work.keys() & texts.keys() - {"README.md"}):
+            raise CourseError(f"{assignment.document.name}: the handout has a `{name}` of its own")
+        return work | {name: text.encode() for name, text in texts.items()}
 
     def _practice(self, sheet: Sheet, student: str | None) -> bytes:
         suites = tuple(self._suite(problem.exercise, student) for problem in sheet.problems)
         assignment = self._assignment
-        return pickles.dumps(Practice(assignment.id, assignment.spec.reveal, suites))
+        outlines = tuple(source.outline.public_part() for source in assignment.sources)
+        given = assignment.exercises_for(student or "")
+        points = {each.id: worth for each, worth in given if each.tested}
+        return pickles.dumps(
+            Practice(assignment.id, assignment.spec.reveal, suites, outlines, points)
+        )
 
     def _suite(self, exercise: Exercise, student: str | None) -> Suite:
         if self._assignment.spec.cases == "per_student" or exercise.id not in self._suites:
@@ -131,12 +150,12 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
     return buffer.getvalue()
 
 
-def _packages(exercises: list[Exercise]) -> list[str]:
+def _packages(exercises: list[Exercise], imported: set[str]) -> list[str]:
     names = (name.partition(".")[0] for each in exercises for name in each.spec.packages)
     extra = {
         _DISTRIBUTIONS.get(name, name) for name in names if name not in sys.stdlib_module_names
     }
-    return ["numpy", *sorted(extra - {"numpy"})]
+    return ["numpy", *sorted((extra | imported) - {"numpy"})]
 
 
 @cache

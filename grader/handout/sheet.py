@@ -69,6 +69,8 @@ def sheet_for(assignment: Assignment, student: str | None) -> Sheet:
         notes.append(f"Each student is graded on {len(given)} of these exercises. Ask which.")
     elif assignment.exercises.varies and student is not None:
         notes.append(f"{owner_line(assignment, student)} Other students may have other ones.")
+    # An exercise that has only tests is set out in the assignment's own notebook.
+    listed = [(each, worth) for each, worth in listed if each.parts]
     problems = (Problem(each, worth, assignment.rubrics.get(each.id, {})) for each, worth in listed)
     introduction = "\n\n".join(filter(None, notes))
     return Sheet(assignment.spec.title, _worth(assignment.points), introduction, tuple(problems))

@@ -23,7 +23,8 @@ _METADATA = {
 
 
 def question_cells(assignment: Assignment, student: str | None) -> Sequence[Cell]:
-    if not assignment.spec.questions:
+    in_own_cells = {id for source in assignment.sources for id in source.outline.questions}
+    if assignment.questions.candidates.keys() <= in_own_cells:
         return ()
     from .questions import handout_cells
 
@@ -52,13 +53,19 @@ def notebook(
     lead = [f"# {sheet.title} ({sheet.worth})", warning, sheet.introduction]
     cells = [("markdown", "\n\n".join(filter(None, lead)))]
     cells += [("code", setup), ("code", IMPORTS)] if sheet.problems else []
-    for number, problem in enumerate(sheet.problems, 1):
+    cells += problem_cells(sheet.problems, solutions)
+    made = [_cell(number, *cell) for number, cell in enumerate([*cells, *questions], 1)]
+    return f"{nbformat.writes(nbformat.v4.new_notebook(cells=made, metadata=_METADATA))}\n"
+
+
+def problem_cells(problems: Sequence[Problem], solutions: Mapping[str, str]) -> list[Cell]:
+    cells = []
+    for number, problem in enumerate(problems, 1):
         solution = solutions.get(problem.exercise.id)
         cells.append(("markdown", f"## {_heading(number, problem)}\n\n{problem.markdown}"))
         cells += [("code", code) for code in ([solution] if solution else notebook_stubs(problem))]
         cells.append(("code", f"check({check_arguments(problem.exercise)})"))
-    made = [_cell(number, *cell) for number, cell in enumerate([*cells, *questions], 1)]
-    return f"{nbformat.writes(nbformat.v4.new_notebook(cells=made, metadata=_METADATA))}\n"
+    return cells
 
 
 def check_arguments(exercise: Exercise) -> str:

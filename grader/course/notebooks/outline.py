@@ -101,6 +101,10 @@ class Outline:
         """The tests of a module import it, so it has no cells to run."""
         return self.name.endswith(".py")
 
+    @property
+    def questions(self) -> set[str]:
+        return {cell.question for cell in self.cells if cell.question}
+
     def public_part(self) -> "Outline":
         """Without solutions, hidden tests or the contents of files."""
         exercises = {

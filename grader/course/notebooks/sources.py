@@ -103,16 +103,16 @@ class SourceFile:
         except ValueError as error:
             raise CourseError(f"{self.label}, cell {number}: {error}") from None
         named = self._tested if self.path.suffix == ".py" else _CHECK.findall(text * is_code)
-        questions = (tag.removeprefix(ANSWER_TAG) for tag in tags if tag.startswith(ANSWER_TAG))
+        questions = [tag.removeprefix(ANSWER_TAG) for tag in tags if tag.startswith(ANSWER_TAG)]
         return OutlineCell(
             cell.get("id") or f"cell-{number}",
             is_code,
             handed,
             without_hidden(text),
-            has_solution(text, self.spec.markers),
+            has_solution(text, self.spec.markers) or (bool(questions) and LOCKED_TAG not in tags),
             LOCKED_TAG in tags,
             tuple(id for id in named if id in self._tested),
-            next(questions, None),
+            next(iter(questions), None),
         )
 
 

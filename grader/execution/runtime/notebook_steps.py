@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, redirect_stdout
 from functools import partial
 from io import StringIO
-from types import ModuleType
+from types import ModuleType, SimpleNamespace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -70,6 +70,10 @@ class Recorder:
         names = [kind.__name__ for kind in type(error).__mro__] if error is not None else []
         self.see(number, (names, str(error)))
 
+    def caught(self, error: BaseException) -> object:
+        """What `with pytest.raises(...) as` and `with self.assertRaises(...) as` give."""
+        return SimpleNamespace(value=error, exception=error, type=type(error))
+
     @contextmanager
     def see_printed(self, number: int) -> Iterator[None]:
         with redirect_stdout(StringIO()) as printed:
@@ -112,10 +116,11 @@ class NotebookSteps:
         return {"cell": self._cell, "test": self._test}
 
     def _cell(self, index: int, preset: dict[str, int]) -> object:
+        """Answers as a probe does, with no snapshots."""
         vars(self.load.main).update(preset)
         with self._step():
             raised = self.load.run_cell(index)
-        return raised and raised_fields(raised)
+        return {}, raised and raised_fields(raised), 0
 
     def _test(self, probe: Probe) -> object:
         with self._step():

@@ -32,6 +32,7 @@ def find_readable(packages: Iterable[str], hidden: Iterable[str]) -> Readable:
     libraries = [path for path in on_path if path in sites or path.is_relative_to(stdlib)]
     libraries += [path for path in on_path if path.name == "lib-dynload"]
     elsewhere = [path for name in ("numpy", *packages) for path in _package_files(name)]
+    elsewhere += _package_data(sites)
     roots = _outermost(
         [*libraries, *elsewhere, *_shared_library_folders(), *_SYSTEM_DATA], libraries
     )
@@ -57,6 +58,14 @@ def _package_files(name: str) -> Iterator[Path]:
     if file := getattr(module, "__file__", None):
         real = Path(file).resolve()
         yield real.parent if hasattr(module, "__path__") else real
+
+
+def _package_data(sites: list[Path]) -> list[Path]:
+    """A few libraries keep data in the environment's share/, and read it as they are imported."""
+    shared = Path(sys.prefix, "share").glob("*")
+    return [
+        path for path in shared if any((s / path.name / "__init__.py").is_file() for s in sites)
+    ]
 
 
 def _shared_library_folders() -> set[Path]:

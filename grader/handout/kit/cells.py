@@ -16,8 +16,9 @@ from ...execution.runtime.live import run_live
 from ...grading.results import ExerciseResult
 from .practice import HANDOUT, KIT, SUFFIX, Practice, load_practice, task_of
 from .summary import all_passed, summary_html, summary_text
+from .tests import check_open
 
-# A variable is given by its name.
+# A variable is given by its name, and an exercise that has tests by its id.
 Function = Callable[..., Any] | str
 _NOT_RERUN = (
     "This checks your value for the data at hand. To run your work on other data, as grading "
@@ -38,21 +39,27 @@ class Checked:
         """The feedback is already on show."""
 
 
-def check(assignment: str, functions: Sequence[Function], scope: Mapping[str, Any]) -> Checked:
+def check(assignment: str, functions: Sequence[Function], scope: dict[str, Any]) -> Checked:
     """With no `functions`, checks every exercise. `scope` holds the caller's names."""
     try:
-        results = _results(assignment, functions, scope)
+        own = load_practice(assignment)
+        ids = [each for each in functions if isinstance(each, str) and each in own.points]
+        others = [each for each in functions if not (isinstance(each, str) and each in ids)]
+        results = list(check_open(own, ids, scope)) if ids or not functions else []
+        results += _results(own, others, scope) if others or not functions else []
     except GraderError as error:
         print(error, file=sys.stderr)
         return Checked(False)
-    _show(results)
+    if results:
+        _show(results)
+    else:
+        print("There is nothing to check here. Its tests are hidden, and run when you hand in.")
     return Checked(all_passed(results))
 
 
 def _results(
-    assignment: str, functions: Sequence[Function], scope: Mapping[str, Any]
+    own: Practice, functions: Sequence[Function], scope: Mapping[str, Any]
 ) -> list[ExerciseResult]:
-    own = load_practice(assignment)
     chosen = {} if functions else {suite.id: (own, suite) for suite in own.suites}
     given = {}
     for function in functions:

@@ -49,7 +49,7 @@ def _check(assignment: str, paths: Sequence[Path]) -> int:
         from .summary import all_passed, summary_text
 
         practice = load_practice(assignment)
-        if not practice.suites:
+        if not practice.suites and not practice.points:
             print("There is no code to check. Questions are marked after you hand them in.")
             return 0
         work = read_work(paths)

@@ -1,9 +1,11 @@
 """An assignment's public checks, as a handout stores them."""
 
 import sys
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from ...course.notebooks.outline import Outline
 from ...course.suite import Reveal, Suite
 from ...errors import GraderError
 from ...execution.protocol import Run, Task
@@ -27,6 +29,8 @@ class Practice:
     assignment: str
     reveal: Reveal
     suites: tuple[Suite, ...]
+    outlines: tuple[Outline, ...] = ()
+    points: Mapping[str, float] = field(default_factory=dict)
 
     def result(self, suite: Suite, run: Run) -> ExerciseResult:
         """What a report would reveal, and always the errors of the student's own code."""
@@ -52,11 +56,14 @@ def load_practice(assignment: str) -> Practice:
     return practice
 
 
-def task_of(suite: Suite) -> Task:
+def files_of(names: Iterable[str]) -> dict[str, bytes]:
     try:
-        data = {name: (HANDOUT / name).read_bytes() for name in suite.task.data}
+        return {name: (HANDOUT / name).read_bytes() for name in names}
     except OSError as error:
         raise GraderError(f"{error.filename} cannot be read. {_UNPACK_AGAIN}") from None
+
+
+def task_of(suite: Suite) -> Task:
     # Pickled anew, since this package goes by another name here.
     calls = (replace(c, arguments=pack(*pickles.loads(c.arguments))) for c in suite.task.calls)
-    return replace(suite.task, data=data, calls=tuple(calls))
+    return replace(suite.task, data=files_of(suite.task.data), calls=tuple(calls))

@@ -1,0 +1,60 @@
+"""The whole import: read, try, and save."""
+
+import re
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from ...course.course import Course
+from ...course.location import FOLDERS, builtin_root, is_course
+from ...errors import GraderError
+from ...execution.protocol import Runner
+from ..scaffold import start_course
+from .reading import read_assignments
+from .records import Imported
+from .trying import Trying, drop_unparsed
+from .updating import save
+from .writing import course_files
+
+_ID = re.compile(r"[^\W_][\w-]{0,79}")
+
+
+def import_assignments(
+    path: Path, root: Path, id: str | None, runner: Runner
+) -> Iterator[Imported]:
+    """Each assignment once it is saved. Nothing is saved if any of them cannot be read."""
+    if root.resolve() == builtin_root():
+        raise GraderError(
+            "Give --course DIR, a course of your own. It is started if it is not there."
+        )
+    if id is not None and not _ID.fullmatch(id):
+        raise GraderError(f"{id!r} cannot be an id. Use letters, digits, _ and -, as in week_1.")
+    assignments = read_assignments(path, id)
+    for imported in assignments:
+        for source in imported.sources:
+            drop_unparsed(source)
+    if not (
+        assignments := [
+            a for a in assignments if any(s.exercises or s.questions for s in a.sources)
+        ]
+    ):
+        raise GraderError(f"{path} has no tests and no cells that are marked by hand.")
+    for imported in assignments:
+        _try(imported, runner)
+        if not is_course(root):
+            start_course(root, empty=True)
+        imported.notes += save(root, imported.id, course_files(imported))
+        yield imported
+
+
+def _try(imported: Imported, runner: Runner) -> None:
+    """In a course of its own, so that a fault leaves the real one as it was."""
+    with tempfile.TemporaryDirectory() as folder:
+        root = Path(folder)
+        for name in FOLDERS:
+            (root / name).mkdir()
+        save(root, imported.id, course_files(imported))
+        outlines = {s.path.name: s.outline for s in Course(root).assignments[imported.id].sources}
+    for source in imported.sources:
+        if source.exercises:
+            Trying(runner, source, outlines[source.name], [*outlines.values()]).complete()

@@ -1,0 +1,136 @@
+"""An imported assignment as the files of a course."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import MISSING, fields
+from textwrap import indent
+
+import yaml
+
+from ...course.notebooks.outline import Test
+from ...course.notebooks.sources import FOLDER
+from ..schemas import schema_line
+from .records import Imported, ImportedExercise, ImportedQuestion, ImportedSource
+
+_KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
+_IMAGE = re.compile(r"!\[[^\]]*\]\([^)]*\)|<img\b[^>]*>")
+_FIT_FOR_A_BLOCK = re.compile(
+    "[\t\n\x20-\x7e\xa0-\u2027\u202a-\ud7ff\ue000-\ufefe\uff00-\ufffd\U00010000-\U0010ffff]+"
+)
+
+
+def course_files(imported: Imported) -> dict[str, bytes]:
+    texts = {f"assignments/{imported.id}.yaml": _assignment(imported)}
+    files: dict[str, bytes] = {}
+    for source in imported.sources:
+        folder = f"{FOLDER}/{imported.id}"
+        texts[f"{folder}/{source.name}"] = _source(source)
+        files |= {f"{folder}/{name}": content for name, content in source.files.items()}
+        texts |= {f"exercises/{each.id}.yaml": _exercise(each, source) for each in source.exercises}
+        texts |= {f"question_bank/{each.id}.yaml": _question(each) for each in source.questions}
+    return files | {name: text.encode(errors="replace") for name, text in texts.items()}
+
+
+def _assignment(imported: Imported) -> str:
+    sources = imported.sources
+    names = " and ".join(f"`{source.name}`" for source in sources)
+    lines = [
+        _pair("title", imported.title),
+        _pair("introduction", f"The tasks are in the handout's {names}."),
+        "sources:",
+    ]
+    for source in sources:
+        entry = {
+            "file": f"{imported.id}/{source.name}",
+            "markers": source.markers,
+            **source.settings,
+        }
+        lines.append(
+            indent(yaml.safe_dump([entry], sort_keys=False, allow_unicode=True), "  ").rstrip()
+        )
+    exercises = [(each.id, each.points) for source in sources for each in source.exercises]
+    questions = [(each.id, each.points) for source in sources for each in source.questions]
+    for key, items in {"exercises": exercises, "questions": questions}.items():
+        lines += [f"{key}:"] * bool(items)
+        lines += [f"  - {{id: {_scalar(id)}, points: {points:.10g}}}" for id, points in items]
+    return _file("assignment", [*lines, "reveal: everything  # or hints, groups, score"])
+
+
+def _exercise(exercise: ImportedExercise, source: ImportedSource) -> str:
+    lines = [_pair("title", exercise.title), _pair("statement", f"The task is in `{source.name}`.")]
+    lines += ["all_or_nothing: true"] * exercise.all_or_nothing + ["tests:"]
+    for index, test in enumerate(exercise.tests):
+        first, *rest = _test(test, exercise.unsealed.get(index, ""))
+        lines += [f"  - {indent(first, '    ').lstrip()}", *(indent(line, "    ") for line in rest)]
+    return _file("exercise", lines)
+
+
+def _test(test: Test, unsealed: str) -> Iterator[str]:
+    yield _pair("code", test.code.strip("\n") + "\n")
+    for field in fields(test):
+        value = getattr(test, field.name)
+        if field.name == "sealed" and (unsealed or not value):
+            yield f"sealed: false  # It runs beside the student's code, as {unsealed}."
+        elif field.default is not MISSING and value != field.default:
+            yield _pair(field.name, value)
+
+
+def _question(question: ImportedQuestion) -> str:
+    prompt = (
+        _IMAGE.sub("", question.prompt)
+        .replace("{{", "{ {")
+        .replace("{{", "{ {")
+        .expandtabs(4)
+        .strip()
+    )
+    return _file(
+        "question",
+        [
+            _pair("title", question.title),
+            "kind: written",
+            _pair("prompt", f"{prompt or question.title}\n"),
+            "rubric:\n  The answer is right and complete.: 1",
+            "# Students' reports show this. The model answer is in the assignment's notebook.",
+            "solution: The course staff mark this by hand.",
+        ],
+    )
+
+
+def _source(source: ImportedSource) -> str:
+    """A notebook is laid out as Jupyter saves it, so that an edit there changes few lines."""
+    if source.name.endswith(".py"):
+        return str(source.cells[0]["source"])
+    cells = [cell | {"source": cell["source"].splitlines(keepends=True)} for cell in source.cells]
+    notebook = {
+        "cells": cells,
+        "metadata": {"kernelspec": _KERNEL},
+        "nbformat": 4,
+        "nbformat_minor": 5,
+    }
+    return json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False) + "\n"
+
+
+def _file(noun: str, lines: list[str]) -> str:
+    return schema_line(noun) + "".join(f"{line}\n" for line in lines)
+
+
+def _pair(key: str, value: object) -> str:
+    if (
+        isinstance(value, str)
+        and value.endswith("\n")
+        and value.strip()
+        and _FIT_FOR_A_BLOCK.fullmatch(value)
+    ):
+        lines = "\n".join(line and f"  {line}" for line in value.rstrip("\n").split("\n"))
+        return f"{key}: |{'2' * value[0].isspace()}\n{lines}"
+    return f"{key}: {_scalar(value)}"
+
+
+def _scalar(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.10g}"
+    is_plain = isinstance(value, str) and re.fullmatch(
+        r"(?!(?i:true|false|null)$)[^\W\d_]([\w .`'-]*[\w.])?", value
+    )
+    return str(value) if is_plain else json.dumps(value, ensure_ascii=False)

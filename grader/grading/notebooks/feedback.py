@@ -1,0 +1,133 @@
+"""Explaining a failed test. Nothing of a hidden line's text goes into a result."""
+
+import builtins
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from ...course.notebooks.conditions import Check
+from ...course.suite import Case, Contract, Suite
+from ...course.verdicts import judge
+from ...execution.protocol import Call, Outcome, Task, Trial
+from ...values import Rule
+from ...values.codec import plain
+from ...values.description import shorten, write_value
+from ...values.snapshots import Foreign, TypeName
+from ..diagnosis import diagnose
+from ..diagnosis.evidence import Answer, Evidence
+from ..failing_case import failing_case
+from ..results import FailingCase, Headline
+from .running import Reply
+from .verdicts import TestVerdict
+
+_HIDDEN_TEST = "# a hidden test"
+_FAILS_HIDDEN = "A hidden test fails."
+_READ_AGAIN = "Read the task again, and try your answer on cases of your own."
+_LONGEST_QUOTE = 120
+
+
+def explain(verdict: TestVerdict, group: str) -> tuple[Headline, FailingCase]:
+    """A hidden test's case is `fixed`, so only staff see its values."""
+    check, is_hidden = verdict.failed, verdict.is_hidden
+    if check is None:
+        headline, case = _ended(verdict)
+    else:
+        headline, case = _difference(check, verdict.reply) or _false(check, verdict.reply)
+        case = replace(case, call=check.text, inputs=_written(check.inputs))
+        if check.hint and not is_hidden:
+            headline = replace(headline, advice=f"{check.hint.strip()} {headline.advice}".strip())
+    case = replace(case, group=group, public=not is_hidden, fixed=is_hidden, smallest=False)
+    if is_hidden:
+        return headline, replace(case, call=_HIDDEN_TEST, inputs={})
+    return headline, replace(case, printed=shorten(verdict.reply.printed))
+
+
+def failed_unseen() -> Headline:
+    """For a test that ran with its source beside the student's code, which may repeat it."""
+    return Headline("difference", _FAILS_HIDDEN, _READ_AGAIN)
+
+
+def _ended(verdict: TestVerdict) -> tuple[Headline, FailingCase]:
+    reply, lines = verdict.reply, verdict.split.lines
+    text = lines[reply.line].text if 0 <= reply.line < len(lines) else ""
+    raised = None if reply.stop else reply.raised
+    case = FailingCase("", True, text, {}, {}, {}, raised=raised)
+    if reply.stop:
+        return Headline("run", reply.stop.message), case
+    if raised is None:
+        return Headline("difference", "Your answer earns part of this test's points."), case
+    kind = next((name for name in raised.types if hasattr(builtins, name)), "an error")
+    if verdict.is_hidden:
+        return Headline("run", f"A hidden test ends with {kind}.", _READ_AGAIN), case
+    if kind == "AssertionError" and not raised.frames:
+        return Headline("difference", f"The test fails at `{_quoted(text)}`."), case
+    advice = "A cell above ended with the error shown below." if reply.earlier else ""
+    if kind == "NameError" and not advice:
+        advice = "Define that name above the test, spelt as the task spells it."
+    cause = f"The test ends with {kind}."
+    return Headline("run", f"{kind}: {_quoted(raised.message)}", advice, cause=cause), case
+
+
+def _difference(check: Check, reply: Reply) -> tuple[Headline, FailingCase] | None:
+    """The usual diagnosis, for two values that should be alike."""
+    if check.sides is None:
+        return None
+    name = "result" if check.is_hidden else _quoted(check.subject)
+    with suppress(Exception):
+        mine, right = (_as_data(check.evaluate(reply.seen, side)) for side in check.sides)
+        for rule in [Rule()] * check.is_approximate + [Rule("exact", strict_shape=True)]:
+            call = Call(Trial((name,), name), b"", 0)
+            case = Case(Contract(name, name, {name: rule}), "", call, {}, {}, {name: right})
+            answer = Answer(0, case, Outcome(mine), judge(case, Outcome(mine)))
+            if not answer.verdict.passed:
+                suite = Suite("", "", (case,), {}, Task((), (call,)))
+                headline, _ = diagnose(Evidence(suite, (answer,)))
+                general = headline.general or _FAILS_HIDDEN * check.is_hidden
+                return replace(headline, general=general), failing_case(answer, smallest=False)
+    return None
+
+
+def _false(check: Check, reply: Reply) -> tuple[Headline, FailingCase]:
+    values, expected = {}, {}
+    for place, (number, text) in enumerate(check.values.items(), 1):
+        with suppress(Exception):
+            values[f"value {place}" if check.is_hidden else _quoted(text)] = reply.seen(number)
+    text = f"`{_quoted(check.text)}` is not true."
+    if check.raises:
+        text = f"`{_quoted(check.text)}` should raise {' or '.join(check.raises)}."
+        values, expected = _error_seen(check, reply), {"raises": " or ".join(check.raises)}
+    elif check.sides:
+        with suppress(Exception):
+            expected = _written({next(iter(values)): check.evaluate(reply.seen, check.sides[1])})
+    case = FailingCase("", True, "", {}, expected, _written(values))
+    return failed_unseen() if check.is_hidden else Headline("difference", text), case
+
+
+def _error_seen(check: Check, reply: Reply) -> dict[str, Any]:
+    with suppress(Exception):
+        (kind, *_), message = reply.seen(next(iter(check.values)))
+        return {"raises": f"{kind}: {message}"}
+    return {"raises": None}
+
+
+def _as_data(value: Any) -> Any:
+    """Raises TypeError for what has no plain form."""
+    if isinstance(value, type | TypeName | Foreign) or value is ...:
+        raise TypeError
+    # `pytest.approx` holds the value that it stands for.
+    return plain(getattr(value, "expected", value) if "Approx" in type(value).__name__ else value)
+
+
+def _written(values: Mapping[str, Any]) -> dict[str, str]:
+    def write(value: Any) -> str:
+        try:
+            return write_value(_as_data(value))
+        except TypeError:
+            return "..." if value is ... else shorten(getattr(value, "__name__", repr(value)))
+
+    return {name: write(value) for name, value in values.items()}
+
+
+def _quoted(text: str) -> str:
+    return shorten(" ".join(text.replace("`", "'").split()), _LONGEST_QUOTE)

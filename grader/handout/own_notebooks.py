@@ -1,0 +1,91 @@
+"""An assignment's own notebooks and modules, as students get them."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from ..course.course import Assignment
+from ..course.notebooks.outline import Outline, OutlineCell
+from ..course.notebooks.sources import SOLUTION_TAG, SourceFile
+from ..execution.loading.libraries import KNOWN_LIBRARIES
+from .sheet import Sheet
+from .workbook import IMPORTS, Cell, problem_cells, script
+
+
+def own_files(
+    assignment: Assignment,
+    sheet: Sheet,
+    questions: Sequence[Cell],
+    solutions: Mapping[str, str] | None,
+    setup: str,
+) -> dict[str, bytes]:
+    """`setup` brings in `check`. Questions, and exercises that no source names, go at the end."""
+    sources, files = assignment.sources, {}
+    words = {
+        w for source in sources for cell in source.cells for w in re.findall(r"\w+", cell.handed)
+    }
+    left = tuple(each for each in sheet.problems if not words.issuperset(each.exercise.definitions))
+    further = [*[("code", IMPORTS)] * bool(left), *problem_cells(left, solutions or {}), *questions]
+    for source in sources:
+        outline = source.outline
+        files.update({name: outline.files[name] for name in outline.public_part().files})
+        own = further if source is sources[0] else []
+        if outline.is_module:
+            text = outline.cells[0].handed if solutions is None else outline.cells[0].solved
+            text += (
+                f"\n\n{script(replace(sheet, problems=left), questions, solutions or {})}"
+                * bool(own)
+            )
+        else:
+            text = _notebook(source, setup, own, solutions is not None)
+        files[outline.name] = text.encode(errors="replace")
+    return files
+
+
+def imported_libraries(assignment: Assignment) -> set[str]:
+    """The well-known libraries that the given cells import, by the names to install them by."""
+    text = "\n".join(
+        cell.handed for each in assignment.sources for cell in each.cells if cell.is_code
+    )
+    modules = re.findall(r"^\s*(?:from|import) +(\w+)", text, re.MULTILINE)
+    return {KNOWN_LIBRARIES[name] for name in modules if name in KNOWN_LIBRARIES}
+
+
+def _notebook(source: SourceFile, setup: str, further: Sequence[Cell], solutions: bool) -> str:
+    """Outputs and metadata are left behind, as they may show a solution."""
+    cells = []
+    for original, cell in zip(source.notebook["cells"], source.outline.cells, strict=True):
+        if solutions or SOLUTION_TAG not in original.get("metadata", {}).get("tags", ()):
+            text = (cell.solved if solutions else cell.handed) + _public_tests(cell, source.outline)
+            cells.append(_cell(original["cell_type"], text, cell.label))
+            shown = {n: each for n, each in original.get("attachments", {}).items() if n in text}
+            cells[-1] |= {"attachments": shown} if shown else {}
+    first_code = next((at for at, cell in enumerate(cells) if cell["cell_type"] == "code"), 0)
+    cells.insert(first_code, _cell("code", setup, "the-checks"))
+    cells += [_cell(kind, text, f"further-{at}") for at, (kind, text) in enumerate(further)]
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    notebook = {
+        "cells": cells,
+        "metadata": {"kernelspec": kernel},
+        "nbformat": 4,
+        "nbformat_minor": 5,
+    }
+    return json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False) + "\n"
+
+
+def _public_tests(cell: OutlineCell, outline: Outline) -> str:
+    """For students to read, as comments below the check that runs them."""
+    tests = (test.public_part() for id in cell.checks for test in outline.exercises[id].tests)
+    code = "\n".join(test.code.strip("\n") for test in tests if test.code.strip())
+    return (
+        "".join(f"\n# {line}".rstrip(" ") for line in f"It runs:\n{code}".split("\n"))
+        if code
+        else ""
+    )
+
+
+def _cell(kind: str, text: str, id: str) -> dict[str, Any]:
+    cell = {"cell_type": kind, "id": id, "metadata": {}, "source": text.splitlines(keepends=True)}
+    return cell | {"execution_count": None, "outputs": []} if kind == "code" else cell
