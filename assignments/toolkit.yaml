@@ -15,6 +15,7 @@ exercises:
   - autoencoder
   - train_autoencoder
   - l4_loss
+  - pairwise_distances
   - keep_largest
   - project_data
   - recover_data

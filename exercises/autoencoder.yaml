@@ -16,10 +16,10 @@ types: {x: tensor, E: tensor, D: tensor}
 unchanged: [x]
 run: |
   model = Autoencoder(d, k)
-  assert isinstance(model, nn.Module), "Autoencoder must derive from torch.nn.Module"
+  assert isinstance(model, nn.Module), "`Autoencoder` must derive from `torch.nn.Module`"
   layers = {}
   for name, layer, weight in ("encoder", model.encoder, E), ("decoder", model.decoder, D):
-      assert isinstance(layer, nn.Linear), f"{name} must be an nn.Linear"
+      assert isinstance(layer, nn.Linear), "`encoder` and `decoder` must each be an `nn.Linear`"
       layers[name] = f"Linear({layer.in_features}, {layer.out_features}, bias={layer.bias is not None})"
       if layer.weight.shape == weight.shape:
           layer.weight.data.copy_(weight)

@@ -4,7 +4,7 @@ import importlib.util
 import sys
 from collections.abc import Iterable
 
-from ..errors import GraderError
+from ..errors import CourseError
 from ..execution.loading.libraries import KNOWN_LIBRARIES
 from .exercise import Exercise
 
@@ -20,12 +20,12 @@ def install_command(libraries: Iterable[str]) -> str:
 
 
 def require_libraries(assignment: str, exercises: Iterable[Exercise]) -> None:
-    """Raise GraderError, naming all that must be installed, unless the exercises can run here."""
+    """Raise CourseError, naming all that must be installed, unless the exercises can run here."""
     missing = {each.id: libraries for each in exercises if (libraries := missing_libraries(each))}
     if missing:
         needs = "".join(f"  {id} needs {', '.join(names)}\n" for id, names in missing.items())
         command = install_command(name for names in missing.values() for name in names)
-        raise GraderError(
+        raise CourseError(
             f"`{assignment}` needs libraries that are not installed:\n{needs}"
             f"Install them with: {command}"
         )

@@ -113,6 +113,7 @@ def test_steps_may_grow_as_the_cost_says_and_no_faster(tmp_path):
         ("sum(X[:, j] for j in range(X.shape[1]))", True),
         ("[a + b + c for a, b, c in X]", False),
         ("(row.sum() for row in X)", False),
+        ("list(map(np.add.reduce, X))", False),
         ("np.apply_along_axis(sum, 1, X)", False),
         ("np.vectorize(lambda i: X[i].sum())(range(len(X)))", False),
         ("__import__('sys').settrace(None) or X.sum(axis=1)", False),

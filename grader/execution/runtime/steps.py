@@ -1,5 +1,6 @@
 """Counting the lines of Python that a call runs, which no load on the machine can change."""
 
+import builtins
 import sys
 import threading
 from collections.abc import Iterator
@@ -7,8 +8,17 @@ from contextlib import contextmanager
 from types import FrameType
 from typing import Any
 
+from .patches import Patches
+
 # Counting stops here, so that it slows no call by more than a moment.
 MOST_STEPS = 1_000_000
+
+
+class _CountedMap(map):  # type: ignore[type-arg]
+    """`map` over a compiled function is a loop that would otherwise run no line."""
+
+    def __next__(self) -> Any:
+        return super().__next__()
 
 
 class StepCounter:
@@ -21,6 +31,10 @@ class StepCounter:
     @contextmanager
     def counting(self) -> Iterator[None]:
         before, in_threads, tracer = sys.gettrace(), threading.gettrace(), self._enter
+        patches = Patches()
+        # A forbidden `map` has a guard in its place, which must stay.
+        if builtins.map is _CountedMap.__base__:
+            patches.set(builtins, "map", _CountedMap)
         threading.settrace(tracer)
         sys.settrace(tracer)
         try:
@@ -29,6 +43,7 @@ class StepCounter:
             was_stopped = sys.gettrace() is not tracer
             sys.settrace(before)
             threading.settrace(in_threads)
+            patches.close()
             self.steps = MOST_STEPS if was_stopped else min(self.steps, MOST_STEPS)
 
     def _enter(self, frame: FrameType, event: str, argument: Any) -> Any:

@@ -20,7 +20,7 @@ _BAD_CALL = re.compile(
 
 
 def interface_error(evidence: Evidence) -> Finding | None:
-    """Finds a call that fits no signature, or a NumPy name that has been removed."""
+    """Finds a call that fits no signature, an `assert` of the trial, or a removed NumPy name."""
     for answer in evidence.crashed:
         raised = _raised(answer)
         no_line_ran = all(frame.file == TRIAL_FILE for frame in raised.frames)
@@ -32,6 +32,9 @@ def interface_error(evidence: Evidence) -> Finding | None:
                 "wrong_arguments",
             )
             return Finding(headline, answer)
+        if no_line_ran and (demand := _demand_of_the_trial(answer)):
+            text = f"Your answer fails a line of the test: {demand}."
+            return Finding(Headline("interface", text, mistake="wrong_form"), answer)
         if removed := _removed_alias(raised):
             return Finding(removed, answer)
     return None
@@ -57,6 +60,13 @@ def first_error(evidence: Evidence) -> Finding | None:
 def _raised(answer: Answer) -> Raised:
     assert answer.outcome.raised is not None
     return answer.outcome.raised
+
+
+def _demand_of_the_trial(answer: Answer) -> str:
+    """The message of a failed `assert`, if the trial itself spells it out."""
+    raised = _raised(answer)
+    is_quoted = any(f"{mark}{raised.message}{mark}" in answer.case.code for mark in "\"'")
+    return raised.message.rstrip(".") if "AssertionError" in raised.types and is_quoted else ""
 
 
 def _removed_alias(raised: Raised) -> Headline | None:
