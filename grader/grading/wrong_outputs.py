@@ -1,6 +1,7 @@
 """Digests of what a wrong answer returns, by which two students' mistakes can be matched."""
 
 import hashlib
+import re
 from collections.abc import Iterable
 from itertools import islice
 from typing import Any
@@ -10,7 +11,7 @@ import numpy as np
 from ..values.description import write_value
 from ..values.numbers import as_inexact, as_numbers, is_finite, largest
 from .diagnosis.evidence import Answer, Evidence
-from .results import Headline, WrongOutputs
+from .results import FailingCase, Headline, WrongOutputs
 
 _MOST_CASES = 4
 _MOST_ENTRIES = 200
@@ -25,6 +26,16 @@ def wrong_outputs(evidence: Evidence, headline: Headline) -> WrongOutputs | None
     if not answers:
         return None
     return WrongOutputs(_digest(recurring or answers), bool(recurring), _is_usual(headline))
+
+
+def wrong_outputs_in_test(case: FailingCase, headline: Headline) -> WrongOutputs | None:
+    """From one failed comparison, in which only a number of several digits is unlikely to recur."""
+    written = " ".join(case.actual.values())
+    if not written:
+        return None
+    digest = hashlib.blake2b(ascii((case.group, written)).encode(), digest_size=8).hexdigest()
+    is_usual = _is_usual(headline) or not re.search(r"\d\.\d{3}", written)
+    return WrongOutputs(digest, True, is_usual)
 
 
 def _is_usual(headline: Headline) -> bool:

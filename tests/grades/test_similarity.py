@@ -48,6 +48,7 @@ def pairs(codes, handout=HANDOUT, **details):
     ("old", "new"),
     [
         ("top", "numerator"),
+        ("** 2)\n", "** 2)\nv = np.ones(3)\nnp.testing.assert_equal(project(v, v)[1], 0)\n"),
         ("import numpy as np\n", "import numpy as np\nx = np.ones(3)\nprint(project(x, x))\n"),
         (
             "    top = np.dot(x, w)\n    size = np.dot(w, w)",

@@ -14,7 +14,7 @@ from ...course.course import Assignment
 from ...course.questions.slots import answers_in_files, handout_names
 from ...course.suites import wanted_by
 from ...execution.loading.parsing import Place, parse
-from ...execution.submission import Source, Submission
+from ...execution.submission import Cell, Source, Submission
 from ...grading.pools import handout_owners
 from .features import Features, text_hash
 from .live_code import Scope, Step
@@ -65,10 +65,16 @@ class Fingerprint:
 
 
 def wanted_names(assignment: Assignment) -> dict[str, tuple[str, ...]]:
-    return {
-        id: tuple(name for each in wanted_by(exercise) for name in (each.name, *each.aliases))
-        for id, exercise in assignment.exercises.candidates.items()
-    }
+    """In an assignment's own notebook, these are the names that its answer cells define."""
+    cells = (cell for source in assignment.sources for cell in source.cells)
+    solved = Source("", tuple(Cell(c.solved, 1) for c in cells if c.is_code and c.is_answer))
+    answered = set(Scope(node for node, _ in _statements([solved])).writers)
+    wanted = {}
+    for id, exercise in assignment.exercises.candidates.items():
+        tests = " ".join(test.code for test in exercise.tested.tests) if exercise.tested else ""
+        names = (name for each in wanted_by(exercise) for name in (each.name, *each.aliases))
+        wanted[id] = (*names, *sorted(answered.intersection(re.findall(r"\w+", tests))))
+    return wanted | {OTHER_CODE: tuple(sorted(answered.difference(*wanted.values())))}
 
 
 def read_handout(wanted: Mapping[str, tuple[str, ...]], sources: Sequence[Source]) -> Handout:
@@ -85,8 +91,9 @@ def fingerprint(sources: Sequence[Source], handout: Handout) -> Fingerprint:
     for node, place in list(places.items()):
         if isinstance(node, ast.If | ast.While):
             places |= {each: place for each in ast.walk(node) if isinstance(each, ast.stmt)}
-    exercises = _exercise_of_steps(scope, handout.wanted)
-    features = Features(dict(_imports(scope.steps)))
+    imported = dict(_imports(scope.steps))
+    exercises = _exercise_of_steps(scope, handout.wanted, set(imported))
+    features = Features(imported)
     excerpts: dict[ast.AST, tuple[int, Excerpt]] = {}
     code: list[tuple[int, int, int]] = []
     lines = {place: place.text.split("\n") for place in set(places.values())}
@@ -125,7 +132,9 @@ def _statements(sources: Iterable[Source]) -> list[tuple[ast.stmt, Place]]:
         return [(node, p) for p in places for node in parse(p) if isinstance(node, ast.stmt)]
 
 
-def _exercise_of_steps(scope: Scope, wanted: Mapping[str, Sequence[str]]) -> dict[Step, str]:
+def _exercise_of_steps(
+    scope: Scope, wanted: Mapping[str, Sequence[str]], libraries: set[str]
+) -> dict[Step, str]:
     """A helper belongs to the first exercise that uses it. With no answer, all code counts."""
     own = {
         id: [step for name in names for step in scope.writers.get(name, ())]
@@ -134,8 +143,11 @@ def _exercise_of_steps(scope: Scope, wanted: Mapping[str, Sequence[str]]) -> dic
     exercises = {step: id for id in reversed(own) for step in own[id]}
     if not exercises:
         return {step: OTHER_CODE for step in scope.steps if not _is_import(step)}
+    # A line such as `np.testing.assert_equal(...)` looks as if it changed the library.
+    demos = {step for step in scope.steps if step.writes <= libraries and not step.inner}
+    demos -= {*exercises, *(step.parent for step in scope.steps)}
     for id, steps in own.items():
-        others = {step for step, owner in exercises.items() if owner != id}
+        others = demos | {step for step, owner in exercises.items() if owner != id}
         exercises |= dict.fromkeys(scope.needed_by(steps, but=others), id)
     return {step: id for step, id in exercises.items() if not _is_import(step)}
 

@@ -51,7 +51,7 @@ class Reason:
     text: str
     evidence: float
     exercise: str | None = None
-    features: frozenset[int] = frozenset()
+    features: Iterable[int] = ()
 
 
 @dataclass(frozen=True)
@@ -203,7 +203,7 @@ def _same_outputs(work: Work) -> Found:
         rarity = math.log(others / partners)
         evidence = rarity / 2 if is_usual else rarity + _NATS_FOR_ODD_OUTPUTS / partners
         text = f"In `{exercise}`, both return the same wrong outputs. {_others(partners - 1)} them."
-        text += " The mistake is a usual one." * is_usual
+        text += " It is an easy mistake to make." * is_usual
         yield from _within(group, Reason("outputs", text, evidence, exercise))
 
 

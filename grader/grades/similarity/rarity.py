@@ -40,7 +40,7 @@ class CodeMatch:
     evidence: float
     overlap: float
     others: int
-    features: frozenset[int]
+    features: Numbers
 
 
 class Rarity:
@@ -98,8 +98,7 @@ class Rarity:
         evidence = float(share * nats)
         if evidence < _FEWEST_NATS:
             return None
-        features = frozenset(self._hashes[ids].tolist())
-        return CodeMatch(self._names[exercise], evidence, overlap, rarest - 1, features)
+        return CodeMatch(self._names[exercise], evidence, overlap, rarest - 1, self._hashes[ids])
 
     def _distinct(self, one: Fingerprint) -> tuple[Numbers, Numbers]:
         """A habit counts once, in the exercise that comes first by name."""

@@ -11,6 +11,7 @@ from ...execution.submission.records import Source, Submission
 from ..missing_libraries import ungraded_for_lack_of
 from ..results import ExerciseResult, GroupResult, Headline, Status
 from ..scores import award
+from ..wrong_outputs import wrong_outputs_in_test
 from .feedback import explain, failed_unseen
 from .matching import Handout, Match, Step
 from .running import Reply, run_steps
@@ -136,6 +137,7 @@ def result_of(
         headline=headline,
         case=case,
         load_error=verdict.reply.earlier,
+        wrong_outputs=wrong_outputs_in_test(case, headline),
     )
 
 
