@@ -137,8 +137,13 @@ class StaffTables:
         self._read(self.adjustment_table, self.adjust)
 
     def extend(self, student: str | None, cells: Cells) -> None:
+        extension = self.extended(self.extensions.get(student or "", Extension()), cells)
+        if student:
+            self.extensions[student] = extension
+
+    def extended(self, extension: Extension, cells: Cells) -> Extension:
+        """A student's extension after one more row."""
         spec = self._grader.assignment.spec
-        extension = self.extensions.get(student or "", Extension())
         if not (cells["until"] or cells["submitted"]):
             raise ValueError("expected a date or a length of time under `until`")
         if cells["until"].lower() in _WAIVED:
@@ -147,8 +152,7 @@ class StaffTables:
             extension = replace(extension, waived=False, until=_until(cells["until"], spec))
         if cells["submitted"]:
             extension = replace(extension, submitted=read_moment(cells["submitted"], spec.zone))
-        if student:
-            self.extensions[student] = extension
+        return extension
 
     def adjust(self, student: str | None, cells: Cells) -> None:
         if bool(cells["set"]) == bool(cells["add"]):

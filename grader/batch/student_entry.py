@@ -63,10 +63,13 @@ class StudentEntry:
 
     def grade(self, spec: DeadlineSpec, record: StoredResult, result: Result) -> Grade:
         attempt = Attempt(result, self.arrived, self.adjustments, record.held, self.origin.late)
+        return grade_attempt(attempt, self.deadline(spec))
+
+    def deadline(self, spec: DeadlineSpec) -> Deadline:
         until = self.extension.until
         if not until and self.status and self.status.extension:
             until = datetime.fromisoformat(self.status.extension).replace(tzinfo=spec.zone)
-        return grade_attempt(attempt, Deadline(spec, until, self.extension.waived))
+        return Deadline(spec, until, self.extension.waived)
 
     def stamp(self, record: StoredResult) -> bytes:
         """The last line of a report, which shows whether it is still up to date."""

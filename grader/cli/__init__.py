@@ -20,6 +20,7 @@ COMMANDS = {
     "grade": "Grade one submission, a folder or an LMS download.",
     "adjust": "Record an extension or a manual mark in a results folder.",
     "gradebook": "Fill an LMS's own gradebook file from a results folder.",
+    "term": "Total several results folders, with weights, drops and free late days.",
     "init": "Start a course.",
     "new": "Start an exercise, a question or an assignment.",
     "list": "Show a course's exercises, questions and assignments.",

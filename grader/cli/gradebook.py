@@ -42,7 +42,7 @@ def run(options: argparse.Namespace) -> int:
             f"grades and is not named after `{names[0]}`, so nothing was written. "
             f'If it is the right one, give --column "{column.title}".'
         )
-    _print_report(report)
+    print_report(report)
     if len(report.without_submission) == len(gradebook.students):
         raise GraderError(
             f"No submission belongs to a student in {options.into}, so nothing was written. "
@@ -51,7 +51,7 @@ def run(options: argparse.Namespace) -> int:
     options.out.parent.mkdir(parents=True, exist_ok=True)
     gradebook.table.write(options.out)
     count = f"{len(report.filled)} of {len(gradebook.students)}"
-    _say(f"Filled {count} rows of {column.heading}: {options.out}")
+    say(f"Filled {count} rows of {column.heading}: {options.out}")
     return 0
 
 
@@ -107,7 +107,7 @@ def _choose(columns: list[Column]) -> Column:
         raise GraderError(f"Which column is it? Give --column with one of:{choices}")
     numbered = {str(number): column for number, column in enumerate(columns, 1)}
     for number, column in numbered.items():
-        _say(f"{number:>3}  {column.heading}")
+        say(f"{number:>3}  {column.heading}")
     try:
         while (answer := input(f"Which column is it? [1-{len(columns)}] ").strip()) not in numbered:
             pass
@@ -116,20 +116,13 @@ def _choose(columns: list[Column]) -> Column:
     return numbered[answer]
 
 
-def _print_report(report: FillReport) -> None:
-    sections = {
-        "Earlier grades replaced": report.replaced,
-        "Left unfilled": report.unfilled,
-        "Submissions that match no row": report.not_in_gradebook,
-        "Students with no submission, left as they were": report.without_submission,
-    }
-    for title, lines in sections.items():
-        if lines:
-            _say(f"{title} ({len(lines)}):", *(f"  {line}" for line in lines))
+def print_report(report: FillReport) -> None:
+    for title, lines in report.sections.items():
+        say(f"{title} ({len(lines)}):", *(f"  {line}" for line in lines))
     if report.notes:
-        _say(*report.notes)
+        say(*report.notes)
 
 
-def _say(*lines: str) -> None:
+def say(*lines: str) -> None:
     # Names come from students, and must not steer the terminal.
     print("\n".join(line if line.isprintable() else ascii(line)[1:-1] for line in lines))

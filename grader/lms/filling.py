@@ -1,4 +1,4 @@
-"""Filling one column of an LMS's gradebook file. Every other cell stays as it was."""
+"""Filling a column of an LMS's gradebook file. Every other cell stays as it was."""
 
 import json
 import re
@@ -30,6 +30,7 @@ class FinalScore:
     points: float | None
     maximum: float
     waiting_for: str = ""
+    is_excused: bool = False
 
 
 def read_scores(folder: Path) -> tuple[list[str], list[FinalScore]]:
@@ -71,6 +72,17 @@ class FillReport:
     not_in_gradebook: list[str] = field(default_factory=list)
     without_submission: list[str] = field(default_factory=list)
 
+    @property
+    def sections(self) -> dict[str, list[str]]:
+        """The lists that are not empty, under their headings."""
+        sections = {
+            "Earlier grades replaced": self.replaced,
+            "Left unfilled": self.unfilled,
+            "Submissions that match no row": self.not_in_gradebook,
+            "Students with no submission, left as they were": self.without_submission,
+        }
+        return {title: lines for title, lines in sections.items() if lines}
+
 
 def candidate_columns(
     gradebook: Gradebook, names: Iterable[str], wanted: str | None
@@ -86,7 +98,7 @@ def candidate_columns(
             "in points, and export again."
         )
     if wanted is None:
-        return _titled(gradebook.columns, names) or gradebook.columns
+        return titled_columns(gradebook.columns, names) or gradebook.columns
     found = _named(gradebook.columns, wanted) or [
         column for column in gradebook.columns if _starts_with_words(column.title, wanted)
     ]
@@ -101,19 +113,19 @@ def is_for_assignment(
 ) -> bool:
     """Whether the column has one of the assignment's names, or the gradebook is its worksheet."""
     authors = (each for score in scores for each in (score.origin.person, *score.origin.members))
-    return bool(_titled([column], names)) or any(
+    return bool(titled_columns([column], names)) or any(
         author.participant in gradebook.statuses for author in authors
     )
 
 
-def _titled(columns: list[Column], names: Iterable[str]) -> list[Column]:
+def titled_columns(columns: list[Column], names: Iterable[str]) -> list[Column]:
     keys = set(map(_loosely, names)) - {""}
     return [one for one in columns if keys & {_loosely(one.heading), _loosely(one.title)}]
 
 
 def _named(columns: list[Column], name: str) -> list[Column]:
     exact = [one for one in columns if name.strip() in (one.heading, one.id or one.heading)]
-    return exact or _titled(columns, [name])
+    return exact or titled_columns(columns, [name])
 
 
 def _loosely(title: str) -> str:
@@ -126,8 +138,17 @@ def _starts_with_words(title: str, start: str) -> bool:
 
 
 def fill(gradebook: Gradebook, column: Column, scores: Sequence[FinalScore]) -> FillReport:
-    """Write the scores into the gradebook's rows."""
-    report = FillReport(notes=_scaling_notes(column, scores))
+    """Fill one column, and leave the gradebook ready to be saved."""
+    report = write_scores(gradebook, column, scores, "Use --out-of N to scale them.")
+    omit_harmful_rows(gradebook, [column], report.filled)
+    return report
+
+
+def write_scores(
+    gradebook: Gradebook, column: Column, scores: Sequence[FinalScore], how_to_scale: str
+) -> FillReport:
+    """`how_to_scale` is the advice to give if the file has no maximum for the column."""
+    report = FillReport(notes=_scaling_notes(column, scores, how_to_scale))
     claims, doubtful = _claims(gradebook, scores, report)
     mark = _decimal_mark(gradebook)
     for position, (person, row) in enumerate(gradebook.students):
@@ -137,6 +158,11 @@ def fill(gradebook: Gradebook, column: Column, scores: Sequence[FinalScore]) -> 
                 report.without_submission.append(f"{person}: keeps {old}" if old else str(person))
         elif reason := _obstacle(own, old, locked=row.line in gradebook.locked):
             report.unfilled.append(f"{person}: {reason}")
+        elif own[0].is_excused and gradebook.lms == "canvas":
+            if old:
+                report.replaced.append(f"{person}: {old} -> EX")
+            _set(row, column.index, "EX")
+            report.filled.add(row.line)
         elif own[0].points is None:
             report.unfilled.append(f"{person}: {own[0].waiting_for}")
         else:
@@ -148,11 +174,10 @@ def fill(gradebook: Gradebook, column: Column, scores: Sequence[FinalScore]) -> 
                 report.replaced.append(f"{person}: {old} -> {text}")
             _set(row, column.index, text)
             report.filled.add(row.line)
-    _omit_harmful_rows(gradebook, column, report.filled)
     return report
 
 
-def _omit_harmful_rows(gradebook: Gradebook, column: Column, filled: set[int]) -> None:
+def omit_harmful_rows(gradebook: Gradebook, columns: list[Column], filled: set[int]) -> None:
     """Leave out the unfilled rows that the LMS would take as changes."""
     rows = [row for _, row in gradebook.students if row.line not in filled]
     if gradebook.lms == "moodle" and not gradebook.statuses:
@@ -160,7 +185,7 @@ def _omit_harmful_rows(gradebook: Gradebook, column: Column, filled: set[int]) -
         omitted = {row.line for row in rows}
     elif gradebook.lms == "canvas" and len(gradebook.columns) == 1:
         # A blank clears a grade given since the export. With more columns, a later fill needs them.
-        omitted = {row.line for row in rows if not row[column.index]}
+        omitted = {row.line for row in rows if not row[columns[0].index]}
     else:
         return
     gradebook.table.rows[:] = [row for row in gradebook.table.rows if row.line not in omitted]
@@ -234,15 +259,14 @@ def _within_range(
     return allowed
 
 
-def _scaling_notes(column: Column, scores: Sequence[FinalScore]) -> list[str]:
+def _scaling_notes(column: Column, scores: Sequence[FinalScore], advice: str) -> list[str]:
     maxima = sorted({score.maximum for score in scores} - {column.maximum})
     if column.maximum:
         return [
             f"Scores out of {m:g} are scaled to the column's {column.maximum:g}." for m in maxima
         ]
     return [
-        f"The file gives the column no maximum, so scores stay out of {maximum:g}. "
-        "Use --out-of N to scale them."
+        f"The file gives the column no maximum, so scores stay out of {maximum:g}. {advice}"
         for maximum in maxima
     ]
 

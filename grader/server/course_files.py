@@ -56,7 +56,7 @@ class Snapshot:
 
 class CourseFiles:
     def __init__(self, course: Course) -> None:
-        self._root, self._secret = course.root, course.secret
+        self.root, self._secret = course.root, course.secret
         self._lock = threading.Lock()
         self._stamps: set[_Stamp] | None = None
         self._digests: dict[_Stamp, str] = {}
@@ -66,8 +66,8 @@ class CourseFiles:
         """Unless `afresh`, the files are parsed again only if one has changed since."""
         with self._lock:
             # An image may lie anywhere in the course.
-            used = {self._root / name for files in self._snapshot.files.values() for name in files}
-            stamps = {_stamp(path) for path in {*_walk(self._root), *used}}
+            used = {self.root / name for files in self._snapshot.files.values() for name in files}
+            stamps = {_stamp(path) for path in {*_walk(self.root), *used}}
             if afresh or stamps != self._stamps:
                 kept = set() if afresh else stamps & self._digests.keys()
                 self._digests = {stamp: self._digests[stamp] for stamp in kept}
@@ -76,7 +76,7 @@ class CourseFiles:
 
     def _parse(self) -> Snapshot:
         try:
-            assignments = Course(self._root, secret=self._secret).assignments
+            assignments = Course(self.root, secret=self._secret).assignments
             ids = list(assignments)
         except CourseError as error:
             return Snapshot(fault=str(error))

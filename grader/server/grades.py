@@ -17,7 +17,7 @@ from ..grades.outcomes import outcome_text
 from ..grades.spreadsheet import grade_cells
 from ..grading.results import Result
 from ..grading.results_json import result_from_json
-from . import marks, outbox, submissions
+from . import marks, outbox, submissions, term_entries
 from .errors import Refusal
 from .rules import Rules
 from .storage.database import Database
@@ -82,6 +82,7 @@ def refresh(db: Session, rules: Rules, member_id: int, cause: Cause) -> None:
     record.unmarked_id = waiting.attempt.id if waiting else None
     record.unmarked = waiting.unmarked if waiting else []
     store_summary(db, rules, record, history)
+    term_entries.store(db, record, history)
     if cause.deliberate or record.score != before:
         log(db, rules.coursework, cause, member_id=member_id, before=before, after=record.score)
     links = db.scalars(select(Link).filter_by(coursework_id=rules.coursework.id)).all()

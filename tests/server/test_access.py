@@ -31,6 +31,7 @@ PUBLIC = {
 }
 ANY_MEMBER = {
     f"GET {COURSE}",
+    f"GET {COURSE}/standing",
     f"POST {COURSE}/token",
     f"POST {COURSE}/sign-out",
     f"GET {ASSIGNMENT}",

@@ -24,6 +24,7 @@ from .routes import (
     regrade,
     sign_in,
     submissions,
+    term,
 )
 
 PAGES = (
@@ -37,6 +38,7 @@ PAGES = (
     marking,
     regrade,
     passback,
+    term,
 )
 
 
