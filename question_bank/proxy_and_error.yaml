@@ -11,12 +11,14 @@ prompt: |
   $w = {{ w }}$.
 parts:
   - kind: vector
+    name: proxy
     prompt: What is the proxy?
     answer: project(x, w)[0]
     mistakes: [assumes_unit_w, divides_by_the_norm_once]
   - kind: number
     prompt: What is the squared distance from $x$ to its proxy?
     answer: project(x, w)[1]
+    carried: norm(x - proxy)^2
     mistakes:
       - {name: error_not_squared, hint: That is the distance itself. Square it.}
 solution: |

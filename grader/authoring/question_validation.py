@@ -1,20 +1,17 @@
 """Proving a question sound, over many variants."""
 
 import re
-from collections.abc import Iterator
-
-import numpy as np
+from collections.abc import Iterator, Sequence
 
 from ..course.question import Question
-from ..course.questions.kinds import Choices, Numbers, Ordering, Written, letters
-from ..course.questions.notation import typed
+from ..course.questions.carrying import carried_scheme, earlier_parts
+from ..course.questions.kinds import MarkScheme, Numbers
 from ..course.questions.spelling import Unclear
 from ..course.questions.text import Text
-from ..course.questions.variants import DRAW_SECONDS, Variant, draw
+from ..course.questions.variants import DRAW_SECONDS, QuestionPart, Variant, draw
 from ..course.reference import guarded
 from ..course.seeds import Seeds
 from ..errors import CourseError
-from ..values.numbers import Array
 
 # What is left in a page after a slip in a template.
 _SLIPS = {
@@ -48,9 +45,9 @@ def _faults(variant: Variant) -> Iterator[str]:
             if pattern.search(html):
                 yield f"{text.origin or question.origin()}: it holds {slip}"
     for index, part in enumerate(variant.parts):
-        if not isinstance(part.scheme, Written):
-            origin = question.origin("parts", index) if part.label else question.origin("kind")
-            yield from (f"{origin}: {fault}" for fault in _marking_faults(part.scheme))
+        origin = question.origin("parts", index) if part.label else question.origin("kind")
+        faults = (*_marking_faults(part.scheme), *_carrying_faults(part, variant.parts))
+        yield from (f"{origin}: {fault}" for fault in faults)
 
 
 def _texts(variant: Variant) -> Iterator[Text]:
@@ -59,35 +56,31 @@ def _texts(variant: Variant) -> Iterator[Text]:
         yield part.prompt
         for option in part.scheme.options:
             yield from filter(None, (option.text, option.hint))
-        if isinstance(part.scheme, Numbers):
-            yield from (each.hint for each in part.scheme.mistakes)
-        elif isinstance(part.scheme, Written):
-            yield from (text for text, _ in part.scheme.rubric)
+        yield from part.scheme.hints
 
 
-def _marking_faults(scheme: Numbers | Choices | Ordering) -> Iterator[str]:
+def _marking_faults(scheme: MarkScheme) -> Iterator[str]:
     """Mark the right and the wrong answers as typed text, and report any wrong verdict."""
-    right, wrong = [scheme.key], []
     if isinstance(scheme, Numbers):
-        right.append(typed(_rounded_as_asked(scheme)))
-        wrong = [typed(each.value) for each in scheme.mistakes]
-        if (
-            scheme.rule.compare != "up_to_scale"
-            and 0 < abs(scheme.expected).max() <= scheme.rule.atol
-        ):
+        rule = scheme.rule
+        if rule.compare != "up_to_scale" and 0 < abs(scheme.expected).max() <= rule.atol:
             yield f"0 passes for {scheme.key}; ask for `figures`, or a smaller `tolerance`"
-    elif isinstance(scheme, Choices):
-        wrong = [letters([at]) for at, option in enumerate(scheme.options) if not option.right]
-    for text in (*right, *wrong):
+    for text, right in scheme.examples():
         try:
-            if (scheme.mark(text).credit == 1) != (text in right):
-                yield f"`{text}` is {'refused' if text in right else 'accepted'}"
+            if (scheme.mark(text).credit == 1) != right:
+                yield f"`{text}` is {'refused' if right else 'accepted'}"
         except Unclear as reason:
             yield f"`{text}` cannot be read as an answer. {reason}"
 
 
-def _rounded_as_asked(scheme: Numbers) -> Array:
-    """The answer rounded to the fewest decimal places that the stated tolerance allows."""
-    if scheme.rule.compare == "up_to_scale":
-        return scheme.expected
-    return np.round(scheme.expected, int(np.ceil(-np.log10(2 * scheme.rule.atol))))
+def _carrying_faults(part: QuestionPart, parts: Sequence[QuestionPart]) -> Iterator[str]:
+    if part.carried is None:
+        return
+    if not earlier_parts(part, parts):
+        yield "`carried` uses the `name` of no earlier part"
+    try:
+        scheme = carried_scheme(part, parts, {})
+        if scheme is None or scheme.mark(part.scheme.key).credit < 1:
+            yield "from the right earlier answers, `carried` does not give this part's answer"
+    except Unclear as reason:
+        yield f"`carried` cannot be worked out; give its variables values under `at`. {reason}"

@@ -91,7 +91,7 @@ def _exam_and_key(
 def _practice(
     assignment: "Assignment", seeds: "Seeds", options: argparse.Namespace
 ) -> Iterator[str]:
-    from ..authoring.exports.pages import practice_page
+    from ..authoring.exports.practice import practice_page
     from ..course.questions.paper import Paper
 
     out = options.out
@@ -113,7 +113,8 @@ def _package(
         "moodle": (
             moodle_xml,
             ".xml",
-            "Import it as Moodle XML, then add one random question from each category to a quiz.",
+            "Import it as Moodle XML, then add one random question from each category to a quiz.\n"
+            "Moodle makes each worth 1 mark: set the marks that the category's name gives.",
         ),
     }[options.format]
     out = options.out / f"{assignment.id}{suffix}" if options.out.is_dir() else options.out

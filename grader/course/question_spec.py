@@ -4,9 +4,10 @@ import ast
 import re
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field, TypeAdapter, ValidationError, model_validator
 
-from .documents import FaultAt, Model
+from .documents import FaultAt, Key, Model
+from .domains import domain
 from .fields import Difficulty, Expression, Format, Input, Name, Text, shorthand
 from .snippets import compile_expression
 
@@ -14,20 +15,34 @@ from .snippets import compile_expression
 PLACEHOLDER = re.compile(r"\{\{(?!\{)(.+?)\}\}", re.DOTALL)
 MOST_CHOICES = 10
 
-Kind = Literal["number", "vector", "matrix", "choice", "multiple", "order", "written"]
-Equivalence = Literal["close", "up_to_sign", "up_to_scale", "permutation", "signed_permutation"]
+Kind = Literal[
+    "number", "vector", "matrix", "choice", "multiple", "order", "formula", "text", "written"
+]
+Equivalence = Literal[
+    "close",
+    "up_to_sign",
+    "up_to_scale",
+    "permutation",
+    "signed_permutation",
+    "up_to_constant",
+    "set",
+]
+_OF_FORMULAS = ("close", "up_to_sign", "up_to_scale", "up_to_constant", "set")
 
 _COMPUTED = {"answer", "mistakes", "tolerance", "figures", "unit", "compare", "each"}
+_CARRYING = {"name", "carried", "at"}
 # For each kind: the keys of which it needs exactly one, and the keys that it may have.
 _KEYS = {
-    "number": ({"answer"}, _COMPUTED - {"each"}),
-    "vector": ({"answer"}, _COMPUTED - {"each", "unit"}),
-    "matrix": ({"answer"}, _COMPUTED - {"unit"}),
+    "number": ({"answer"}, _COMPUTED - {"each"} | _CARRYING),
+    "vector": ({"answer"}, _COMPUTED - {"each", "unit"} | _CARRYING),
+    "matrix": ({"answer"}, _COMPUTED - {"unit"} | _CARRYING),
     "choice": ({"answer", "choices"}, _COMPUTED | {"shuffle"}),
     "multiple": ({"choices"}, {"shuffle"}),
     "order": ({"steps"}, set()),
+    "formula": ({"answer"}, {"variables", "mistakes", "compare", "varying", "forbid", *_CARRYING}),
+    "text": ({"answer"}, {"accept", "mistakes"}),
     "written": ({"rubric"}, set()),
-    "parts": ({"parts"}, set()),
+    "parts": ({"parts"}, {"variables"}),
 }
 _KEYS_OF_SOME_KIND = {key for needs, may in _KEYS.values() for key in needs | may}
 
@@ -50,15 +65,42 @@ def _has_no_caret(source: Any) -> Any:
     return source
 
 
+def _is_domain(text: str) -> str:
+    domain(text)
+    return text
+
+
+def _is_variable(name: str) -> str:
+    if not re.fullmatch(r"[^\W\d_]\w*'*", name):
+        raise ValueError(
+            f"expected a name, but found {name!r}. Write sizes without commas: `matrix n x d`"
+        )
+    return name
+
+
+def _is_written_out(given: Any) -> Any:
+    if (
+        isinstance(given, bool)
+        or not isinstance(given, str | int | float)
+        or not str(given).strip()
+    ):
+        raise ValueError("expected text; put quotes around it if it starts with a bracket or `{{`")
+    return _TEMPLATE.validate_python(str(given))
+
+
 Template = Annotated[Text, AfterValidator(_placeholders_compile)]
 Computed = Annotated[Input, AfterValidator(_has_no_caret)]
+Variable = Annotated[str, AfterValidator(_is_variable)]
+WrittenOut = Annotated[Any, AfterValidator(_is_written_out)]
+_TEMPLATE: TypeAdapter[str] = TypeAdapter(Template)
+_EXPRESSION: TypeAdapter[Any] = TypeAdapter(Computed)
 
 
 class MistakeSpec(Model):
     """A wrong answer: that of a reference's mistake by `name`, or an `answer` of its own."""
 
     name: Name
-    answer: Computed = Field(None, description="Default: the reference's mistake of this name.")
+    answer: Any = Field(None, description="Default: the reference's mistake of this name.")
     hint: Template | None = Field(None, description="Default: that mistake's own hint.")
 
     @model_validator(mode="after")
@@ -77,7 +119,15 @@ class ChoiceSpec(Model):
 class _AskingSpec(Model):
     kind: str
     prompt: Template = Field(description="Markdown with maths, and {{ expressions }}.")
-    answer: Computed = Field(None, description="An expression over the values and references.")
+    answer: Any = Field(
+        None, description="An expression over the values and references, a formula, or text."
+    )
+    variables: dict[Variable, Annotated[str, AfterValidator(_is_domain)]] = Field(
+        {}, description="For formulas: real, positive, integer, vector d, matrix n x d, and more."
+    )
+    varying: list[Variable] = Field([], description="What a free constant or factor may not use.")
+    forbid: list[str] = Field([], description="Functions and variables that a formula may not use.")
+    accept: list[WrittenOut] = Field([], description="Other spellings of a text.")
     compare: Equivalence = "close"
     each: Literal["row", "column"] | None = Field(None, description="What may flip or move.")
     tolerance: float | None = Field(None, gt=0, description="Default: 0.01, or 0 for integers.")
@@ -115,6 +165,35 @@ class _AskingSpec(Model):
             raise FaultAt("expected a `compare` that lets rows or columns differ", "each")
         if self.kind == "number" and self.compare not in ("close", "up_to_sign"):
             raise FaultAt("expected `close` or `up_to_sign` for a number", "compare")
+        if self.kind == "formula" and self.compare not in _OF_FORMULAS:
+            raise FaultAt(f"expected one of {', '.join(_OF_FORMULAS)} for a formula", "compare")
+        if self.kind != "formula" and self.compare in ("up_to_constant", "set"):
+            raise FaultAt("this comparison is for `kind: formula`", "compare")
+        if self.varying and self.compare not in ("up_to_constant", "up_to_scale"):
+            raise FaultAt("expected `compare: up_to_constant` or `up_to_scale`", "varying")
+        return self
+
+    @model_validator(mode="after")
+    def _answers_fit_the_kind(self) -> "_AskingSpec":
+        """A formula or a text is written out. Any other answer is Python."""
+        check = _is_written_out if self.kind in ("formula", "text") else _EXPRESSION.validate_python
+        listed = self.kind == "text" and isinstance(self.answer, list) and self.answer
+        answers: list[tuple[Any, tuple[Key, ...]]] = [
+            (each, ("answer",)) for each in listed or [self.answer]
+        ]
+        for at, mistake in enumerate(self.mistakes):
+            if mistake.answer is None and check is _is_written_out:
+                raise FaultAt("expected an `answer` and a `hint`", "mistakes", at)
+            answers.append((mistake.answer, ("mistakes", at, "answer")))
+        for answer, path in answers:
+            try:
+                check(answer)
+            except ValidationError as error:
+                raise FaultAt(
+                    error.errors()[0]["msg"].removeprefix("Value error, "), *path
+                ) from None
+            except ValueError as error:
+                raise FaultAt(str(error), *path) from None
         return self
 
 
@@ -123,6 +202,9 @@ class PartSpec(_AskingSpec):
 
     kind: Kind
     weight: float = Field(1, gt=0, description="This part's share of the points.")
+    name: Name | None = Field(None, description="What later parts call the student's answer.")
+    carried: WrittenOut = Field(None, description="The answer, as a formula in earlier names.")
+    at: dict[Variable, WrittenOut] = Field({}, description="Values for variables in `carried`.")
 
 
 class QuestionSpec(_AskingSpec):
@@ -138,6 +220,23 @@ class QuestionSpec(_AskingSpec):
     require: Expression | None = Field(None, description="Draw again until this is true.")
     parts: list[PartSpec] = Field([], min_length=2, max_length=26)
     solution: Template = Field(description="The worked solution. It may also use `answer`.")
+
+    @model_validator(mode="after")
+    def _carries_from_earlier_parts(self) -> "QuestionSpec":
+        earlier: set[str] = set()
+        for at, part in enumerate(self.parts):
+            if part.carried and not earlier:
+                raise FaultAt("expected a `name` on an earlier part", "parts", at, "carried")
+            if part.at and not part.carried:
+                raise FaultAt("expected `carried` beside this", "parts", at, "at")
+            if part.name in {
+                *earlier,
+                *self.variables,
+                *(v for p in self.parts for v in p.variables),
+            }:
+                raise FaultAt("another part or a variable has this name", "parts", at, "name")
+            earlier |= {part.name} if part.name else set()
+        return self
 
 
 AskingSpec = PartSpec | QuestionSpec

@@ -1,12 +1,15 @@
 """Marking a student's answers to an assignment's questions."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from ..course.course import Assignment
 from ..course.question import Question
-from ..course.questions.kinds import Judgement, Written
-from ..course.questions.markup import prompt_html, solution_html
+from ..course.questions.carrying import mark_part, may_be_right
+from ..course.questions.kinds import Formula, Judgement, Written
+from ..course.questions.markup import asking_html, prompt_html, solution_html
 from ..course.questions.paper import Paper, paper_for
 from ..course.questions.slots import answers_in_files, answers_in_form, handout_names
 from ..course.questions.spelling import Unclear
@@ -23,6 +26,7 @@ _OTHER_HANDOUT = (
     "will look at it."
 )
 _CONFLICT = "Your files give different answers here. Hand in one copy."
+_AMBIGUOUS = "This answer can be read in more than one way, so the course staff will mark it."
 _NOT_YOUR_FAULT = "This question could not be graded, through no fault of yours."
 # The first that any part has is the question's.
 _PRECEDENCE: tuple[QuestionStatus, ...] = ("needs_marking", "unclear", "failed")
@@ -66,9 +70,13 @@ def _variant(paper: Paper, question: Question, given: QuestionAnswers) -> Varian
 
 def _result(variant: Variant, points: float, given: QuestionAnswers) -> QuestionResult:
     parts = variant.parts
-    marked = [_marked(part, given.by_label[part.label]) for part in parts]
+    marked = [_marked(part, parts, given) for part in parts]
     statuses, marks = [status for status, _ in marked], [mark for _, mark in marked]
     status = _overall(statuses)
+    ambiguous = [
+        part for part, mark in zip(parts, marks, strict=True) if mark.feedback == _AMBIGUOUS
+    ]
+    notes = [given.doubt, *map(_note_on_ambiguity, ambiguous)]
     share = sum(part.share * mark.credit for part, mark in zip(parts, marks, strict=True))
     result = QuestionResult(
         variant.question.id,
@@ -77,18 +85,18 @@ def _result(variant: Variant, points: float, given: QuestionAnswers) -> Question
         points,
         status,
         mistake=next((mark.mistake for mark in marks if mark.mistake), None),
-        prompt_html=prompt_html(variant),
+        prompt_html=prompt_html(variant, partial(_with_reading, given)),
         answer=_by_part(parts, [" | ".join(given.by_label[part.label]) for part in parts], "\n"),
         feedback=_by_part(parts, _feedback(marked), "\n\n"),
         # An answer that is to be asked for again must not come with its solution.
-        solution_html="" if "unclear" in statuses else solution_html(variant),
+        solution_html="" if ambiguous or "unclear" in statuses else solution_html(variant),
         rubric=tuple(
             Criterion(text.markdown, round(points * part.share * weight, 2))
             for part, status in zip(parts, statuses, strict=True)
             if isinstance(part.scheme, Written) and status == "needs_marking"
             for text, weight in part.scheme.rubric
         ),
-        staff_message=given.doubt,
+        staff_message=" ".join(filter(None, notes)) or None,
     )
     if given.doubt is None or status == "passed":
         return result
@@ -97,14 +105,37 @@ def _result(variant: Variant, points: float, given: QuestionAnswers) -> Question
     )
 
 
-def _marked(part: QuestionPart, texts: Sequence[str]) -> tuple[QuestionStatus, Judgement]:
+def _note_on_ambiguity(part: QuestionPart) -> str:
+    which = f"Part ({part.label})" if part.label else "The answer"
+    return f"{which} is ambiguous, and right under one reading. The key is {part.scheme.key}."
+
+
+def _with_reading(given: QuestionAnswers, part: QuestionPart) -> str:
+    """The part as it was asked, and how a formula in answer to it was read."""
+    html, scheme, texts = asking_html(part), part.scheme, given.by_label[part.label]
+    if isinstance(scheme, Formula) and len(texts) == 1:
+        with suppress(Unclear):
+            html += (
+                f"<p>Your formula was read as {scheme.written(scheme.read(texts[0])).inline()}</p>"
+            )
+    return html
+
+
+def _marked(
+    part: QuestionPart, parts: Sequence[QuestionPart], given: QuestionAnswers
+) -> tuple[QuestionStatus, Judgement]:
+    texts = given.by_label[part.label]
     if not texts:
         return "not_attempted", Judgement(0)
     if isinstance(part.scheme, Written):
         return "needs_marking", Judgement(0)
+    # Where files disagree about an earlier part, none of its answers is carried forward.
+    earlier = {label: each[0] for label, each in given.by_label.items() if len(each) == 1}
     try:
-        first, *others = map(part.scheme.mark, texts)
+        first, *others = (mark_part(part, text, parts, earlier) for text in texts)
     except Unclear as reason:
+        if any(may_be_right(part, text, parts, earlier) for text in texts):
+            return "needs_marking", Judgement(0, _AMBIGUOUS)
         return "unclear", Judgement(0, str(reason))
     if any(other.credit != first.credit for other in others):
         return "unclear", Judgement(0, _CONFLICT)

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from ..course.course import Assignment
-from ..course.questions.kinds import Choices, Written, letters
+from ..course.questions.kinds import Choices, Formula, Phrase, Written, letters
 from ..course.questions.markup import worth
 from ..course.questions.paper import PaperQuestion, paper_for
 from ..course.questions.slots import HANDOUT_FOR
@@ -35,11 +35,17 @@ def _question_cells(number: int, item: PaperQuestion) -> list[Cell]:
     lead = [heading, variant.prompt.markdown]
     cells: list[Cell] = []
     for part in variant.parts:
-        quotes = 'r"""\n\n"""' if isinstance(part.scheme, Written) else '""'
         cells.append(("markdown", "\n\n".join([*lead, *_paragraphs(part)])))
-        cells.append(("code", f"{item.field(part)} = {quotes}"))
+        cells.append(("code", f"{item.field(part)} = {_quotes(part)}"))
         lead = []
     return cells
+
+
+def _quotes(part: QuestionPart) -> str:
+    """Raw wherever LaTeX's `\\underline` or `\\xi` may be typed, which Python would refuse."""
+    if isinstance(part.scheme, Written):
+        return 'r"""\n\n"""'
+    return 'r""' if isinstance(part.scheme, Formula | Phrase) else '""'
 
 
 def _paragraphs(part: QuestionPart) -> list[str]:

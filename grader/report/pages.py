@@ -1,5 +1,6 @@
 """The template environment that every page shares."""
 
+import base64
 from functools import cache
 from pathlib import Path
 
@@ -8,9 +9,20 @@ from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, Stric
 from ..course.markdown import markdown_html
 from ..grades.marks import ticked
 from ..grading.words import write_points, write_score
-from ..values.markup import printable, prose
+from ..values.markup import Html, printable, prose
 from . import student_work
 from .html import badge, feedback_html, notes_html, stylesheet
+
+
+@cache
+def _with_maths_font() -> Html:
+    """The stylesheet, with a font of brackets for systems that have no maths font.
+
+    A browser can stretch a bracket around a matrix only with a font that has its pieces.
+    """
+    font = base64.b64encode(Path(__file__).with_name("brackets.woff2").read_bytes()).decode()
+    face = f"@font-face {{ font-family: eg-brackets; src: url(data:font/woff2;base64,{font}); }}"
+    return Html(f"{stylesheet()}{face}\n")
 
 
 @cache
@@ -26,7 +38,7 @@ def environment(*folders: Path) -> Environment:
         lstrip_blocks=True,
     )
     pages.globals.update(
-        stylesheet=stylesheet,
+        stylesheet=_with_maths_font,
         score=write_score,
         ticked=ticked,
         work_stylesheet=student_work.stylesheet,

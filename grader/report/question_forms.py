@@ -1,17 +1,21 @@
 """A paper as the fields of a web form."""
 
+import json
 from collections.abc import Mapping
 from functools import cache, partial
 from pathlib import Path
 
 from ..course.markdown import markdown_html
-from ..course.questions.kinds import Choices, Written, letters
+from ..course.questions.formulas.for_browser import formula_rules
+from ..course.questions.kinds import Choices, Formula, Numbers, Written, letters
 from ..course.questions.markup import asking_html, heading, instruction_html, prompt_html
 from ..course.questions.paper import Paper, PaperQuestion
 from ..course.questions.slots import LONGEST_TEXT
 from ..course.questions.spelling import LONGEST_ANSWER, Unclear
 from ..course.questions.variants import QuestionPart
 from ..values.markup import Html, tag
+
+FORMULA_SCRIPT = Path(__file__).with_name("static") / "formula.js"
 
 
 @cache
@@ -32,7 +36,21 @@ def form_html(
         )
         for number, item in enumerate(paper.questions, 1)
     )
-    return Html("".join(cards))
+    return Html("".join(cards) + _previews(paper))
+
+
+def _previews(paper: Paper) -> str:
+    """What the page's script needs to show how each formula is read."""
+    fields = {
+        item.field(part): part.scheme.for_preview()
+        for item in paper.questions
+        for part in item.variant.parts
+        if isinstance(part.scheme, Formula)
+    }
+    if not fields:
+        return ""
+    data = json.dumps({"rules": formula_rules(), "fields": fields}, separators=(",", ":"))
+    return tag("script", Html(data.replace("<", r"\u003c")), type="application/json", id="formulas")
 
 
 def unreadable(paper: Paper, answers: Mapping[str, str]) -> dict[str, str]:
@@ -42,7 +60,7 @@ def unreadable(paper: Paper, answers: Mapping[str, str]) -> dict[str, str]:
         for part in item.variant.parts:
             text = answers.get(item.field(part), "").strip()
             try:
-                if text and not isinstance(part.scheme, Written):
+                if text:
                     part.scheme.read(text)
             except Unclear as reason:
                 problems[item.field(part)] = str(reason)
@@ -70,8 +88,15 @@ def as_fields(paper: Paper, answers: Mapping[str, str]) -> dict[str, str]:
                 except Unclear:
                     continue
             if text:
-                fields[item.field(part)] = text if isinstance(part.scheme, Written) else _line(text)
+                fields[item.field(part)] = text if _has_lines(part) else _line(text)
     return fields
+
+
+def _has_lines(part: QuestionPart) -> bool:
+    scheme = part.scheme
+    return isinstance(scheme, Written) or (
+        isinstance(scheme, Numbers) and scheme.expected.ndim == 2
+    )
 
 
 def _line(text: str) -> str:
@@ -100,13 +125,25 @@ def field_html(
         limit = str(LONGEST_TEXT)
         html = asking_html(part) + tag("textarea", given, name_=name, maxlength=limit, **about)
     else:
-        typing = {"autocomplete": "off", "autocapitalize": "off", "spellcheck": "false"}
-        html = asking_html(part) + _input(
-            type="text", name=name, value=given, maxlength=str(LONGEST_ANSWER), **typing, **about
-        )
+        html = asking_html(part, typed=True) + _typed_field(part, name, given, about)
     if problem:
         html += tag("div", markdown_html(problem), class_="headline unclear", id=f"{name}-problem")
     return html
+
+
+def _typed_field(part: QuestionPart, name: str, given: str, about: Mapping[str, str]) -> str:
+    typing = {
+        "autocomplete": "off",
+        "autocorrect": "off",
+        "autocapitalize": "off",
+        "spellcheck": "false",
+    }
+    typing |= {"maxlength": str(LONGEST_ANSWER), **about}
+    if isinstance(part.scheme, Numbers) and _has_lines(part):
+        rows = str(len(part.scheme.expected) + 1)
+        return tag("textarea", given, name_=name, rows=rows, class_="matrix", **typing)
+    field = _input(type="text", name=name, value=given, **typing)
+    return field + tag("output", class_="reading", for_=name) * isinstance(part.scheme, Formula)
 
 
 def _boxes(scheme: Choices, name: str, given: str) -> list[Html]:

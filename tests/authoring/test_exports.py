@@ -133,7 +133,7 @@ def test_canvas_parts_are_dropdowns_whose_keys_are_right(canvas):
 def test_moodle_gets_a_category_for_each_question(moodle):
     questions = ET.parse(moodle).getroot()
     categories = [each.text for each in questions.findall("*/category/text")]
-    assert categories[0] == "$course$/top/Homework/01 count"
+    assert categories[0] == "$course$/top/Homework/01 count (1 mark)"
     assert len(questions) == 4 * len(categories) == 4 * (len(QUESTIONS) - 1)
     numerical = {
         each.findtext("name/text"): [
@@ -175,7 +175,8 @@ def test_what_is_converted_or_left_out_is_listed(course, tmp_path, capsys):
 
 
 def test_no_converted_option_is_a_second_right_answer(course):
-    assignments = Course(course).assignments["hw"], Course().assignments["concepts"]
+    assignments = [Course(course).assignments["hw"]]
+    assignments += (Course().assignments[id] for id in ("concepts", "derivations"))
     items = [i for each in assignments for s in "abcdefgh" for i in paper_for(each, s).questions]
     for variant in (item.variant for item in items):
         for scheme in (
@@ -240,3 +241,18 @@ def test_versions_in_one_file_print_on_pages_of_their_own(browser, tmp_path):
 def test_an_assignment_without_questions_is_refused(tmp_path, capsys):
     assert main(["quiz", "headline", "--out", str(tmp_path / "out")]) == 1
     assert "lists no `questions`" in capsys.readouterr().err and not (tmp_path / "out").exists()
+
+
+def test_a_text_becomes_a_short_answer_with_every_spelling(canvas, moodle):
+    spellings = ["eigenvector", "characteristic vector"]
+    item = canvas["word"][2][0]
+    assert qti2latex.get_qti_metadata(item)["question_type"] == "short_answer_question"
+    assert [each.text for each in item.findall(".//{*}varequal")] == spellings
+    answers = ET.parse(moodle).find("question[@type='shortanswer']").findall("answer")
+    assert [a.findtext("text") for a in answers if a.get("fraction") == "100"] == spellings
+
+
+def test_an_exam_has_a_grid_for_a_matrix_and_no_advice_on_typing(course, tmp_path):
+    exam = export(course, "html", tmp_path / "exam.html", 1).read_text("utf-8")
+    assert "<caption>Answer</caption>" + "<tr><td></td><td></td></tr>" * 2 in exam
+    assert not re.search("semicolons|commas|Type ", exam)

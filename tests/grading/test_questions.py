@@ -1,3 +1,4 @@
+import ast
 import json
 import re
 import subprocess
@@ -11,7 +12,15 @@ from grader.course.questions.paper import paper_for
 from grader.grading.results_json import result_from_json, result_to_json
 from grader.handout.questions import handout_cells
 from grader.report.question_forms import form_html, unreadable
-from tests.course.questions.bank import DRAWN, FIXED, HALF_WRITTEN, right_answers, write_bank
+from tests.course.questions.bank import (
+    CARRYING,
+    DRAWN,
+    FIXED,
+    HALF_WRITTEN,
+    right_answers,
+    write_bank,
+)
+from tests.course.questions.typed_cases import CARRIED
 
 
 @pytest.fixture
@@ -211,3 +220,57 @@ def test_an_assignment_without_questions_does_not_load_them():
         "print([m for m in sys.modules if 'quiz' in m or 'question' in m or 'simpleeval' in m])"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
+
+
+@pytest.mark.parametrize(("texts", "credits"), CARRIED)
+def test_one_slip_costs_once_and_a_trivial_answer_frees_nothing(tmp_path, texts, credits):
+    hw = write_bank(tmp_path, "exercises: []\nquestions: [{id: q, points: 5}]", q=CARRYING)
+    answers = dict(zip(right_answers(hw, "ann"), texts, strict=True))
+    (question,) = grade(hw, "ann", script(answers)).questions
+    assert question.score == credits.count(1)
+    if texts[:2] == ["27", "8"]:
+        assert "(b) Right. This follows from your earlier answer" in question.feedback
+
+
+@pytest.mark.parametrize(
+    ("answer", "text", "status"),
+    [
+        ("1050.0", "1,050", "needs_marking"),
+        ("1.05", "1,050", "needs_marking"),
+        ("2.05", "1,050", "unclear"),
+        ("6960", "6.960", "needs_marking"),
+        ("1.5", "1 1/2", "needs_marking"),
+        ("1.5", "1½", "needs_marking"),
+        ("0.3536", "1/2sqrt(2)", "needs_marking"),
+        ("0.7071", "1/2sqrt(2)", "needs_marking"),
+        ("3", "log(8)", "needs_marking"),
+        ("4", "log(8)", "unclear"),
+        ("18", "18%", "needs_marking"),
+        ("2.12", "3/2 = 2.12", "needs_marking"),
+    ],
+)
+def test_an_ambiguous_answer_that_may_be_right_awaits_marking(tmp_path, answer, text, status):
+    hw = write_bank(tmp_path, q=f"kind: number\nanswer: {answer}")
+    work = script(dict.fromkeys(right_answers(hw, "ann"), text))
+    (question,) = grade(hw, "ann", work).questions
+    assert (question.status, question.solution_html) == (status, "")
+    assert bool(question.staff_message) == (status == "needs_marking")
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        (r"\frac{\xi}{2 \nu}", "passed"),
+        ("xi/2nu", "needs_marking"),
+        ("xi/3nu", "failed"),
+        ("x/2", "unclear"),
+    ],
+)
+def test_a_formula_goes_from_a_runnable_handout_to_the_report(tmp_path, text, status):
+    asked = "kind: formula\nvariables: {xi: real, nu: positive}\nanswer: xi / (2 nu)"
+    hw = write_bank(tmp_path, q=asked)
+    work = handout_cells(hw, "ann")[-1][1].replace('""', f'"{text}"')
+    assert ast.literal_eval(work.partition("= ")[2]) == text
+    result = grade(hw, "ann", work)
+    assert statuses(result) == [status]
+    assert ("Your formula was read as" in render_report(result, hw)) == (status != "unclear")

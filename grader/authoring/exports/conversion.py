@@ -1,22 +1,29 @@
 """What the Canvas and Moodle exports share: feedback, and conversion to multiple choice."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice
+from typing import Any
 
 import numpy as np
 
+from ...course.questions.formulas.trees import Tree
 from ...course.questions.kinds import (
     Choices,
+    Formula,
+    MarkScheme,
     Numbers,
     Option,
     Ordering,
+    Phrase,
     QuestionMistake,
     Written,
     letters,
     shuffled,
 )
 from ...course.questions.markup import options_html, part_prompt_html, rubric_html
+from ...course.questions.spelling import Unclear
 from ...course.questions.text import Text, tex
 from ...course.questions.variants import QuestionPart, Variant
 from ...course.seeds import Seeds
@@ -24,6 +31,8 @@ from ...course.suite import Reveal
 from ...values.numbers import Array
 
 FEWEST_OPTIONS = 4
+SPACING_COUNTS = "it is a short answer, in which spaces and hyphens count"
+_MISTAKEN_FOR = {"+": "-", "-": "+", "/": "*", "()": "[]", "[]": "()", "(]": "()", "[)": "()"}
 
 
 @dataclass(frozen=True)
@@ -34,11 +43,16 @@ class Menu:
     options: tuple[Option, ...]
 
 
-def as_menu(scheme: Numbers | Choices | Ordering, seeds: Seeds) -> Menu:
+def as_menu(scheme: MarkScheme, seeds: Seeds) -> Menu:
     if isinstance(scheme, Choices) and not scheme.several:
         return Menu("", scheme.options)
     if isinstance(scheme, Numbers):
         return Menu("", shuffled(_number_options(scheme), seeds))
+    if isinstance(scheme, Formula):
+        return Menu("", shuffled(_formula_options(scheme, seeds), seeds))
+    if isinstance(scheme, Phrase):
+        return Menu("", shuffled(scheme.as_options(), seeds))
+    assert isinstance(scheme, Choices | Ordering)
     near = (
         _near_orders(scheme, seeds) if isinstance(scheme, Ordering) else _near_sets(scheme, seeds)
     )
@@ -51,7 +65,6 @@ def as_menu(scheme: Numbers | Choices | Ordering, seeds: Seeds) -> Menu:
 
 def as_dropdown(part: QuestionPart, seeds: Seeds) -> tuple[str, list[tuple[str, bool]]]:
     """The menu as a plain-text dropdown: the HTML before it, and whether each label is right."""
-    assert isinstance(part.scheme, Numbers | Choices | Ordering)
     menu = as_menu(part.scheme, seeds.branch(part.label))
     labels = [
         (option.text.markdown if menu.listed else letters([at]), option.right)
@@ -86,7 +99,7 @@ def general_feedback(variant: Variant, reveal: Reveal) -> str:
     )
 
 
-def hint_html(chosen: Option | QuestionMistake, reveal: Reveal) -> str:
+def hint_html(chosen: Option | QuestionMistake[Any], reveal: Reveal) -> str:
     """The hint that an LMS shows to whoever gives this answer. A right answer has none."""
     is_right = isinstance(chosen, Option) and chosen.right
     shown = reveal in ("everything", "hints") and not is_right
@@ -124,6 +137,39 @@ def _near_values(scheme: Numbers) -> Iterator[Array]:
         yield from (np.asarray(2 * base) for base in bases)
     step = max(3 * scheme.rule.atol // 1 + 1, abs(scheme.expected).max() // 2)
     yield from (np.asarray(bases[0] + k * step * first) for k in range(1, 2 * FEWEST_OPTIONS))
+
+
+def _formula_options(scheme: Formula, seeds: Seeds) -> list[Option]:
+    options = list(scheme.as_options())
+    trees = [scheme.tree, *(each.value for each in scheme.mistakes)]
+    near = [slip for tree in trees[::-1] for slip in islice(_near_formulas(tree), 15)]
+    fallbacks = [
+        ("∪", ("{}", n)) if scheme.vocabulary.sets else (".^", ("+", scheme.tree, 1.0), n)
+        for n in (2.0, 3.0, 4.0)
+    ]
+    for tree in (*shuffled(near[:15], seeds), *near[15:], *fallbacks):
+        with suppress(Unclear):
+            if len(options) < FEWEST_OPTIONS and not any(scheme.same(tree, t) for t in trees):
+                options.append(Option(scheme.written(tree)))
+                trees.append(tree)
+    return options
+
+
+def _near_formulas(tree: Tree) -> Iterator[Tree]:
+    """The formula with one slip: another number or operator, or an operation left out."""
+    if isinstance(tree, float):
+        yield tree + 1
+    if not isinstance(tree, tuple):
+        return
+    sign, *arguments = tree
+    if len(arguments) == 2 and sign in _MISTAKEN_FOR:
+        yield (_MISTAKEN_FOR[sign], *arguments)
+    if sign not in (",", "∪", "{}", "()", "(]", "[)", "[]"):
+        yield from arguments[:1]
+    for at, argument in enumerate(arguments):
+        yield from (
+            (sign, *arguments[:at], each, *arguments[at + 1 :]) for each in _near_formulas(argument)
+        )
 
 
 def _near_orders(scheme: Ordering, seeds: Seeds) -> Iterator[str]:

@@ -79,8 +79,12 @@ def _exportable(questions: list[Question], count: int, notes: list[str]) -> list
     for question in questions:
         if any(part.kind == "written" for part in question.spec.parts):
             notes.append(f"Left out {question.id}: a written part cannot share a question.")
+        elif any(part.kind == "text" and not part.mistakes for part in question.spec.parts):
+            notes.append(f"Left out {question.id}: a text part needs `mistakes` to be a dropdown.")
         else:
             kept.append(question)
+            if any(part.carried for part in question.spec.parts):
+                notes.append(f"Converted {question.id}: errors are not carried forward.")
     notes += (f"Left out {each.id}: its group is full; raise --variants." for each in kept[count:])
     return kept[:count]
 

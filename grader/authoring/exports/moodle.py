@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from ...course.course import Assignment
-from ...course.questions.kinds import Choices, Numbers, Written
+from ...course.questions.kinds import Choices, Numbers, Phrase, Written
 from ...course.questions.markup import part_prompt_html, rubric_html
 from ...course.questions.notation import typed
 from ...course.questions.text import tex
@@ -19,6 +19,7 @@ from ...report.pages import environment
 from ..workers import Workers
 from . import TEMPLATES
 from .conversion import (
+    SPACING_COUNTS,
     as_dropdown,
     as_menu,
     decimal_instruction,
@@ -64,6 +65,13 @@ def _item(reveal: Reveal, variant: Variant) -> tuple[MoodleQuestion, str]:
         answers += ((typed(each.value), 0.0, hint_html(each, reveal)) for each in scheme.mistakes)
         asked = prompt + decimal_instruction(scheme)
         return item("numerical", asked, answers=answers, tolerance=typed(margin(scheme))), ""
+    if isinstance(scheme, Phrase):
+        # To Moodle an asterisk is a wildcard.
+        answers = [(each.replace("*", r"\*"), 100.0, "") for each in scheme.spellings]
+        answers += (
+            (m.value.replace("*", r"\*"), 0.0, hint_html(m, reveal)) for m in scheme.mistakes
+        )
+        return item("shortanswer", prompt, answers=answers), SPACING_COUNTS
     if isinstance(scheme, Choices) and scheme.several:
         answers = [
             (each.text.inline(tex), 100 * scheme.share(each), hint_html(each, reveal))

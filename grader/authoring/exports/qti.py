@@ -12,7 +12,7 @@ from urllib.parse import quote
 
 from ...course.course import Assignment
 from ...course.markdown import markdown_html
-from ...course.questions.kinds import Choices, Numbers, Option, Written
+from ...course.questions.kinds import Choices, Numbers, Option, Phrase, Written
 from ...course.questions.notation import typed
 from ...course.questions.text import tex
 from ...course.questions.variants import Variant
@@ -23,6 +23,7 @@ from ...values.markup import Html
 from ..workers import Workers
 from . import TEMPLATES
 from .conversion import (
+    SPACING_COUNTS,
     as_dropdown,
     as_menu,
     decimal_instruction,
@@ -48,6 +49,7 @@ class QtiItem:
     choices: list[tuple[int, str, bool, str]] = field(default_factory=list)
     ranges: list[tuple[str, str, str]] = field(default_factory=list)
     dropdowns: dict[str, list[tuple[str, bool]]] = field(default_factory=dict)
+    spellings: tuple[str, ...] = ()
 
 
 def qti_package(assignment: Assignment, seeds: Seeds, count: int, workers: Workers) -> Export:
@@ -97,6 +99,9 @@ def _item(reveal: Reveal, variant: Variant) -> tuple[QtiItem, str]:
     scheme = variant.parts[0].scheme
     if isinstance(scheme, Written):
         return QtiItem("essay_question", prompt, feedback), ""
+    if isinstance(scheme, Phrase):
+        item = QtiItem("short_answer_question", prompt, feedback, spellings=scheme.spellings)
+        return item, SPACING_COUNTS
     if isinstance(scheme, Choices) and scheme.several:
         asked = f"{prompt}<p>{scheme.instruction}</p>"
         return QtiItem(

@@ -1,11 +1,10 @@
 """A variant as HTML."""
 
 from collections.abc import Callable
-from html import escape
 
 from ...values.markup import Html, tag
 from ..markdown import Maths, markdown_html, mathml
-from .kinds import Choices, Numbers, Option, Written, letters
+from .kinds import Option, Written
 from .paper import PaperQuestion
 from .variants import QuestionPart, Variant
 
@@ -33,8 +32,9 @@ def part_prompt_html(part: QuestionPart, maths: Maths = mathml) -> str:
     return label + (prompt[3:] if prompt.startswith("<p>") else f"</p>{prompt}")
 
 
-def asking_html(part: QuestionPart) -> str:
-    return options_html(part.scheme.options) + instruction_html(part)
+def asking_html(part: QuestionPart, typed: bool = False) -> str:
+    """The options and what to give, with advice on typing only if the answer is to be `typed`."""
+    return options_html(part.scheme.options) + instruction_html(part, typed)
 
 
 def options_html(options: tuple[Option, ...], maths: Maths = mathml) -> str:
@@ -42,15 +42,16 @@ def options_html(options: tuple[Option, ...], maths: Maths = mathml) -> str:
     return f'<ol type="A">{rows}</ol>' if options else ""
 
 
-def instruction_html(part: QuestionPart) -> str:
-    return f'<div class="quiet">{markdown_html(part.scheme.instruction)}</div>'
+def instruction_html(part: QuestionPart, typed: bool = True) -> str:
+    words = part.scheme.instruction if typed else part.scheme.demand
+    return f'<div class="quiet">{markdown_html(words)}</div>'
 
 
 def solution_html(variant: Variant) -> Html:
     keys = (
         f"<p><strong>{f'({part.label})' if part.label else 'Answer:'}</strong> {key}</p>"
         for part in variant.parts
-        if (key := _key_html(part))
+        if (key := part.scheme.shown_key.inline())
     )
     return Html("".join(keys) + variant.solution.html())
 
@@ -58,15 +59,3 @@ def solution_html(variant: Variant) -> Html:
 def rubric_html(scheme: Written, maths: Maths = mathml) -> str:
     rows = (f"<li>{text.inline(maths)} ({share:.0%})</li>" for text, share in scheme.rubric)
     return f"<p>What earns marks:</p><ul>{''.join(rows)}</ul>"
-
-
-def _key_html(part: QuestionPart) -> str:
-    scheme = part.scheme
-    if isinstance(scheme, Written):
-        return ""
-    if isinstance(scheme, Numbers):
-        return scheme.written(scheme.expected).inline()
-    if isinstance(scheme, Choices) and not scheme.several:
-        at, option = next(pair for pair in enumerate(scheme.options) if pair[1].right)
-        return f"{letters([at])}. {option.text.inline()}"
-    return escape(scheme.key)

@@ -1,6 +1,7 @@
 """Numbers, vectors and matrices as a textbook writes them, and as a student would type them."""
 
 import math
+from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
@@ -23,14 +24,18 @@ class Latex(Notation):
 
 
 def latex(value: Any) -> Latex:
+    return _laid_out(value, _number)
+
+
+def _laid_out(value: Any, number: Callable[[float], Latex]) -> Latex:
     if isinstance(value, _NUMPY_VALUES):
         value = value.tolist()
     if not isinstance(value, _SEQUENCES):
-        return _number(value)
+        return number(value)
     if value and isinstance(value[0], _SEQUENCES):
-        rows = r" \\ ".join(" & ".join(map(latex, row)) for row in value)
+        rows = r" \\ ".join(" & ".join(map(number, row)) for row in value)
         return Latex(rf"\begin{{bmatrix}}{rows}\end{{bmatrix}}")
-    return Latex(f"({', '.join(map(latex, value))})")
+    return Latex(f"({', '.join(map(number, value))})")
 
 
 @lru_cache(maxsize=4096)
@@ -64,6 +69,11 @@ def typed(value: ArrayLike) -> str:
             round(float(array), 13) + 0.0, 15, fractional=False, trim="-"
         )
     return f"[{', '.join(map(typed, array))}]"
+
+
+def decimals(value: ArrayLike, places: int) -> Latex:
+    """Rounded, and never as a fraction."""
+    return _laid_out(np.round(np.asarray(value), places), lambda entry: Latex(typed(entry)))
 
 
 def factor(value: float) -> Latex:

@@ -3,6 +3,7 @@
 import ast
 import math
 import operator
+import re
 from collections.abc import Callable
 from string import ascii_uppercase
 from typing import Any
@@ -12,16 +13,22 @@ from simpleeval import InvalidExpression, SimpleEval
 
 from ...values.numbers import Array
 from .spelling import (
-    COUNT_REWRITES,
-    LETTER_REWRITES,
-    NUMBER_REWRITES,
+    LETTERS,
+    LONGEST_ANSWER,
+    TOO_LONG,
     UNREADABLE,
+    Spelling,
     Unclear,
+    number_spelling,
     rewritten,
 )
 
 LARGEST_NUMBER = 1e100
 OUT_OF_RANGE = "This is undefined, or too large to be a number here."
+UNEQUAL = "The two sides of the equals sign differ. Give one answer."
+EQUALS = r"[=≈]|\\approx"
+# The name in `x_1 = 7`, or a sign with nothing before it.
+LABEL = rf"^[\s$]*(?:\\?[A-Za-zα-ω][\w'₀-₉]* *)?(?:{EQUALS})"
 CONSTANTS = {"pi": math.pi, "e": math.e}
 # `lb` and `lg` are how log2 and log10 are spelled by the time they are evaluated.
 _FUNCTIONS: dict[str, Callable[[Any], Any]] = {
@@ -39,9 +46,27 @@ _FUNCTIONS: dict[str, Callable[[Any], Any]] = {
 }
 
 
-def read_numbers(text: str, shape: tuple[int, ...], unit: str = "", whole: bool = False) -> Array:
-    rewrites = COUNT_REWRITES * whole + NUMBER_REWRITES[len(shape)]
-    source = rewritten(text, rewrites, unit).replace("^", "**")
+def read_numbers(
+    text: str, shape: tuple[int, ...], spelling: Spelling | None = None, room: float = 0
+) -> Array:
+    """The value of an answer. In `3/sqrt(2) = 2.12`, the sides must agree and the first counts.
+
+    They agree if they are within `room`, or within a unit of the last one's last decimal place.
+    """
+    if len(text) > LONGEST_ANSWER:
+        raise Unclear(TOO_LONG)
+    spelling = spelling or number_spelling(len(shape), "", False, False)
+    sides = re.split(EQUALS, re.sub(LABEL, "", text, flags=re.ASCII))
+    first, *others = (_value(side, shape, spelling) for side in sides)
+    places = map(len, re.findall(r"(?<=\.)[0-9]+", sides[-1]))
+    room = max([room, *(10.0**-count for count in places)])
+    if any(abs(other - first).max() > room for other in others):
+        raise Unclear(UNEQUAL)
+    return first
+
+
+def _value(text: str, shape: tuple[int, ...], spelling: Spelling) -> Array:
+    source = rewritten(text, spelling).replace("^", "**")
     try:
         with np.errstate(all="ignore"):
             value = np.asarray(_Arithmetic().eval(source))
@@ -64,7 +89,7 @@ def wrong_shape(shape: tuple[int, ...]) -> str:
 
 def read_letters(text: str, options: int, counts: range, expected: str) -> list[int]:
     """The positions that the letters name. `expected` says what to type."""
-    letters = rewritten(text, LETTER_REWRITES).upper()
+    letters = rewritten(text, LETTERS).upper()
     valid = {*letters} <= {*ascii_uppercase[:options]}
     if not valid or len(letters) not in counts or len({*letters}) < len(letters):
         raise Unclear(expected)

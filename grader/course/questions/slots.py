@@ -82,7 +82,7 @@ def _value(text: str) -> str:
         return _long_text(text[opening.end() :], "'‘’" if opening[1] in "'‘’" else '"“”„')
     lines = text.split("\n", MOST_LINES)[:MOST_LINES]
     whole = _QUOTED.fullmatch(lines[0].rstrip())
-    return whole[1] if whole else re.sub(f"[{_QUOTES}]", "", _statement(lines))
+    return whole[1] if whole else re.sub(f"(?:^r)?[{_QUOTES}]", "", _statement(lines))
 
 
 def _long_text(text: str, quotes: str) -> str:

@@ -5,6 +5,7 @@ The practice page applies these same tables, so each pattern must mean the same 
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
 LONGEST_ANSWER = 600
@@ -26,7 +27,15 @@ class Rewrite(NamedTuple):
     refusal: str = ""
 
 
-def _refuse(pattern: str, message: str) -> Rewrite:
+class Spelling(NamedTuple):
+    """The rewrites to apply before Unicode's normalisation, and after it."""
+
+    before: tuple[Rewrite, ...]
+    after: tuple[Rewrite, ...]
+    keeps_case: bool = False
+
+
+def refuse(pattern: str, message: str) -> Rewrite:
     return Rewrite(pattern, refusal=message)
 
 
@@ -34,17 +43,19 @@ _NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?"
 _BRACED = r"\{((?:[^{}]|\{[^{}]*\})*)\}"
 _GROUP = r"\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)"
 
-# Unicode's own normalisation would turn 10² into 102, and 1½ into 11/2.
-BEFORE_NORMALISING = (
-    _refuse(r"\d ?[¼-¾⅐-⅞]", "A mixed number is ambiguous. Write it like `3/2` or `1.5`."),
-    Rewrite("([¼-¾⅐-⅞])", r"(\1)"),
-    Rewrite("([⁺⁻]?[⁰¹²³⁴-⁹]+)", r"^(\1)"),
-    Rewrite("ᵀ|⊤", "^t"),
+INVISIBLE = (
     Rewrite("[\u200b-\u200f\u2060\ufeff]"),
     Rewrite("[\x1c-\x1f\x85\u1680\u2028\u2029]", " "),
 )
+# Unicode's own normalisation would turn 1½ into 11/2, and 10² into 102.
+FRACTIONS = (
+    refuse(r"\d ?[¼-¾⅐-⅞]", "A mixed number is ambiguous. Write it like `3/2` or `1.5`."),
+    Rewrite("([¼-¾⅐-⅞])", r"(\1)"),
+)
+_BEFORE = (*FRACTIONS, Rewrite("([⁺⁻]?[⁰¹²³⁴-⁹]+)", r"^(\1)"), Rewrite("ᵀ|⊤", "^t"), *INVISIBLE)
 
 _SYMBOLS = (
+    refuse(rf"(?:[(\[{{][^(\[{{]*){{{MOST_BRACKETS + 1}}}", TOO_LONG),
     Rewrite(r"\r\n?|\\n|\\\\", "\n"),
     Rewrite(r"\\[,;! ]|[\t ]+", " "),
     Rewrite(r"\\(?:begin|end)\{[bp]?matrix\}|\\left|\\right|[$`\x22“”]"),
@@ -64,7 +75,7 @@ _SYMBOLS = (
     Rewrite(r"^\s*(?:[a-zα-ω][\w']* ?[=≈]|[=≈~])"),
     Rewrite(r"^\s+|[\s;]+$"),
     Rewrite(r"(?<=[\d)])\.$"),
-    _refuse(r"(?<![a-z])log ?\(", "The base is ambiguous. Write `ln`, `log2` or `log10`."),
+    refuse(r"(?<![a-z])log ?\(", "The base is ambiguous. Write `ln`, `log2` or `log10`."),
     Rewrite("log_?2", "lb"),
     Rewrite("log_?10", "lg"),
     Rewrite(rf"sqrt ?({_NUMBER})", r"sqrt(\1)"),
@@ -76,12 +87,12 @@ _SYMBOLS = (
 )
 
 _ONE_NUMBER = (
-    _refuse(r"(?<![\d,.])[1-9]\d{0,2},\d{3}(?![\d,.])", _COMMA),
+    refuse(r"(?<![\d,.])[1-9]\d{0,2},\d{3}(?![\d,.])", _COMMA),
     Rewrite(r"(?<=\d)[ '’](?=\d{3}(?!\d))"),
-    _refuse(r"\..*,|,(?!\d{3}(?!\d)).*,|,.*,(?!\d{3}(?!\d))|(?:^|\D)0,.*[,.]", _ONE_EXPECTED),
+    refuse(r"\..*,|,(?!\d{3}(?!\d)).*,|,.*,(?!\d{3}(?!\d))|(?:^|\D)0,.*[,.]", _ONE_EXPECTED),
     Rewrite(r"(?<=\d),(?=\d{3}[,.])|(?<=,\d{3}),"),
     Rewrite(r"^(\(?[+-]?\d+),(\d+(?:e[+-]?\d+|%)?)$", r"\1.\2"),
-    _refuse(r"[,;\n]|[\d.)] +[\d.]", _ONE_EXPECTED),
+    refuse(r"[,;\n]|[\d.)] +[\d.]", _ONE_EXPECTED),
     Rewrite(" +"),
 )
 
@@ -97,13 +108,13 @@ _ENTRIES = (
 
 _ARITHMETIC = (
     Rewrite(rf"({_NUMBER})%", r"(\1/100)"),
-    _refuse(r"(?<![\d.e])(?<![\d.]e[+-])0\d", "A number starts with a zero. " + _COMMA),
-    _refuse(
+    refuse(r"(?<![\d.e])(?<![\d.]e[+-])0\d", "A number starts with a zero. " + _COMMA),
+    refuse(
         r"/[\d.]+[a-df-z(]",
         "It is ambiguous what divides. Add brackets, as in `1/(2*sqrt(2))`.",
     ),
     Rewrite(r"([\d.)])(?=[a-df-z(]|exp)", r"\1*"),
-    _refuse(r"[^\da-z.,;()*/^+-]|//|\*\*|[+-]{4}|[,;][,;)]|\([,;)]|^[,;]|^$", UNREADABLE),
+    refuse(r"[^\da-z.,;()*/^+-]|//|\*\*|[+-]{4}|[,;][,;)]|\([,;)]|^[,;]|^$", UNREADABLE),
     # Doubled brackets make Python read rows and entries as nested tuples.
     Rewrite(r"([()])", r"\1\1"),
     Rewrite(";", "),("),
@@ -112,38 +123,116 @@ _ARITHMETIC = (
 
 _TRANSPOSE = Rewrite(r"(?<=\))(?:['’]|\^t|\.t)(?![a-z])")
 
+_THOUSANDS = Rewrite(r"(?<![\d,.])([1-9]\d{0,2}),(\d{3})(?![\d,.])", r"\1\2")
+_PLUS_MINUS = r"(?:±|\\pm|\+/-) *"
+
 # By the answer's number of dimensions.
-NUMBER_REWRITES = (
-    (*_SYMBOLS, *_ONE_NUMBER, *_ARITHMETIC),
-    (*_SYMBOLS, _TRANSPOSE, *_ENTRIES, *_ARITHMETIC),
-    (*_SYMBOLS, *_ENTRIES, *_ARITHMETIC),
-)
+_LAYOUTS = (_ONE_NUMBER, (_TRANSPOSE, *_ENTRIES), _ENTRIES)
 
 # Where the answer is a count, 1.050 may well be a thousand and fifty.
-COUNT_REWRITES = (
-    _refuse(
-        r"(?<![\d.])[1-9]\d{0,2}\.\d{3}(?![\d.e]| *[*x×·])",
-        "The point is ambiguous. The answer is whole: put nothing between thousands.",
+_COUNT = refuse(
+    r"(?<![\d.])[1-9]\d{0,2}\.\d{3}(?![\d.e]| *[*x×·])",
+    "The point is ambiguous. The answer is whole: put nothing between thousands.",
+)
+
+_EITHER_SIGN = (Rewrite(rf"(^|[(\[,;\n] *){_PLUS_MINUS}", r"\1"), Rewrite(r"(?:∓|\\mp) *", "-"))
+_ONE_SIGN = refuse(_PLUS_MINUS, "The sign is ambiguous. Give one answer, without `±`.")
+
+# Words after a number that change its value or hedge it, and so cannot be dropped.
+_MEANINGFUL = (
+    "pi|e|i|j|k|m|bn|x|or|not|no|than|least|most|more|less|fewer|plus|minus|times|over|negative|"
+    "squared|cubed|root|sqrt|factorial|mille|(?:hundred|thousand|[a-z]+illion|ten)(?:th)?s?|"
+    "(?:dozen|lakh|crore|third|quarter|fourth|fifth|sixth|seventh|eighth|ninth)s?|half|halves"
+)
+_WORD = rf"(?!(?:{_MEANINGFUL})\b)[a-z]+"
+_WORDS = rf"(?<=[\d)\]%]) *{_WORD}(?:[ -]{_WORD})*\.?$"
+PERCENT = r"(?<![a-z])(?:per ?cent|pct)\b|\\?%"
+_PERCENT = Rewrite(PERCENT, "%")
+
+LETTERS = Spelling(
+    _BEFORE,
+    (
+        Rewrite(r"\b(?:and|then|options?|choices?)\b"),
+        Rewrite(r"""[\s,;.&+()\[\]{}<>→'"‘’“”`-]"""),
     ),
 )
 
-LETTER_REWRITES = (
-    Rewrite(r"\b(?:and|then|options?|choices?)\b"),
-    Rewrite(r"""[\s,;.&+()\[\]{}<>→'"‘’“”`-]"""),
+PHRASE = Spelling(
+    INVISIBLE,
+    (
+        Rewrite("[‐-―−]", "-"),
+        Rewrite("[‘’]", "'"),
+        Rewrite("ß", "ss"),
+        Rewrite("ς", "σ"),
+        Rewrite(r"""^[\s'"“”`]+|(?<=[^\s'"“”`.!])[\s'"“”`.!]+$"""),
+        Rewrite(r"^(?:the|an?) +(?=[a-z]{3})"),
+        Rewrite(r"(?<=[a-z]{2})\s*-|(?<=[a-z])\s*-(?=\s*[a-z]{2})|\s"),
+    ),
+)
+
+# For each ambiguity, the ways to resolve it.
+_READINGS = (
+    Rewrite(r"(?<=\d)[.,](?=\d{3}(?!\d))"),
+    Rewrite(r"(?<=\d),(?=\d)", "."),
+    Rewrite(r"(?<=\d)\.(\d{3})(?![\d.])", r".\g<1>0"),
+    Rewrite(r"(?<=\d),(?=\d)", ", "),
+    Rewrite(r"(?<![\d.])(\d+) +(\d+/\d+)", r"(\1+\2)"),
+    Rewrite(r"(?<![\d.])(\d+) ?([¼-¾⅐-⅞])", r"(\1+\2)"),
+    Rewrite(r"/ *([\d.]+) *(?=[a-df-z(√π\\])", r"/\1*"),
+    Rewrite(rf"/ *([\d.]+) *((?:sqrt|√)? *(?:{_GROUP}|[\d.]+)|pi|π)", r"/(\1*\2)"),
+    *(Rewrite(r"(?<![a-z])log ?\(", f"{name}(") for name in ("ln", "log2", "log10")),
+    *(Rewrite(_PLUS_MINUS, sign) for sign in "+-"),
+    Rewrite(r"[=≈][^=≈]*$"),
+    Rewrite(r"^[^=≈]*[=≈]"),
+    Rewrite(_WORDS),
+    Rewrite(PERCENT),
 )
 
 
-def rewritten(text: str, rewrites: tuple[Rewrite, ...], unit: str = "") -> str:
+@lru_cache
+def number_spelling(dimensions: int, unit: str, whole: bool, either_sign: bool) -> Spelling:
+    """How to read an answer into arithmetic that Python can parse."""
+    return Spelling(
+        _BEFORE,
+        (
+            *_unit_rewrites(unicodedata.normalize("NFKC", unit).lower().strip()),
+            *[_COUNT] * whole,
+            *[_THOUSANDS] * (whole and not dimensions),
+            *(_EITHER_SIGN if either_sign else [_ONE_SIGN]),
+            *_SYMBOLS,
+            *_LAYOUTS[dimensions],
+            *_ARITHMETIC,
+        ),
+    )
+
+
+def _unit_rewrites(unit: str) -> tuple[Rewrite, ...]:
+    """Drop the unit, singular or plural. If none is stated, drop whatever names the number."""
+    if not unit:
+        return _PERCENT, Rewrite(_WORDS)
+    unit = _apply((_PERCENT,), unit)
+    stem = re.escape(unit.removesuffix("s") if len(unit) > 3 else unit)
+    plural = "(?:e?s)?" if len(unit) > 2 else ""
+    return (
+        _PERCENT,
+        Rewrite(rf"{stem}{plural}(?: (?:in|of|altogether|total)\b(?: {_WORD})*)?\.?$"),
+        refuse(_WORDS, f"Give the answer in {unit}, with no other words."),
+    )
+
+
+def other_readings(text: str) -> list[str]:
+    """The numbers that an ambiguous answer might mean, with up to two ambiguities resolved."""
+    texts = [text.lower().strip()[: LONGEST_ANSWER + 1]]
+    for _ in range(2):
+        texts = list({_apply((each,), text): None for text in texts for each in _READINGS})
+    return texts
+
+
+def rewritten(text: str, spelling: Spelling) -> str:
     if len(text) > LONGEST_ANSWER:
         raise Unclear(TOO_LONG)
-    text = _normalised(_apply(BEFORE_NORMALISING, text)).removesuffix(_normalised(unit))
-    if sum(map(text.count, "([{")) > MOST_BRACKETS:
-        raise Unclear(TOO_LONG)
-    return _apply(rewrites, text)
-
-
-def _normalised(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).lower().strip()
+    text = unicodedata.normalize("NFKC", _apply(spelling.before, text)).strip()
+    return _apply(spelling.after, text if spelling.keeps_case else text.lower())
 
 
 def _apply(rewrites: tuple[Rewrite, ...], text: str) -> str:

@@ -60,6 +60,9 @@ class Text:
     def inline(self, maths: Maths = mathml) -> Html:
         return _unwrapped(self.html(maths))
 
+    def prefixed(self, words: str) -> "Text":
+        return Text(words + self.template, self.origin, self._names)
+
     def _value(self, source: str, names: Mapping[str, Any]) -> str:
         value = evaluate(Snippet(source, self.origin), names)
         try:
@@ -69,6 +72,11 @@ class Text:
                 f"{self.origin}: expected `{source.strip()}` to give text or finite numbers, "
                 f"but found {value!r:.60}"
             ) from None
+
+
+def literal(words: str) -> Text:
+    """Plain text, in which nothing is Markdown or maths."""
+    return Text(re.sub(r"[^\w\s]|_", lambda found: f"&#{ord(found[0])};", words))
 
 
 def tex(formula: str, options: dict[str, Any]) -> str:

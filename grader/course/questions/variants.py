@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import takewhile
 from string import ascii_lowercase
 from typing import Any
 
@@ -12,10 +13,12 @@ from ...errors import CourseError
 from ..generators import random_names
 from ..inputs import draw_values
 from ..question import Question
+from ..question_spec import PartSpec
 from ..seeds import Seeds
 from ..snippets import holds
-from .building import Flaw, SchemeBuilder
-from .kinds import Choices, MarkScheme, Ordering, shuffled
+from .formulas.trees import Tree
+from .kinds import BUILDERS, Choices, Flaw, MarkScheme, Ordering, Source, shuffled
+from .kinds.formula import authored
 from .text import Text
 
 MOST_DRAWS = 1000
@@ -23,6 +26,14 @@ MOST_PASSED_OVER = 30
 CODE_LENGTH = 6
 DRAW_SECONDS = 30
 LARGEST_REMEMBERED = 4096
+
+
+@dataclass(frozen=True)
+class Carried:
+    """A part's answer in terms of earlier parts' names. `at` then gives variables their values."""
+
+    tree: Tree
+    at: Mapping[str, Tree]
 
 
 @dataclass(frozen=True)
@@ -34,6 +45,8 @@ class QuestionPart:
     scheme: MarkScheme
     share: float
     shuffle: bool
+    name: str = ""
+    carried: Carried | None = None
 
 
 @dataclass(frozen=True)
@@ -134,26 +147,30 @@ def _remembered(question: Question, values: bytes) -> Candidate:
 
 def _worked_out(question: Question, values: Mapping[str, Any]) -> Candidate:
     spec, names = question.spec, {**question.functions, **values}
-    whole = SchemeBuilder(question, spec, (), names)
-    builders = [
-        SchemeBuilder(question, part, ("parts", at), names) for at, part in enumerate(spec.parts)
-    ]
-    schemes, answers, flaws = zip(*(each.scheme() for each in builders or [whole]), strict=True)
-    if builders:
-        total = sum(part.weight for part in spec.parts)
-        parts = tuple(
-            QuestionPart(
-                label, each.text(part.prompt, "prompt"), scheme, part.weight / total, part.shuffle
-            )
-            for label, each, part, scheme in zip(
-                labels(question), builders, spec.parts, schemes, strict=True
-            )
-        )
+    whole = Source(question, spec, (), names)
+    sources = [Source(question, part, ("parts", at), names) for at, part in enumerate(spec.parts)]
+    built = (BUILDERS[source.spec.kind](source) for source in sources or [whole])
+    schemes, answers, flaws = zip(*built, strict=True)
+    if sources:
+        parts = tuple(map(_part, labels(question), sources, spec.parts, schemes))
     else:
         parts = (QuestionPart("", Text(""), schemes[0], 1.0, spec.shuffle),)
-    answer = answers if builders else answers[0]
+    answer = answers if sources else answers[0]
     solution = Text(spec.solution, question.origin("solution"), {**names, "answer": answer})
     return Candidate(whole.text(spec.prompt, "prompt"), parts, solution, tuple(filter(None, flaws)))
+
+
+def _part(label: str, source: Source, spec: PartSpec, scheme: MarkScheme) -> QuestionPart:
+    parts, carried = source.question.spec.parts, None
+    if spec.carried:
+        earlier = {
+            each.name: each.name for each in takewhile(lambda p: p is not spec, parts) if each.name
+        }
+        at = {name: authored(source, value, "at", name) for name, value in spec.at.items()}
+        carried = Carried(authored(source, spec.carried, "carried", earlier=earlier), at)
+    share = spec.weight / sum(part.weight for part in parts)
+    prompt = source.text(spec.prompt, "prompt")
+    return QuestionPart(label, prompt, scheme, share, spec.shuffle, spec.name or "", carried)
 
 
 def _variant(question: Question, seeds: Seeds, candidate: Candidate) -> Variant:

@@ -4,6 +4,7 @@ from textwrap import dedent
 
 from grader.course.questions.kinds import Written
 from grader.course.questions.paper import paper_for
+from grader.course.questions.spelling import Unclear
 from tests.courses import DOUBLE, DOUBLE_REFERENCE, write_course
 
 REFERENCE = f'''{DOUBLE_REFERENCE}
@@ -26,6 +27,22 @@ FIXED = {
     "unordered": "kind: vector\nanswer: [1, 2, 3]\ncompare: permutation",
     "rows": "kind: matrix\nanswer: [[1, 2], [3, 4]]\ncompare: signed_permutation",
     "columns": "kind: matrix\nanswer: [[1, 2], [3, 4]]\ncompare: up_to_sign\neach: column",
+    "bits": "kind: number\nanswer: 6960\nunit: bits",
+    "three": "kind: number\nanswer: 3",
+    "near": "kind: vector\nanswer: [1.0, 1.15]\ncompare: permutation\ntolerance: 0.1",
+    "near_rows": "kind: matrix\nanswer: [[1, 0], [1.15, 0]]\ncompare: permutation\ntolerance: 0.1",
+    "word": """
+        kind: text
+        answer: eigenvector
+        accept: [characteristic vector]
+        mistakes: [{name: value, answer: eigenvalue, hint: That is the number.}]
+        """,
+    "slope": """
+        kind: formula
+        variables: {w: real, y: real, n: positive}
+        answer: 2 * (w - y) / n
+        mistakes: [{name: adds, answer: 2 (w + y) / n, hint: Subtract $y$.}]
+        """,
     "one": """
         kind: choice
         shuffle: false
@@ -70,6 +87,17 @@ DRAWN = {
         """,
 }
 
+CARRYING = """
+    kind: parts
+    variables: {x: real, y: real}
+    parts:
+      - {kind: number, name: total, prompt: a, answer: 24}
+      - {kind: number, name: third, prompt: b, answer: 7, carried: total / 3 - 1}
+      - {kind: formula, name: f, prompt: c, answer: 7 x^2 + y, carried: third x^2 + y}
+      - {kind: formula, prompt: d, answer: 49 x^4 + 14 x^2 y + y^2, carried: f^2}
+      - {kind: number, prompt: e, answer: 31, carried: f, at: {x: 2, y: 3}}
+    """
+
 HALF_WRITTEN = """
     kind: parts
     parts:
@@ -88,6 +116,14 @@ def write_bank(root, assignment=None, **questions):
         (root / "question_bank" / f"{name}.yaml").write_text(f"{text}\n{''.join(lacking)}")
     listed = assignment or f"exercises: []\nquestions: [{', '.join(questions)}]"
     return write_course(root, listed, double=(DOUBLE, REFERENCE)).assignments["hw"]
+
+
+def credit(scheme, text):
+    """None if the answer is unclear."""
+    try:
+        return scheme.mark(text).credit
+    except Unclear:
+        return None
 
 
 def right_answers(assignment, student):

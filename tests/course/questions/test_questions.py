@@ -1,12 +1,15 @@
+import hashlib
+
 import pytest
 
 from grader import Course
 from grader.authoring.question_validation import validate_question
 from grader.course.questions.notation import latex, typed
+from grader.course.questions.paper import paper_for
 from grader.course.questions.text import Text, tex
 from grader.course.questions.variants import draw
 from grader.errors import CourseError
-from tests.course.questions.bank import DRAWN, FIXED, write_bank
+from tests.course.questions.bank import CARRYING, DRAWN, FIXED, write_bank
 
 WITH_A_HELPER = "kind: number\nvalues: {half: 'lambda v: v / 2'}\nanswer: half(5)"
 BUILT_IN = Course(secret="tests")
@@ -25,18 +28,31 @@ def test_built_in_questions_are_sound(id):
     assert validate_question(BUILT_IN.questions[id], BUILT_IN.seeds, 25) == []
 
 
-def test_concepts_draws_on_the_whole_bank_and_every_kind():
-    candidates = BUILT_IN.assignments["concepts"].questions.candidates
-    assert set(candidates) == set(BUILT_IN.questions) and len(candidates) >= 40
-    assert len({question.spec.kind for question in candidates.values()}) == 8
+def test_the_two_quizzes_share_out_the_whole_bank_and_every_kind():
+    concepts, derivations = (
+        BUILT_IN.assignments[id].questions.candidates for id in ("concepts", "derivations")
+    )
+    assert sorted([*concepts, *derivations]) == sorted(BUILT_IN.questions)
+    assert len({question.spec.kind for question in BUILT_IN.questions.values()}) == 10
+    kinds = [{q.spec.kind, *(part.kind for part in q.spec.parts)} for q in derivations.values()]
+    assert sum("formula" in each for each in kinds) >= 12
 
 
-@pytest.mark.parametrize("text", [*FIXED.values(), *DRAWN.values(), WITH_A_HELPER])
+def test_concepts_gives_the_questions_and_codes_that_version_0_1_0_gave():
+    papers = (paper_for(BUILT_IN.assignments["concepts"], f"s{n}") for n in range(20))
+    fields = [
+        q.field(part) for paper in papers for q in paper.questions for part in q.variant.parts
+    ]
+    assert hashlib.sha256(" ".join(fields).encode()).hexdigest()[:16] == "5b4dbdeda4880b53"
+
+
+@pytest.mark.parametrize("text", [*FIXED.values(), *DRAWN.values(), WITH_A_HELPER, CARRYING])
 def test_sound_questions_pass(tmp_path, text):
     assert faults_of(tmp_path, text) == ""
 
 
 NUMBER = "kind: number\nanswer: 2\n"
+FORMULA = "kind: formula\nvariables: {x: real}\n"
 
 
 @pytest.mark.parametrize(
@@ -65,6 +81,21 @@ NUMBER = "kind: number\nanswer: 2\n"
         ("kind: number\nanswer: 0.004", "0 passes for 0.004"),
         ("kind: choice\nchoices: [a, b]", "expected one right choice, but 0 are right"),
         ("kind: choice\nchoices: [{text: a, right: true}, a]", "read the same"),
+        (FORMULA + "answer: 2 y", "q.yaml:3: `2 y`: This has a name or sign that is not known"),
+        (FORMULA + "answer: ln(-x^2)", "This is undefined"),
+        (FORMULA + "answer: [x, 1]", "put quotes around it"),
+        (FORMULA + "answer: sin(x)\nforbid: [trig]", "without trigonometric functions"),
+        (FORMULA + "answer: x\nforbid: [sine]", "did you mean `sin`?"),
+        (FORMULA + "answer: x\nmistakes: [m]", "expected an `answer` and a `hint`"),
+        (FORMULA + "answer: 2x\nmistakes: [{name: m, answer: x + x, hint: h}]", "gives the right"),
+        (FORMULA + "answer: x\ncompare: permutation", "for a formula"),
+        ("kind: formula\nvariables: {x: positiv}\nanswer: x", "did you mean `positive`?"),
+        ("kind: formula\nvariables: {X: matrix(n, d)}\nanswer: X", "matrix n x d"),
+        ("kind: formula\nvariables: {X: matrix}\nanswer: X X", "The shapes do not fit"),
+        ("kind: text\nanswer: a b\nmistakes: [{name: m, answer: AB, hint: h}]", "gives the right"),
+        (CARRYING.replace("3 - 1", "3"), "`carried` does not give this part's answer"),
+        (CARRYING.replace(", y: 3", ""), "give its variables values under `at`"),
+        (CARRYING.replace("name: f", "name: x"), "a variable has this name"),
         ("kind: order\nsteps: [a, a]", "two of the steps read the same"),
     ],
 )

@@ -9,8 +9,8 @@ from grader.course.questions.notation import typed
 from grader.course.questions.paper import paper_for
 from grader.course.questions.reading import read_numbers
 from grader.course.questions.spelling import Unclear
-from tests.course.questions.bank import FIXED, write_bank
-from tests.course.questions.typed_cases import CREDITS, READINGS, UNCLEAR
+from tests.course.questions.bank import FIXED, credit, write_bank
+from tests.course.questions.typed_cases import CREDITS, NAMED, READINGS, UNCLEAR
 
 
 @pytest.fixture(scope="module")
@@ -30,12 +30,7 @@ def test_what_people_type_is_read_or_asked_for_again(shape, text, value):
 
 @pytest.mark.parametrize("question", CREDITS)
 def test_credit(schemes, question):
-    def credit(text):
-        with contextlib.suppress(Unclear):
-            return schemes[question].mark(text).credit
-        return UNCLEAR
-
-    assert {text: credit(text) for text in CREDITS[question]} == CREDITS[question]
+    assert {t: credit(schemes[question], t) for t in CREDITS[question]} == CREDITS[question]
 
 
 def test_an_ambiguous_comma_is_named_as_the_cause():
@@ -79,3 +74,14 @@ def test_any_text_gives_finite_numbers_or_is_unclear(text, shape):
     with contextlib.suppress(Unclear):
         value = read_numbers(text, shape)
         assert value.shape == shape and np.isfinite(value).all()
+
+
+@pytest.mark.parametrize(("question", "text", "name"), NAMED)
+def test_common_mistakes_are_named_unaided(schemes, question, text, name):
+    judgement = schemes[question].mark(text)
+    assert (judgement.credit, judgement.mistake, bool(judgement.feedback)) == (0, name, bool(name))
+
+
+def test_a_key_gives_the_decimal_that_is_asked_for(schemes):
+    keys = [schemes[id].shown_key.markdown.strip() for id in ("third", "figures", "bits")]
+    assert keys == [r"$\frac{1}{3} \approx 0.333$", "$0.001234$", "6960 bits"]

@@ -4,7 +4,7 @@
 {% for group in groups %}
 <question type="category">
   {# A doubled slash is a slash within a category's name. #}
-  <category><text>$course$/top/{{ title | replace("/", "//") }}/{{ group.title | replace("/", "//") }}</text></category>
+  <category><text>$course$/top/{{ title | replace("/", "//") }}/{{ group.title | replace("/", "//") }} ({{ group.points | points }} mark{{ "s" if group.points != 1 }})</text></category>
 </question>
 {% for name, item in group.items %}
 <question type="{{ item.type }}">
@@ -16,13 +16,15 @@
   <single>{{ (not item.several) | lower }}</single>
   <shuffleanswers>false</shuffleanswers>
   <answernumbering>none</answernumbering>
+  {% elif item.type == "shortanswer" %}
+  <usecase>0</usecase>
   {% elif item.type == "essay" %}
   <responseformat>editor</responseformat>
   <responsefieldlines>10</responsefieldlines>
   <graderinfo format="html">{{ text(item.rubric) }}</graderinfo>
   {% endif %}
   {% for answer, percentage, hint in item.answers %}
-  <answer fraction="{{ '%.7g' | format(percentage) }}"{% if not item.tolerance %} format="html"{% endif %}>
+  <answer fraction="{{ '%.7g' | format(percentage) }}"{% if item.type == "multichoice" %} format="html"{% endif %}>
     {{ text(answer) }}
     {% if item.tolerance %}
     <tolerance>{{ item.tolerance }}</tolerance>

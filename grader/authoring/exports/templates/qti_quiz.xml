@@ -57,6 +57,9 @@
 <respcondition continue="No"><conditionvar><varequal respident="response1">{{ id }}</varequal></conditionvar>{{ full_marks }}</respcondition>
 {% endfor %}
 {% endif %}
+{% if item.spellings %}
+<respcondition continue="No"><conditionvar>{% for spelling in item.spellings %}<varequal respident="response1">{{ spelling }}</varequal>{% endfor %}</conditionvar>{{ full_marks }}</respcondition>
+{% endif %}
 {% for value, lowest, highest in item.ranges %}
 <respcondition continue="No"><conditionvar><or><varequal respident="response1">{{ value }}</varequal><and><vargte respident="response1">{{ lowest }}</vargte><varlte respident="response1">{{ highest }}</varlte></and></or></conditionvar>{{ full_marks }}</respcondition>
 {% endfor %}

@@ -47,6 +47,17 @@ async function watch(url, delay, signal) {
   }
 }
 
+async function previewFormulas(data) {
+  const { rules, showReading } = await import("./formula.js");
+  Object.assign(rules, data.rules);
+  for (const output of document.querySelectorAll("output.reading")) {
+    const field = document.getElementById(output.htmlFor.value);
+    const show = () => showReading(output, field.value, data.fields[field.name]);
+    for (const event of ["input", "restored"]) field.addEventListener(event, show);
+    show();
+  }
+}
+
 function prepare() {
   watching.abort();
   watching = new AbortController();
@@ -54,6 +65,8 @@ function prepare() {
   if (live) watch(live.live, Number(live.delay ?? 0), watching.signal);
   const form = document.querySelector("form[data-draft]");
   if (form) keepDraft(form, headers, watching.signal);
+  const formulas = document.getElementById("formulas");
+  if (formulas) previewFormulas(JSON.parse(formulas.textContent));
 }
 
 if (session) {

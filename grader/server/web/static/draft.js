@@ -45,6 +45,7 @@ export function keepDraft(form, headers, signal) {
       if (isBox(control)) control.checked = text !== "" && text.split(", ").includes(control.value);
       else control.value = text;
       if (text) control.closest("details")?.setAttribute("open", "");
+      control.dispatchEvent(new Event("restored"));
     }
   }
 
