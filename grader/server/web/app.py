@@ -23,6 +23,7 @@ from .routes import (
     people,
     regrade,
     sign_in,
+    similar,
     submissions,
     term,
 )
@@ -36,6 +37,7 @@ PAGES = (
     submissions,
     gradebook,
     marking,
+    similar,
     regrade,
     passback,
     term,
