@@ -24,4 +24,5 @@ cases:
     count: 3
     weight: 3
     cost: vectorised
-    inputs: {n: "[5, 20, 300][index]", X: "rng.normal(size=(n, 3))", Y: "rng.normal(size=(n - 1, 3))"}
+    stable: false
+    inputs: {n: "[3, 20, 300][index]", X: "whole(-3, 3, (n, 3))", Y: "whole(-3, 3, (n + 1, 3))"}
