@@ -67,20 +67,15 @@ class CaseDrawer:
     def _draw(self, group: str, index: int) -> Case:
         spec = self._part.spec.cases[group]
         origin, seeds = self._origin("cases", group), self._seeds.branch(group, index)
-        rng = seeds.rng()
-        # For authors who write `np.random.randn`. Students see the call's seed, so not that one.
-        global_seed = seeds.branch("np.random").integer()
         same, is_same_fixed = self._draw_same(group)
-        np.random.seed(global_seed)
-        seed_torch(global_seed)
+        rng = _seed_generators(seeds)
         start = _state_of(rng)
-        names = {**random_names(rng), "index": index, "reference": self._module, **same}
+        names = {**random_names(rng), "index": index, "reference": self._module}
         input_origin = partial(self._origin, "cases", group, "inputs")
         required = spec.require and self._part.snippet(spec.require, "cases", group, "require")
         title, types = self._part.group_title(group), self._part.spec.input_types
         for _ in range(MOST_DRAWS):
-            values = draw_values(spec.inputs, names, input_origin, types, self._part.prelude)
-            values = {**same, **values}
+            values = draw_values(spec.inputs, names, input_origin, types, self._part.prelude, same)
             files = self._files(group, {**names, **values})
             is_redrawn = _state_of(rng) != start or _used_global_generator()
             if required and not holds(required, {**names, **values}):
@@ -106,10 +101,7 @@ class CaseDrawer:
         spec = self._part.spec
         if not spec.cases[group].same:
             return {}, True
-        seeds = self._seeds.branch(group, "same")
-        rng = seeds.rng()
-        np.random.seed(global_seed := seeds.branch("np.random").integer())
-        seed_torch(global_seed)
+        rng = _seed_generators(self._seeds.branch(group, "same"))
         start, origin = _state_of(rng), partial(self._origin, "cases", group, "same")
         names = {**random_names(rng), "reference": self._module}
         values = draw_values(
@@ -198,6 +190,15 @@ class CaseDrawer:
             if not judge(case, solver.outcome(call, bind(inputs))).passed:
                 return False
         return True
+
+
+def _seed_generators(seeds: Seeds) -> Generator:
+    """`rng`, after seeding the global generators for authors who write `np.random.randn`."""
+    # Students see the call's seed, so not that one.
+    global_seed = seeds.branch("np.random").integer()
+    np.random.seed(global_seed)
+    seed_torch(global_seed)
+    return seeds.rng()
 
 
 def _state_of(rng: Generator) -> object:

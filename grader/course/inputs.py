@@ -56,9 +56,10 @@ def draw_values(
     origin: Callable[[str], str],
     types: Mapping[str, str] | None = None,
     prelude: str = "",
+    earlier: Mapping[str, Any] = {},
 ) -> dict[str, Any]:
-    """Evaluate `inputs` in order. Each expression sees `names` and the values before it."""
-    values: dict[str, Any] = {}
+    """Add `inputs` to `earlier` in order. Each expression sees `names` and the values before it."""
+    values = dict(earlier)
     for name, given in inputs.items():
         declared, known = (types or {}).get(name), {**names, **values}
         value = typed(given, declared, origin(name), known, prelude)

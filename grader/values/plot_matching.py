@@ -148,10 +148,10 @@ def _are_among(points: Array, others: Array, room: Array) -> Array:
     others = np.unique(others, axis=0)
     others = others[(others @ weights).argsort()]
     start, stop = ((others @ weights).searchsorted(points @ weights + reach) for reach in (-3, 3))
-    found = np.zeros(len(points), bool)
-    while (left := np.flatnonzero(~found & (start < stop))).size:
+    found, left = np.zeros(len(points), bool), np.arange(len(points))
+    while (left := left[~found[left] & (start[left] < stop[left])]).size:
         found[left] = (abs(others[start[left]] - points[left]) <= room).all(axis=1)
-        start += 1
+        start[left] += 1
     return found
 
 

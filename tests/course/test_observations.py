@@ -148,6 +148,15 @@ def test_any_method_of_the_right_order_passes(tmp_path):
     assert graded(suite, "def f(a, n): return 'area'").score == 0
 
 
+@pytest.mark.parametrize("beside", ["{a: ", "{n: "])
+def test_a_function_as_input_may_read_what_the_group_shares(tmp_path, beside):
+    spec = INTEGRATE.replace("f(a, n)", "f(g, n)")
+    line = next(line for line in spec.splitlines() if beside in line)
+    spec = spec.replace(line, line[:-1] + ', g: "lambda x: np.exp(a * x)"}')
+    code = SIMPSON.replace("f(a, n)", "f(g, n)").replace("np.exp(a * ", "g(")
+    assert graded(prepared(tmp_path, spec, code), code).status == "passed"
+
+
 def test_practice_cases_hold_a_whole_group(tmp_path):
     suite = prepared(tmp_path, INTEGRATE, SIMPSON, practice=True)
     assert graded(suite, RULE.format([0.5], [1])).status == "failed"

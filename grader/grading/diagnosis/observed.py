@@ -4,7 +4,7 @@ from ...course.group_checks import VECTORISED, excess_steps
 from ...values.kinds.samples import Sample
 from ...values.plots import Plot
 from ..results import Headline
-from .evidence import Answer, Evidence, Finding
+from .evidence import Evidence, Finding
 
 _WHAT_CUTS = (
     "`.item()`, `float()`, `.detach()`, `.data`, `.numpy()`, `torch.tensor(...)` around a tensor "
@@ -101,7 +101,7 @@ def too_many_steps(evidence: Evidence) -> Finding | None:
     check = first.case.group_check
     if evidence.wrong or evidence.crashed or check is None or check.cost is None:
         return None
-    group: list[Answer] = [a for a in evidence.answers if a.case.group == first.case.group]
+    group = [a for a in evidence.answers if a.case.group == first.case.group]
     group.sort(key=lambda answer: answer.place)
     text = excess_steps(check.cost, [a.case for a in group], [a.outcome.steps for a in group])
     if not text or text != first.verdict.remark:

@@ -4,8 +4,9 @@ import pickle
 import numpy as np
 import pytest
 
+from grader.execution.runtime.arguments import pack, unpack
 from grader.handout.kit import pickles
-from grader.values import Opaque, nudged_inputs, reduce_input
+from grader.values import Opaque, Rule, compare, nudged_inputs, reduce_input
 from grader.values.codec import plain
 from grader.values.description import write_value
 from grader.values.kinds import tensors
@@ -72,3 +73,19 @@ def test_an_error_in_the_students_own_class_is_theirs():
 
     with pytest.raises(KeyError):
         plain(torch.ones(1).as_subclass(Mine))
+
+
+def test_single_precision_gets_wider_tolerances_unless_the_author_chose_them():
+    single, near = plain(torch.ones(2)), [1.00005, 1]
+    assert compare(Rule(), near, single) is None
+    assert compare(Rule(), [1.0005, 1], single)
+    assert compare(Rule(rtol=1e-6), near, single)
+    assert compare(Rule(), near, plain(torch.ones(2).double()))
+
+
+def test_a_module_is_its_parameters_and_pickles_the_same_each_time():
+    layer = torch.nn.Linear(2, 1)
+    copy = unpack(pack((layer,), {}))[0][0]
+    assert list(plain(layer)) == ["weight", "bias"]
+    assert compare(Rule(), plain(copy), plain(layer)) is None
+    assert pack((copy.weight,), {}) == pack((layer.weight,), {})
