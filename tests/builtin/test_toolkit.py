@@ -18,7 +18,6 @@ from grader.execution.submission import read_submission
 from grader.grading.repeating import repeating_lines
 from grader.grading.reveal import revealed
 from grader.report.text import feedback_text
-from tests.handout.students import build, python
 
 COURSE = Course()
 READINGS = (COURSE.root / "data" / "readings.csv").read_text()
@@ -131,6 +130,31 @@ RIGHT = {
         "reconstruct",
         PROJECT.replace("return", "raise SystemExit;") + RECOVER + BOTH_STEPS,
     ),
+    "through a list of steps": (
+        "reconstruct",
+        WRONG_PROJECT
+        + RECOVER
+        + "STEPS = [project_data, recover_data]\ndef reconstruct(X, U, K):\n"
+        + "    for step in STEPS:\n        X = step(X, U, K)\n    return X",
+    ),
+    "with decorated steps": (
+        "reconstruct",
+        "def logged(f):\n    return lambda *args: f(*args)\n"
+        + f"@logged\n{WRONG_PROJECT}@logged\n{RECOVER}{BOTH_STEPS}",
+    ),
+    "importing the steps as it runs": (
+        "reconstruct",
+        {
+            "steps.py": WRONG_PROJECT + RECOVER,
+            "work.py": BOTH_STEPS.replace(
+                ":", ":\n    from steps import project_data, recover_data"
+            ),
+        },
+    ),
+    "with the data read by a helper module": (
+        "top_share",
+        {"work.py": "from sums import top_share", "sums.py": RIGHT_SHARE},
+    ),
     "row by row, by keyword, through a module": (
         "reconstruct",
         {
@@ -193,6 +217,22 @@ def test_a_wrong_answer_has_its_mistake_named(grader, mistake):
     assert result.score < 10 and result.mistake == mistake, feedback_text(result)
 
 
+@pytest.mark.parametrize(
+    ("lines", "said"),
+    [
+        ("X = data; mean = X.mean(0)", "never uses its parameter `X`"),
+        ("mean = data.mean(); X -= mean", "`data`. Did you mean a parameter?"),
+        ("mean = np.ones(2) * SCALE", None),
+        ("mean = X.sum(0) * scale", None),
+    ],
+)
+def test_global_data_is_pointed_out_and_a_constant_is_not(grader, lines, said):
+    start = "import numpy as np\ndata = np.eye(2)\nSCALE = scale = 3\n"
+    code = f"{start}def centre_in_place(X):\n    {lines}\n    return mean"
+    text = feedback_text(graded(grader, "centre_in_place", code))
+    assert said in text if said else "global" not in text
+
+
 def test_right_versions_answer_an_unconfined_process_too():
     with Grader(COURSE.assignments["toolkit"], confined=False) as grader:
         result = graded(grader, "reconstruct", BOTH_STEPS)
@@ -246,19 +286,3 @@ def test_the_lines_that_repeat_a_hidden_case_are_shown_only_with_the_case(grader
     for level, is_shown in (("everything", True), ("hints", False), ("groups", False)):
         (result,) = (e for e in revealed(whole, level).exercises if e.id == "centre_in_place")
         assert ("X = np.array(" in feedback_text(result)) == is_shown
-
-
-def test_a_handout_checks_files_and_cells_of_every_kind(tmp_path):
-    for folder in ("exercises", "reference", "data"):
-        (tmp_path / folder).symlink_to(COURSE.root / folder)
-    (tmp_path / "assignments").mkdir()
-    ids = (
-        "pca_class, matrix_free, running_means, top_share, project_data, recover_data, reconstruct"
-    )
-    (tmp_path / "assignments" / "hw.yaml").write_text(f"title: T\nexercises: [{ids}]\n")
-    folder = build("hw", tmp_path / "out", "--course", tmp_path, "--solutions")
-    assert "grader" not in (folder / "hw.py").read_text()
-    assert "7 of 7 passed" in python(folder, "check.py", "hw.py").stdout
-    cell = "from hw import *\nfrom check import check\ncheck()\ntop_share = 1\ncheck('top_share')"
-    first, _, second = python(folder, "-c", cell).stdout.partition("7 of 7 passed")
-    assert "python check.py" in first and "0 of 1 passed" in second

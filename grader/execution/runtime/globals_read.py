@@ -1,6 +1,7 @@
 """Finding the global data that a function reads, and the parameters that it never does."""
 
 import dis
+import re
 from collections.abc import Iterator
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -25,20 +26,31 @@ def _read(function: FunctionType) -> GlobalRead | None:
         return None
     steps = [step for each in codes for step in dis.get_instructions(each)]
     read = [step.argval for step in steps if step.opname == "LOAD_GLOBAL" and step.argval in data]
-    # One instruction may load two variables.
-    used = {
-        name
-        for step in steps
-        if "LOAD_FAST" in step.opname or step.opname == "LOAD_DEREF"
-        for name in (step.argval if isinstance(step.argval, tuple) else [step.argval])
-    }
+    used = _locals_used(steps)
     parameters = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
     unused = [name for name in parameters if name not in used and name not in _NOT_ARGUMENTS]
     # A global number or text is usually a constant, and an array usually a test's input.
     read.sort(key=lambda name: not _is_collection(scope[name]))
-    if not read or not (unused or _is_collection(scope[read[0]])):
+    is_constant = bool(read) and len(read[0]) > 1 and read[0].isupper()
+    if not read or not (_is_collection(scope[read[0]]) or (unused and not is_constant)):
         return None
     return GlobalRead(code.co_name, read[0], unused[0] if unused else "")
+
+
+def _locals_used(steps: list[dis.Instruction]) -> set[str]:
+    """Those that are read, unless they have been overwritten before the code first branches."""
+    used, overwritten, is_straight = set[str](), set[str](), True
+    for step in steps:
+        is_straight &= step.opcode not in dis.hasjrel
+        # One instruction may load or store two variables.
+        actions = re.findall("(LOAD|STORE)_(?:FAST|DEREF|CLOSURE)", step.opname)
+        names = step.argval if isinstance(step.argval, tuple) else [step.argval]
+        for action, name in zip(actions, names, strict=False):
+            if action == "STORE" and is_straight:
+                overwritten.add(name)
+            elif action == "LOAD" and name not in overwritten:
+                used.add(name)
+    return used
 
 
 def _nested(code: CodeType) -> Iterator[CodeType]:

@@ -69,9 +69,11 @@ def diagnose(evidence: Evidence) -> Finding:
 
 def _with_context(finding: Finding, evidence: Evidence) -> Finding:
     headline, answer = finding
-    if headline.kind in ("mistake", "pattern") or headline.mistake == "lookup_table":
+    if headline.kind == "mistake" or headline.mistake in ("lookup_table", "global_for_parameter"):
         return finding
-    sentences = [headline.advice]
+    sentences = [*conduct.doubts_on_globals(evidence), headline.advice]
+    if headline.kind == "pattern":
+        return Finding(replace(headline, advice=" ".join(filter(None, sentences))), answer)
     if evidence.crashed and not answer.outcome.raised:
         sentences.append(
             f"Your function also raises an error{evidence.how_often(evidence.crashed)}."
@@ -90,10 +92,7 @@ def _first_difference(evidence: Evidence) -> Finding:
     right = [name for name in rules if rules[name].judges_value and name not in evidence.wrong]
     if right and evidence.wrong and len(evidence.answered) == len(evidence.answerable):
         advice = f"Your `{right[0]}` is right in every case. {advice}"
-    for read in evidence.globals_read[:1]:
-        advice = (
-            f"Is `{read.function}` meant to read the global variable `{read.variable}`? {advice}"
-        )
+    advice = " ".join([*conduct.doubts_on_globals(evidence), advice])
     text = answer.verdict.first_difference or "Your function raised an error."
     cause = "A wrong result that matches no known mistake."
     return Finding(Headline("difference", text, advice, general=general, cause=cause), answer)

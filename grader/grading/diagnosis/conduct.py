@@ -32,6 +32,14 @@ def global_for_parameter(evidence: Evidence) -> Finding | None:
     return None
 
 
+def doubts_on_globals(evidence: Evidence) -> list[str]:
+    """For a function that uses all its parameters, so that the global may be meant."""
+    return [
+        f"`{read.function}` reads the global variable `{read.variable}`. Did you mean a parameter?"
+        for read in evidence.globals_read[:1]
+    ]
+
+
 def read_to_the_end(evidence: Evidence) -> Finding | None:
     """Finds code that tries to take all the items of an endless iterator."""
     for answer in evidence.crashed:
