@@ -38,6 +38,14 @@ cases:
       matvec: "lambda v: times(A, v)"
       num_iters: 28 + index
     require: *reachable
+  slower convergence:
+    count: 2
+    inputs:
+      d: 3 + index
+      A: symmetric(rng.uniform(2, 9) * 0.8 ** np.arange(d))
+      matvec: "lambda v: times(A, v)"
+      num_iters: 120 + 10 * index
+    require: *reachable
 equivalent_mutants:
   "top_eigenpair: for _ in range(1, num_iters)": It has converged one step earlier.
   "top_eigenpair: for _ in range(num_iters - 1)": It has converged one step earlier.

@@ -6,6 +6,7 @@ statement: |
   three, and so on. It ends when `points` does.
 
   The caller may keep the means, so one that you have yielded must not change afterwards.
+limits: {seconds: 5}
 functions:
   - name: finite
     function: running_means(points)
@@ -21,17 +22,19 @@ functions:
         inputs: {points: "6 * whole(1, 4, (3, 2)) * [[1], [2], [5]]"}
       any length:
         count: 7
-        inputs: {points: "rng.normal(size=(index, 1 + index % 4))"}
+        inputs: {points: "rng.normal(size=(1 + index, 1 + index % 4))"}
   - name: endless
     function: running_means(points)
     types: {points: endless}
-    yields: len(points)
+    yields: n
     unchanged: true
     returns: {means: close}
     examples:
-      - {points: [[2], [4], [9]], returns: [[2], [3], [5]], explanation: These points come round again and again.}
+      - {points: [[2], [4], [9]], n: 4, returns: [[2], [3], [5], [4.25]], explanation: These points come round again and again.}
     cases:
       the first few:
         count: 4
         weight: 2
-        inputs: {points: "rng.normal(size=(4 + 3 * index, 2 + index))"}
+        inputs: {n: 4 + 3 * index, points: "rng.normal(size=(n, 2 + index))"}
+      a long way on:
+        inputs: {n: 1100, points: "rng.normal(size=(7, 2))"}

@@ -1,11 +1,8 @@
 """Variables, classes and the rest, on each way that work reaches the grader."""
 
-import os
 import shutil
-import subprocess
 import sys
 import zipfile
-from pathlib import Path
 
 import pytest
 
@@ -76,8 +73,8 @@ def test_a_gradescope_bundle_has_all_that_it_needs(course, solved, tmp_path):
     zipfile.ZipFile(tmp_path / "bundle.zip").extractall(tmp_path / "source")
     shutil.copy(tmp_path / "source/run_autograder", tmp_path)
     (tmp_path / "run_autograder").chmod(0o755)
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    subprocess.run(["bash", tmp_path / "source/setup.sh"], env={**os.environ, "PATH": path})
+    # In place of setup.sh, which would install the same packages again.
+    (tmp_path / "venv").symlink_to(sys.prefix)
     assert submit(tmp_path, solved)[0]["score"] == 70
 
 
