@@ -42,7 +42,7 @@ cases:
   billions of points:
     count: 4
     inputs:
-      n: 2 * rng.integers(2 * 10**9, 5 * 10**9) + 1 if index else 10**9
+      n: 2 * rng.integers(2 * 10**9, 5 * 10**9) + 1 if index else 10**9 + 10**6 * rng.integers(0, 70)
       d: 2 + 49 * index if index < 2 else 2 * rng.integers(10**7, 10**8) + 1
       k: 1 + 2 * index
 conditions:

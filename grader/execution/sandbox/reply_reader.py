@@ -124,7 +124,7 @@ class ReplyReader:
         elif account.idle > patience:
             self.stop(stops.out_of_time(patience))
         elif account.wall > _STARVATION * (1 + account.limit):
-            self.stop(stops.out_of_time(_STARVATION * (1 + account.limit)))
+            raise GraderError("The machine was too busy to give the student's code its CPU time.")
 
     def stop(self, stop: Stop) -> None:
         """End the task in hand, unless the child has finished already."""

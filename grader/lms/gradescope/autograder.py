@@ -69,7 +69,15 @@ class _WithinContainer:
 
     def run(self, submission: Submission, tasks: Sequence[Task]) -> list[Run]:
         fitted = [replace(task, memory_mb=min(task.memory_mb, self._room_mb)) for task in tasks]
-        return self._runner.run(submission, fitted)
+        runs = self._runner.run(submission, fitted)
+        for task, run in zip(tasks, runs, strict=True):
+            if run.stop and run.stop.reason == "memory" and task.memory_mb > self._room_mb:
+                raise GraderError(
+                    f"The code ran out of memory, but the container has room for only "
+                    f"{self._room_mb:,} MB of the {task.memory_mb:,} MB that the exercise allows. "
+                    "Choose a larger container, or lower `limits.memory_mb`."
+                )
+        return runs
 
     def close(self) -> None:
         self._runner.close()

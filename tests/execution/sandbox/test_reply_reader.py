@@ -136,3 +136,5 @@ def test_a_starved_child_is_given_longer_than_a_sleeping_one():
         reader.tick(cpu=0.5, elapsed=30, idle=reader is sleeping)
     assert starved.runs == []
     assert sleeping.runs[0].stop.reason == "wall"
+    with pytest.raises(GraderError, match="too busy"):
+        starved.tick(cpu=0.6, elapsed=600, idle=False)

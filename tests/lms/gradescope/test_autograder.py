@@ -11,7 +11,11 @@ from pathlib import Path
 
 import pytest
 
+from grader import GraderError
+from grader.execution.sandbox import open_runner
+from grader.lms.gradescope import autograder
 from tests.execution.sandbox.machine import DRIVER
+from tests.execution.sandbox.tasks import run
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
 
@@ -95,10 +99,14 @@ def triple(x):
     assert scores(submit(root, code, container=os.geteuid() == 0)[0]) == (20, [10, 10])
 
 
-def test_memory_is_limited_to_fit_the_container(root):
-    results, _ = submit(root, RIGHT + "def triple(x): return len(bytearray(2 << 30))\n")
-    assert scores(results) == (10, [10, 0])
-    assert "MB of memory" in results["tests"][1]["output"]
+def test_a_container_that_is_too_small_is_not_the_students_fault(monkeypatch):
+    monkeypatch.setattr(autograder, "_container_mb", lambda: 400)
+    source = "def f(): return len(bytes(300 << 20))"
+    with open_runner(confined=False) as runner:
+        contained = autograder._WithinContainer(runner)
+        assert "100 MB" in run(contained, source, memory_mb=100).stop.message
+        with pytest.raises(GraderError, match="only 144 MB of the 1,024 MB"):
+            run(contained, source)
 
 
 @pytest.mark.parametrize("reveal", ["everything", "hints", "groups", "score"])
