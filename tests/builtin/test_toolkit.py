@@ -258,6 +258,13 @@ def test_a_variable_that_fails_on_other_data_shows_its_error(grader):
         grader, "top_share", RIGHT_SHARE.replace("np.cov(X.T)", "np.cov(X[range(24)].T)")
     )
     assert result.status == "error" and "IndexError" in result.case.raised.types
+    assert result.headline.text.startswith("Your code raised `IndexError`")
+
+
+def test_a_variable_that_is_right_only_on_the_handouts_data_is_no_lookup_table(grader):
+    result = graded(grader, "top_share", RIGHT_SHARE + "top_share *= len(X) / 24")
+    assert result.groups[0].passed and result.score == 0
+    assert result.mistake not in ("lookup_table", "typed_in_value")
 
 
 @pytest.mark.parametrize("id", COURSE.assignments["toolkit"].exercises.candidates)

@@ -12,6 +12,8 @@ from grader.course.suites import prepare
 from grader.errors import CourseError
 from grader.execution.sandbox import open_runner
 from grader.execution.sandbox.support import can_confine
+from grader.grading.results import Result
+from grader.grading.reveal import revealed
 from grader.handout.build import Handouts
 from grader.handout.kit import pickles
 from tests.courses import DOUBLE, DOUBLE_REFERENCE, upload, write_course
@@ -96,7 +98,8 @@ def test_a_given_function_may_call_what_is_forbidden_to_the_student(grade):
 def test_a_fixed_answer_is_graded_and_never_shown(grade):
     assert grade(*FIXED, FIXED[1]).score == 10
     half = grade(*FIXED, "rate = 0.7\nname = 'Zanzibar'")
-    assert half.score == 5 and half.case.fixed
+    shown = revealed(Result("s", "hw", 0, (half,)), "everything")
+    assert half.score == 5 and "0.73519" in repr(half) and "0.735" not in repr(shown)
     assert grade(*FIXED, "x = 1").headline.text == "No variable named `rate` was found."
 
 

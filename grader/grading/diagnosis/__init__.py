@@ -63,8 +63,21 @@ def diagnose(evidence: Evidence) -> Finding:
         for detect in FORM_ONLY if evidence.oversized else DETECTORS:
             with evidence.recording_faults(detect.__name__):
                 if finding := detect(evidence):
-                    return _with_context(finding, evidence)
-        return _first_difference(evidence)
+                    return _worded(_with_context(finding, evidence), evidence)
+        return _worded(_first_difference(evidence), evidence)
+
+
+def _worded(finding: Finding, evidence: Evidence) -> Finding:
+    """Where the answer is a variable, there is no function to speak of."""
+    if not evidence.contract.variables or finding.headline.kind == "mistake":
+        return finding
+    old = finding.headline
+    text, advice, general, cause = (
+        words.replace("Your function", "Your code").replace("Call it yourself", "Run it yourself")
+        for words in (old.text, old.advice, old.general, old.cause)
+    )
+    new = replace(old, text=text, advice=advice, general=general, cause=cause)
+    return Finding(new, finding.answer)
 
 
 def _with_context(finding: Finding, evidence: Evidence) -> Finding:

@@ -51,7 +51,7 @@ def missing_return(evidence: Evidence) -> Finding | None:
         for answer in evidence.failing
         if answer.outcome.value is None and not answer.outcome.raised and not answer.case.raises
     ]
-    if not silent:
+    if not silent or evidence.contract.variables:
         return None
     often = evidence.how_often(silent)
     if often:

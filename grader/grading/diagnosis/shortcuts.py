@@ -32,8 +32,8 @@ def lookup_table(evidence: Evidence) -> Finding | None:
     fallback = _reply(failing[0])
     if fallback is None or all(_reply(answer) == fallback for answer in known):
         return None
-    examples = {answer.case.call.arguments for answer in known}
-    if any(_reply(t) != fallback and t.case.call.arguments not in examples for t in hidden):
+    examples = [_given(answer) for answer in known]
+    if any(_reply(t) != fallback and _given(t) not in examples for t in hidden):
         return None
     outcome = failing[0].outcome
     does = "gives one fixed answer"
@@ -47,6 +47,10 @@ def lookup_table(evidence: Evidence) -> Finding | None:
         "lookup_table",
     )
     return Finding(headline, failing[0])
+
+
+def _given(answer: Answer) -> object:
+    return answer.case.call.arguments, answer.case.call.files
 
 
 def ignored_inputs(evidence: Evidence) -> Finding | None:
