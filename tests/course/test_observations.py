@@ -110,6 +110,7 @@ def test_steps_may_grow_as_the_cost_says_and_no_faster(tmp_path):
     ("body", "is_vectorised"),
     [
         ("np.einsum('ij->i', X, optimize=True)", True),
+        ("print(X, f'{X!r}') or X.sum(axis=1)", True),
         ("sum(X[:, j] for j in range(X.shape[1]))", True),
         ("[a + b + c for a, b, c in X]", False),
         ("(row.sum() for row in X)", False),

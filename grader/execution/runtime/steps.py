@@ -12,6 +12,11 @@ from .patches import Patches
 
 # Counting stops here, so that it slows no call by more than a moment.
 MOST_STEPS = 1_000_000
+# Modules that import, or that write an array or a table out for printing.
+_UNCOUNTED = (
+    *("importlib._bootstrap", "_frozen_importlib", "numpy._core.arrayprint"),
+    *("numpy.core.arrayprint", "torch._tensor_str", "pandas.io.formats"),
+)
 
 
 class _CountedMap(map):  # type: ignore[type-arg]
@@ -22,11 +27,11 @@ class _CountedMap(map):  # type: ignore[type-arg]
 
 
 class StepCounter:
-    """Counts lines in libraries too, since a loop can hide in one, but none run by an import."""
+    """Counts lines in libraries too, as a loop can hide in one, but none that import or print."""
 
     def __init__(self) -> None:
         self.steps = 0
-        self._is_importing = False
+        self._is_paused = False
 
     @contextmanager
     def counting(self) -> Iterator[None]:
@@ -47,16 +52,16 @@ class StepCounter:
             self.steps = MOST_STEPS if was_stopped else min(self.steps, MOST_STEPS)
 
     def _enter(self, frame: FrameType, event: str, argument: Any) -> Any:
-        if self._is_importing:
+        if self._is_paused:
             return None
-        if frame.f_code.co_filename.startswith("<frozen importlib"):
-            self._is_importing = True
-            return self._await_import
+        if str(frame.f_globals.get("__name__")).startswith(_UNCOUNTED):
+            self._is_paused = True
+            return self._await_return
         return self._count
 
-    def _await_import(self, frame: FrameType, event: str, argument: Any) -> Any:
-        self._is_importing = event != "return"
-        return self._await_import
+    def _await_return(self, frame: FrameType, event: str, argument: Any) -> Any:
+        self._is_paused = event != "return"
+        return self._await_return
 
     def _count(self, frame: FrameType, event: str, argument: Any) -> Any:
         self.steps += event == "line"
