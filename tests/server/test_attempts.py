@@ -153,7 +153,7 @@ def test_typed_answers_do_not_make_the_wrong_file_count(student):
 
 def test_a_refused_form_keeps_its_file_and_links_to_each_question(student):
     form = Form(student, "both")
-    refusal = form.send(RIGHT, sum="1,050", primes="A, B")
+    refusal = form.send(RIGHT, sum="1.050", primes="A, B")
     assert f'<a href="#{form.name("sum")}">Question 1 (A sum)</a>' in refusal.text
     assert f'id="{form.name("sum")}"' in refusal.text
     assert "Hand in work.py , which I chose before" in student.read("assignments/both")
@@ -162,7 +162,7 @@ def test_a_refused_form_keeps_its_file_and_links_to_each_question(student):
 
 
 def test_the_api_names_the_question_that_it_refuses(student):
-    api, typed = student.api(), answers(student, sum="1,050")
+    api, typed = student.api(), answers(student, sum="1.050")
     refusal = api.post("/assignments/quiz/submissions", data={**typed, "answer_prims": "A"})
     assert re.search(r"Question 1 \(A sum\): .* answer_prims: .* no such", refusal.json()["detail"])
     assert used(student, "quiz") == 0

@@ -110,7 +110,7 @@ def test_a_double_click_and_then_back_use_one_attempt_and_a_choice_can_be_cleare
 
 def test_a_refusal_leads_to_its_question_and_the_retry_has_the_file(ann):
     page = ann.device("both")
-    answer(page, 1).fill("1,050")
+    answer(page, 1).fill("1.050")
     page.get_by_label("A script, a notebook or a zip").set_input_files(FILE)
     hand_in(page).click()
     page.get_by_role("link", name="Question 1 (A sum)").click()

@@ -25,7 +25,7 @@ def test_a_form_is_marked_and_comes_back_filled_in(student):
     assert form.count(" checked") == 2
 
 
-@pytest.mark.parametrize("text", ["1,050", "__import__('os')", "9**9**9"])
+@pytest.mark.parametrize("text", ["1.050", "__import__('os')", "9**9**9"])
 def test_an_unclear_answer_is_asked_for_again_at_no_cost(student, text):
     response = answer(student, sum=text)
     assert response.status_code == 422

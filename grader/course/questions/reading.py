@@ -26,9 +26,9 @@ from .spelling import (
 LARGEST_NUMBER = 1e100
 OUT_OF_RANGE = "This is undefined, or too large to be a number here."
 UNEQUAL = "The two sides of the equals sign differ. Give one answer."
-EQUALS = r"[=≈]|\\approx"
+EQUALS = r"(?<![<>!])=|≈|\\approx"
 # The name in `x_1 = 7`, or a sign with nothing before it.
-LABEL = rf"^[\s$]*(?:\\?[A-Za-zα-ω][\w'₀-₉]* *)?(?:{EQUALS})"
+LABEL = rf"^[\s$]*(?:\\?[A-Za-zα-ω][\w'₀-₉]*[ \t\u00a0]*)?(?:{EQUALS})"
 CONSTANTS = {"pi": math.pi, "e": math.e}
 # `lb` and `lg` are how log2 and log10 are spelled by the time they are evaluated.
 _FUNCTIONS: dict[str, Callable[[Any], Any]] = {
@@ -57,7 +57,14 @@ def read_numbers(
         raise Unclear(TOO_LONG)
     spelling = spelling or number_spelling(len(shape), "", False, False)
     sides = re.split(EQUALS, re.sub(LABEL, "", text, flags=re.ASCII))
-    first, *others = (_value(side, shape, spelling) for side in sides)
+    try:
+        values = [_value(sides[0], shape, spelling)]
+    except Unclear:
+        # What stands first may be a longer name, such as `f(2)`.
+        if not sides[1:]:
+            raise
+        values = []
+    first, *others = *values, *(_value(side, shape, spelling) for side in sides[1:])
     places = map(len, re.findall(r"(?<=\.)[0-9]+", sides[-1]))
     room = max([room, *(10.0**-count for count in places)])
     if any(abs(other - first).max() > room for other in others):

@@ -140,12 +140,13 @@ _ONE_SIGN = refuse(_PLUS_MINUS, "The sign is ambiguous. Give one answer, without
 
 # Words after a number that change its value or hedge it, and so cannot be dropped.
 _MEANINGFUL = (
-    "pi|e|i|j|k|m|bn|x|or|not|no|than|least|most|more|less|fewer|plus|minus|times|over|negative|"
+    "[a-z]|pi|bn|sin|cos|tan|ln|log|exp|inverse|transposed?|"
+    "or|not|no|than|least|most|more|less|fewer|plus|minus|times|over|negative|"
     "squared|cubed|root|sqrt|factorial|mille|(?:hundred|thousand|[a-z]+illion|ten)(?:th)?s?|"
     "(?:dozen|lakh|crore|third|quarter|fourth|fifth|sixth|seventh|eighth|ninth)s?|half|halves"
 )
 _WORD = rf"(?!(?:{_MEANINGFUL})\b)[a-z]+"
-_WORDS = rf"(?<=[\d)\]%]) *{_WORD}(?:[ -]{_WORD})*\.?$"
+_WORDS = rf"(?<=[\d)\]%])(?: +|(?=[a-z]{{4}})){_WORD}(?:[ -]{_WORD})*\.?$"
 PERCENT = r"(?<![a-z])(?:per ?cent|pct)\b|\\?%"
 _PERCENT = Rewrite(PERCENT, "%")
 

@@ -105,6 +105,11 @@ CASES = {
         {"lambda_1": "real", "y_hat": "between 0 and 1"},
         ["λ₁ŷ", r"\lambda_{1}\hat{y}", "lambda1 yhat"],
     ),
+    "amplitude": case(
+        "a cos(x) + arctan(x)",
+        {"a": "real", "x": "real"},
+        ["acos(x) + tan^-1 x", "a COS(x) + arctan x"],
+    ),
     "letters": case("t r", {"t": "real", "r": "real"}, ["tr"]),
     "integral": case(
         "a x^2 / 2",

@@ -82,6 +82,7 @@ FORMULA = "kind: formula\nvariables: {x: real}\n"
         ("kind: choice\nchoices: [a, b]", "expected one right choice, but 0 are right"),
         ("kind: choice\nchoices: [{text: a, right: true}, a]", "read the same"),
         (FORMULA + "answer: 2 y", "q.yaml:3: `2 y`: This has a name or sign that is not known"),
+        (FORMULA + "values: {a: 2}\nanswer: a + asin(x)", "write `arcsin` or `a sin`"),
         (FORMULA + "answer: ln(-x^2)", "This is undefined"),
         (FORMULA + "answer: [x, 1]", "put quotes around it"),
         (FORMULA + "answer: sin(x)\nforbid: [trig]", "without trigonometric functions"),

@@ -54,10 +54,12 @@ function arithmetic(source) {
 function readNumbers(text, { shape, spelling, room, expectation }) {
   if ([...text].length > rules.longest) refuse(rules.messages.long);
   const sides = text.replace(new RegExp(rules.label), "").split(new RegExp(rules.equals));
-  const [first, ...others] = sides.map((side) => {
+  const read = (side) => {
     const value = arithmetic(rewritten(side, spelling));
     return `${shapeOf(value)}` === `${shape.filter((n) => n !== 1)}` ? [value].flat(2) : refuse(expectation);
-  });
+  };
+  if (sides.length > 1 && !unlessUnclear(() => read(sides[0]))) sides.shift();
+  const [first, ...others] = sides.map(read);
   const gap = max(room, ...(sides.at(-1).match(/(?<=\.)\d+/g) ?? []).map((digits) => 10 ** -digits.length));
   return others.some((other) => other.some((v, at) => abs(v - first[at]) > gap)) ? refuse(rules.unequal) : first;
 }

@@ -205,12 +205,14 @@ def vocabulary_for(
     own = {each: name for name in (*variables, *functions) for each in _spellings(name)}
     own |= {name: name for name in (*variables, *functions)}
     built_in = {**{name: name for name in ARITY}, **ALIASES}
-    built_in |= {word.title(): name for word, name in built_in.items()}
+    built_in |= {case(w): name for w, name in built_in.items() for case in (str.title, str.upper)}
     built_in = {word: name for word, name in built_in.items() if name not in variables}
     tokens = {**_SYMBOLS, **built_in, "e": "e", "pi": "pi", "π": "pi", **(_SETS if sets else {})}
     tokens |= _TRANSPOSES if matrices or not any(name[0] == "T" for name in own) else {}
     tokens |= {"'": "'"} if matrices else {}
     tokens |= {"^t": "'"} if matrices and not any(name[0] == "t" for name in own) else {}
+    # With a variable `a`, `acos(x)` is far more often a product than `arccos(x)`.
+    tokens |= {f"a{name}": f"a {name}" for name in ("sin", "cos", "tan") if "a" in variables}
     tokens |= own
     names = tuple(dict.fromkeys((*variables, "e", "pi", *["inf"] * sets)))
     arity = {name: count for name, count in (ARITY | functions).items() if name not in names}

@@ -58,6 +58,7 @@ def typed_formula(tree: Tree) -> str:
     if sign == "∪":
         return " ∪ ".join(written) or "{}"
     if sign not in _TYPED:
+        sign = re.sub("^a(?=sin$|cos$|tan$)", "arc", sign)
         return f"{sign.strip(',')}({', '.join(written)})"
     return _laid_out(_TYPED, tree, written, "({})")
 

@@ -290,8 +290,11 @@ def authored(source: Source, given: object, *path: Key, earlier: Mapping[str, Tr
     words = {*re.findall(r"[^\W\d]\w*", text)} - {*dict(variables)}
     drawn = {name: _constant(source.names.get(name)) for name in sorted(words)}
     values = {name: tree for name, tree in drawn.items() if tree is not None} | dict(earlier)
+    vocabulary = _vocabulary(variables, source.spec.compare == "set", tuple(values))
     try:
-        tree = parse(text, _vocabulary(variables, source.spec.compare == "set", tuple(values)))
+        if "a" in vocabulary.names and (found := re.search(r"\ba(sin|cos|tan)\b", text)):
+            raise Unclear(f"`{found[0]}` is ambiguous; write `arc{found[1]}` or `a {found[1]}`")
+        tree = parse(text, vocabulary)
     except Unclear as reason:
         raise CourseError(f"{source.origin(*path)}: `{text.strip()}`: {reason}") from None
     tree = substituted(tree, values)
