@@ -147,7 +147,7 @@ export function parse(text, vocabulary, reading = "usual") {
     if (given.length !== arity[name]) refuse(rules.messages.arguments);
     const operation = rules.operations[name];
     const tree = operation ? substituted(operation, { x: given[0], y: given[1] }) : [name, ...given];
-    return raisedTo === null ? tree : [".^", tree, raisedTo];
+    return raisedTo === null ? tree : ["^", tree, raisedTo];
   }
   function bareArgument(name) {
     let tree = signed(power);

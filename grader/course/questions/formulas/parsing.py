@@ -177,7 +177,7 @@ class Parser:
         tree: Tree = (name, *arguments)
         if name in OPERATIONS:
             tree = substituted(OPERATIONS[name], dict(zip("xy", arguments, strict=False)))
-        return tree if power is None else (".^", tree, power)
+        return tree if power is None else ("^", tree, power)
 
     def _bare_argument(self, name: str) -> Tree:
         tree = self._signed(self._power)
