@@ -1,4 +1,4 @@
-title: When compression stops paying
+title: Breaking even in general
 tags: [derivations, compressing]
 difficulty: easy
 kind: formula
