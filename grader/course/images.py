@@ -29,7 +29,7 @@ class Images:
     """The images of one YAML file, which lie beside it, in `data/` or in the course's folder."""
 
     def __init__(self, document: Path | None) -> None:
-        self._root = document.parents[1] if document else Path()
+        self._root = document.parent.parent if document else Path()
         self._folders = (document.parent, self._root / "data", self._root) if document else ()
         self.paths: list[Path] = []
 
