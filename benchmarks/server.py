@@ -29,11 +29,12 @@ from tests.server.postgres import running_postgres
 from tests.server.process import ServeProcess
 
 from .classroom import make_class
-from .server_class import grow_class
+from .server_class import grow_class, grow_term
 
 ASSIGNMENT = "assignments/headline"
 RUSH_SECONDS = 60
 STAFF_PAGES = ("students", "statistics", "submissions", "deliveries", "log", "grades.csv")
+TERM_PAGES = ("term", "term/topics", "term/behind", "term.csv")
 
 
 @dataclass(frozen=True)
@@ -151,10 +152,16 @@ def rush(bench, count):
 def staff_pages(bench, size, database):
     bench.server.close()
     grow_class(database, size)
+    grow_term(database)
     bench.server.start()
     teacher = bench.server.launched(bench.lms, user="teacher", role="staff", assignment="headline")
     print(f"Pages with {size} students, best of 3:")
-    for path in (ASSIGNMENT, "people", *(f"{ASSIGNMENT}/{page}" for page in STAFF_PAGES)):
+    for path in (
+        ASSIGNMENT,
+        "people",
+        *(f"{ASSIGNMENT}/{page}" for page in STAFF_PAGES),
+        *TERM_PAGES,
+    ):
         responses = [teacher.get(path).raise_for_status() for _ in range(3)]
         seconds = min(response.elapsed.total_seconds() for response in responses)
         print(f"  {path}: {seconds:.3f} s, {len(responses[0].content) // 1000} kB")
