@@ -12,8 +12,8 @@ def train_autoencoder(X, k):
 @alternative
 def by_gradient_descent(X, k):
     model = nn.Sequential(nn.Linear(X.shape[1], k), nn.Linear(k, X.shape[1]))
-    optimiser = torch.optim.SGD(model.parameters(), lr=0.05, momentum=0.9)
-    for _ in range(200):
+    optimiser = torch.optim.SGD(model.parameters(), lr=0.1, momentum=0.8)
+    for _ in range(300):
         optimiser.zero_grad()
         nn.functional.mse_loss(model(X), X).backward()
         optimiser.step()
