@@ -34,7 +34,7 @@ class Results:
 
     def refresh(self, worksheet: Roster | None = None) -> Summary:
         """Take up a changed deadline or reveal level, edited tables, and a worksheet's times."""
-        with self._opened(worksheet) as (state, worker):
+        with self.opened(worksheet) as (state, worker):
             return _updated(state, worker)
 
     def adjust(
@@ -50,7 +50,7 @@ class Results:
         numbers = {"set": score, "add": add}
         cells = {name: "" if value is None else f"{value:g}" for name, value in numbers.items()}
         cells |= {"item": item, "comment": comment}
-        with self._opened() as (state, worker):
+        with self.opened() as (state, worker):
             with _refusing():
                 student = _submitter(state, student)
                 state.tables.adjust(student, cells)
@@ -62,7 +62,7 @@ class Results:
     ) -> Summary:
         """`until` is a date, a length such as "2 days", or "waived"."""
         cells = {"until": until.strip(), "submitted": submitted.strip(), "comment": comment}
-        with self._opened() as (state, worker):
+        with self.opened() as (state, worker):
             with _refusing():
                 absent = find_student(state.people, student)
                 student = (
@@ -79,7 +79,7 @@ class Results:
 
     def forget(self, student: str) -> Summary:
         """Remove a submission that does not belong, such as a test of your own."""
-        with self._opened() as (state, worker):
+        with self.opened() as (state, worker):
             with _refusing():
                 student = _submitter(state, student)
             state.folder.report(student).unlink(missing_ok=True)
@@ -90,7 +90,8 @@ class Results:
             return replace(summary, notes=(removed, *summary.notes))
 
     @contextmanager
-    def _opened(self, worksheet: Roster | None = None) -> Iterator[tuple[ClassState, WorkerState]]:
+    def opened(self, worksheet: Roster | None = None) -> Iterator[tuple[ClassState, WorkerState]]:
+        """The class as it is stored, while other runs are kept out."""
         folder = ResultsFolder(Path(self.folder))
         folder.read_manifest()
         worker = WorkerState(course_for(folder, self.course), LazyRunner(True, ()))

@@ -21,6 +21,7 @@ from ..lms.uploads import Upload
 from .folder import Manifest, ResultsFolder
 from .jobs import FinishedJob, Job
 from .staff_tables import StaffTables
+from .stored_marks import read_marks
 from .stored_results import StoredResult, read_record
 from .stored_sources import read_sources, sources_of
 from .student_entry import Extension, StudentEntry
@@ -65,6 +66,7 @@ class ClassState:
         self.absent = roster.absent(self.origins.values()) if roster else []
         self.people = Submitters(self.origins.values(), self.absent)
         self.tables = StaffTables(folder, grader, self.people)
+        self._marks, self.marks_revision = read_marks(folder)
         edition = grader.assignment.document.content + grader.fingerprint.encode()
         self._edition = hashlib.sha256(edition).hexdigest()
 
@@ -82,6 +84,7 @@ class ClassState:
             adjustments,
             self._edition,
             self._statuses.get(student),
+            tuple(self._marks.get(student, ())),
         )
 
     def stored(self, student: str) -> StoredResult | None:

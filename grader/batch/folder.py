@@ -67,6 +67,7 @@ class ResultsFolder:
         self.roster = self.state / "roster.csv"
         self.published = self.state / "published.json"
         self.out_of = self.state / "out_of.json"
+        self.marks = self.state / "marks.sqlite"
         self._manifest = self.state / "eigen-grader.json"
 
     @property

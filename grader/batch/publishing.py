@@ -20,6 +20,7 @@ from .class_state import ClassState
 from .concerns import NOT_ON_ROSTER, class_concerns, student_concerns
 from .dispatch import Progress, do_due_jobs
 from .folder import ResultsFolder, report_name, write_json
+from .stored_marks import latest_revision
 from .stored_results import StoredResult
 from .student_entry import StudentEntry, results_entry
 from .summary import Summary
@@ -62,12 +63,14 @@ def bring_up_to_date(
 
 
 def is_current(folder: ResultsFolder) -> bool:
-    """Whether results.json was written from the two tables as they are now."""
-    return _last_published(folder).staff_tables == _staff_tables_digest(folder)
+    """Whether results.json was written from the two tables and the marks as they are now."""
+    return _last_published(folder).staff_tables == _staff_tables_digest(
+        folder, latest_revision(folder)
+    )
 
 
-def _staff_tables_digest(folder: ResultsFolder) -> str:
-    return _digest(folder.extensions) + _digest(folder.adjustments)
+def _staff_tables_digest(folder: ResultsFolder, marks_revision: int) -> str:
+    return f"{_digest(folder.extensions)}{_digest(folder.adjustments)}{marks_revision or ''}"
 
 
 def _entered_for_an_upload(state: ClassState) -> Iterator[tuple[str, str]]:
@@ -81,7 +84,11 @@ def _entered_for_an_upload(state: ClassState) -> Iterator[tuple[str, str]]:
 def _publish(state: ClassState) -> Summary:
     folder = state.folder
     before = _last_published(folder)
-    now = replace(before, reports=state.fingerprint(), staff_tables=_staff_tables_digest(folder))
+    now = replace(
+        before,
+        reports=state.fingerprint(),
+        staff_tables=_staff_tables_digest(folder, state.marks_revision),
+    )
     notes = _keep_edited_grades(folder, before)
     stale_tables = now.reports != before.reports or before.tables != _tables_fingerprint(state)
     stale_archive = now.reports != before.reports or before.archive != _digest(folder.feedback)

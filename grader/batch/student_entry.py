@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from ..course.policy_spec import DeadlineSpec
+from ..grades import hand_marks
 from ..grades.deadlines import Deadline
 from ..grades.grades import Attempt, Grade, grade_attempt
 from ..grades.marks import Adjustment
@@ -36,6 +37,7 @@ class StudentEntry:
     adjustments: tuple[Adjustment, ...]
     edition: str
     status: SubmissionStatus | None = None
+    marks: tuple[hand_marks.HandMark, ...] = ()
 
     @property
     def name(self) -> str:
@@ -62,7 +64,9 @@ class StudentEntry:
         return self.extension.submitted or self.origin.submitted
 
     def grade(self, spec: DeadlineSpec, record: StoredResult, result: Result) -> Grade:
-        attempt = Attempt(result, self.arrived, self.adjustments, record.held, self.origin.late)
+        given = {(each.question, each.answer_digest): each for each in self.marks}
+        changes = (*hand_marks.adjustments(result, record.upload, given), *self.adjustments)
+        attempt = Attempt(result, self.arrived, changes, record.held, self.origin.late)
         return grade_attempt(attempt, self.deadline(spec))
 
     def deadline(self, spec: DeadlineSpec) -> Deadline:

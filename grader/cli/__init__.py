@@ -19,6 +19,7 @@ from ..threads import ONE_THREAD
 COMMANDS = {
     "grade": "Grade one submission, a folder or an LMS download.",
     "adjust": "Record an extension or a manual mark in a results folder.",
+    "review": "Mark a results folder by hand, in the browser.",
     "gradebook": "Fill an LMS's own gradebook file from a results folder.",
     "term": "Total several results folders, with weights, drops and free late days.",
     "similar": "List the pairs in a results folder whose work is unusually alike.",

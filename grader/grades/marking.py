@@ -156,6 +156,16 @@ def mark_for(store: MarkStore, answer: Answer, marking: Marking, marker: str) ->
     return new_mark(answer.item, answer.upload, marking, comments_on(store, answer.item.id), marker)
 
 
+def rescored(store: MarkStore, answer: Answer, score: float, marker: str) -> HandMark:
+    """The answer's mark, with whatever points must be added for it to come to `score`."""
+    item, given = answer.item, answer.marking
+    # Far enough below the maximum that the ticks and comments cannot pass it.
+    given.points = -1000 * item.max_score
+    mark = mark_for(store, answer, given, marker)
+    given.points = round(given.points + score - mark.automatic - mark.points, 2)
+    return mark_for(store, answer, given, marker)
+
+
 def changes_nothing(answer: Answer, mark: HandMark) -> bool:
     if answer.mark is None:
         return mark.only_comments and mark.marking(answer.item) == Marking()

@@ -43,17 +43,6 @@ def with_shown_work(coursework: Coursework) -> Select[Member, GradeRecord, Submi
     )
 
 
-def awaiting_marking(coursework: Coursework) -> Select[Member, GradeRecord]:
-    return students(coursework).where(GradeRecord.unmarked_id.is_not(None))
-
-
-def unmarked(coursework: Coursework) -> Select[int, int | None, list[str]]:
-    columns = (Member.id, GradeRecord.unmarked_id, GradeRecord.unmarked)
-    return (
-        awaiting_marking(coursework).with_only_columns(*columns).order_by(None).order_by(Member.id)
-    )
-
-
 def all_submissions(coursework: Coursework) -> Select[Submission, Member]:
     query = select(Submission, Member).join(Member, Member.id == Submission.member_id)
     faults_first = (Submission.state != "fault", Submission.id.desc())
@@ -100,14 +89,14 @@ def grade_table(database: Database, rules: Rules) -> Iterator[list[Cell]]:
 
 def _class(database: Database, rules: Rules, *columns: Any) -> Sequence[Any]:
     """Each student's id, name and email, and the `columns`."""
-    _complete(database, rules)
+    complete_records(database, rules)
     who = (Member.subject, Member.name, Member.email)
     with database.reading() as db:
         return db.execute(students(rules.coursework).with_only_columns(*who, *columns)).all()
 
 
-def _complete(database: Database, rules: Rules) -> None:
-    """Grade records from version 0.1.0 get their outcome and cells when these are first needed."""
+def complete_records(database: Database, rules: Rules) -> None:
+    """Grade records from version 0.1.0 get their summaries when these are first needed."""
 
     def complete(db: Session, member_id: int) -> None:
         record = db.get_one(GradeRecord, (rules.coursework.id, member_id))
@@ -115,7 +104,7 @@ def _complete(database: Database, rules: Rules) -> None:
 
     with database.reading() as db:
         query = select(GradeRecord.member_id).filter_by(
-            coursework_id=rules.coursework.id, outcome=None
+            coursework_id=rules.coursework.id, answers=None
         )
         members = db.scalars(query).all()
     database.write_each(members, complete)

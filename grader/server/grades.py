@@ -11,6 +11,8 @@ from http import HTTPStatus
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from ..grades import hand_marks
+from ..grades.answer_groups import summary_text
 from ..grades.grades import Attempt, History
 from ..grades.marks import Adjustment
 from ..grades.outcomes import outcome_text
@@ -42,8 +44,8 @@ def record_of(db: Session, coursework_id: int, member_id: int) -> GradeRecord:
     return record
 
 
-def attempt_of(submission: Submission, raw: Result, given: marks.Given) -> Attempt:
-    adjustments = marks.adjustments(raw, given)
+def attempt_of(submission: Submission, raw: Result, given: hand_marks.Given) -> Attempt:
+    adjustments = hand_marks.adjustments(raw, str(submission.id), given)
     return Attempt(raw, submission.arrived_at, adjustments, submission.held or (), id=submission.id)
 
 
@@ -104,6 +106,8 @@ def store_summary(db: Session, rules: Rules, record: GradeRecord, history: Histo
                 if not history.final:
                     cells = {"status": "grader_error" if each.state == "fault" else each.state}
     record.cells = json.dumps(cells)
+    to_mark = history.to_mark or counted
+    record.answers = summary_text(to_mark) if to_mark else ""
 
 
 def log(db: Session, coursework: Coursework, cause: Cause, **details: float | None) -> None:

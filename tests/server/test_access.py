@@ -9,7 +9,7 @@ import pytest
 from fastapi.routing import iter_route_contexts
 from sqlalchemy import select
 
-from grader.server.storage.tables import File, Link, RubricComment, Submission
+from grader.server.storage.tables import Appeal, File, Link, RubricComment, Submission
 from grader.server.web.limits import Rate
 from tests.server.harness import RIGHT, answers, shown_secret, words
 
@@ -48,10 +48,12 @@ ANY_MEMBER = {
 OWNER = {
     f"GET {SUBMISSION}",
     f"GET {SUBMISSION}/report",
+    f"GET {SUBMISSION}/appeals",
+    f"POST {SUBMISSION}/appeals",
     f"GET {SUBMISSION}/files/{{file}}",
     "GET /api/v1/submissions/{submission}",
 }
-ROW_IDS = re.compile(r"{(submission|member|file|link|comment)}")
+ROW_IDS = re.compile(r"{(submission|member|file|link|comment|appeal)}")
 
 # Enough for any form to be valid, so that a refusal is never just about a missing field.
 FIELDS = {
@@ -61,6 +63,9 @@ FIELDS = {
     "edits": "[]",
     "name": "Intruder",
     "points": 1,
+    "item": "double",
+    "reason": "Because",
+    "reply": "Intruder",
     "score": 1,
     "subject": "intruder",
     "text": "Intruder",
@@ -83,7 +88,10 @@ class World:
             comment = RubricComment(
                 coursework_id=coursework, question="essay", text="Good", points=1
             )
-            db.add(comment)
+            owners = {"coursework_id": coursework, "member_id": self.owner.id}
+            texts = {"item": "double", "title": "Double", "reason": "Because"}
+            appeal = Appeal(**owners, submission_id=submission, **texts)
+            db.add_all([comment, appeal])
             db.flush()
             self.ids = {
                 "course": course,
@@ -94,6 +102,7 @@ class World:
                 "link": db.scalar(select(Link.id).filter_by(course_id=course)) or 1,
                 "question": "essay",
                 "comment": comment.id,
+                "appeal": appeal.id,
                 "platform": 1,
                 "secret": "0" * 48,
             }
@@ -162,7 +171,7 @@ def test_another_student_gets_only_their_own(world):
 
 
 def test_the_owner_reaches_their_work_and_no_staff_page(world):
-    assert set(world.statuses(world.owner, OWNER).values()) == {200}
+    assert set(world.statuses(world.owner, OWNER).values()) == {200, 303}
     for_staff = world.routes - PUBLIC - ANY_MEMBER - OWNER
     assert set(world.statuses(world.owner, for_staff).values()) == {401, 403}
 

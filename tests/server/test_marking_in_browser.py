@@ -23,7 +23,7 @@ def test_two_markers_lose_nothing(browser, course, staff):
         page.goto(f"{page.url}/assignments/quiz/marking")
     for page, n in ((ann, 1), (bo, 2)):
         page.get_by_role("link", name="Mark essay").click()
-        expect(page.get_by_text(f"Words {n}")).to_be_visible()
+        expect(page.get_by_text(f"Words {n}").first).to_be_visible()
     first = ann.url
     bo.goto(first)
     expect(bo.get_by_text("Ann has this answer open")).to_be_visible()
@@ -32,7 +32,7 @@ def test_two_markers_lose_nothing(browser, course, staff):
     ann.get_by_label("A comment for the student").fill("Half of it.")
     ann.get_by_label("Keep this comment").check()
     ann.get_by_role("button", name="Save and go").dblclick()
-    expect(ann.get_by_text("Words 2")).to_be_visible()
+    expect(ann.get_by_text("Words 2").first).to_be_visible()
     expect(ann.get_by_label("Half of it.")).to_have_count(1)
     ann.go_back()
     ann.reload()

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from grader.server import marks
+from grader.grades import marking
 from grader.server.storage.tables import Member
 from tests.server.harness import HALF_RIGHT, RIGHT, answers, rows, words
 
@@ -36,7 +36,7 @@ def test_markers_are_handed_different_answers(course, staff, colleague, monkeypa
     assert "Words 3" in words(staff.do(first, criteria=[0]))
     assert "1 waiting, of which other markers have 1 open" in words(staff.do(third, criteria=[0]))
     assert "Teacher Two has this answer open" in staff.read(second)
-    monkeypatch.setattr(marks, "CLAIM", marks.CLAIM * 0)
+    monkeypatch.setattr(marking, "CLAIM", marking.CLAIM * 0)
     assert "Words 2" in staff.read(start)
 
 

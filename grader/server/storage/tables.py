@@ -9,7 +9,6 @@ from typing import Any, ClassVar, Literal
 from sqlalchemy import JSON, Double, Enum, ForeignKey, Index, MetaData, UniqueConstraint, event
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
-from ...grades.marks import rescale
 from ...grades.regrades import Scores
 from ...lms.lti.parties import Platform
 from ...lms.lti.vocabulary import Role
@@ -364,10 +363,7 @@ class TermChange(Numbered):
 
 
 class Mark(Table):
-    """The mark for a written answer. It holds for each attempt that repeats that answer.
-
-    The marker added `points` to the `automatic` score, when the question was worth `out_of`.
-    """
+    """A member's `HandMark`."""
 
     __tablename__ = "marks"
     coursework_id: Mapped[int] = _coursework_column(primary_key=True)
@@ -382,10 +378,6 @@ class Mark(Table):
     comment: Mapped[str]
     marker: Mapped[str] = mapped_column(server_default="")
 
-    @property
-    def score(self) -> float:
-        return min(max(0.0, round(self.automatic + self.points, 2)), self.out_of)
-
 
 class RubricComment(Numbered):
     """A remark that markers saved to use again, and the points that go with it."""
@@ -396,9 +388,6 @@ class RubricComment(Numbered):
     text: Mapped[str]
     points: Mapped[float]
     out_of: Mapped[float | None]
-
-    def points_of(self, worth: float) -> float:
-        return rescale(self.points, self.out_of or worth, worth)
 
 
 class MarkerClaim(Table):

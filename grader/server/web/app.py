@@ -15,6 +15,7 @@ from .repeats import RememberResponses
 from .routes import (
     admin,
     api,
+    appeals,
     assignments,
     gradebook,
     lti,
@@ -37,6 +38,7 @@ PAGES = (
     submissions,
     gradebook,
     marking,
+    appeals,
     similar,
     regrade,
     passback,
@@ -56,6 +58,7 @@ def create_app(backend: Backend) -> SecurityHeaders:
     )
     https = backend.tool.url.startswith("https:")
     app.state.backend, app.state.rates, app.state.cookies = backend, Rates(), Cookies(https)
+    app.state.tool = backend.tool
     for module in PAGES:
         app.include_router(module.router, include_in_schema=False)
     app.include_router(api.router)

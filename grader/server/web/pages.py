@@ -43,7 +43,7 @@ def page(
     html = (
         _templates()
         .get_template(f"{template}.html")
-        .render(request=request, tool=request.app.state.backend.tool, **known, **values)
+        .render(request=request, tool=request.app.state.tool, **known, **values)
     )
     return HTMLResponse(html.encode(errors="replace"), status)
 

@@ -4,6 +4,7 @@ A form carries `shown`, the `version` of what it displayed. A refused form's pag
 with the refusal, the typed values and the present version, so that a second save is deliberate.
 """
 
+import hashlib
 import math
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -13,7 +14,6 @@ from http import HTTPStatus
 from fastapi import Request, Response
 
 from ..errors import Refusal
-from ..tokens import digest
 from .pages import page
 
 
@@ -54,7 +54,7 @@ def checking(field: str, label: str) -> Iterator[None]:
 
 
 def version(*values: object) -> str:
-    return digest(repr(values))[:16]
+    return hashlib.sha256(ascii(values).encode()).hexdigest()[:16]
 
 
 def refuse_if_stale(shown: str, current: str, field: str, change: str) -> None:

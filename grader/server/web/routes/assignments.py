@@ -15,7 +15,7 @@ from ....course.questions.paper import FIELD_PREFIX
 from ....course.questions.slots import LONGEST_TEXT
 from ....handout.sheet import sheet_for
 from ....report import question_forms
-from ... import jobs, submissions
+from ... import appeals, jobs, submissions
 from ...attempts import Allowance
 from ...drafts import CODE, MAX_FIELDS, PASTED_NAME, Contents, Draft, Edit
 from ...errors import Refusal
@@ -164,6 +164,7 @@ def _assignment_page(
     with context.backend.database.reading() as db:
         allowance = context.allowance(db, member)
         attempts = context.attempts(db, allowance.record)
+        made = appeals.made_by(db, context.coursework.id, member.id)
         draft = draft_of(db, context)
         contents, kept = draft.contents(), draft.kept_names()
         earlier = [] if kept else _earlier_names(db, context, draft, contents)
@@ -173,6 +174,8 @@ def _assignment_page(
         refusal.status if refusal else HTTPStatus.OK,
         allowance=allowance,
         attempts=attempts,
+        appeals=made,
+        can_appeal=appeals.is_open(context.coursework, now()),
         timing=_timing(allowance),
         refusal=refusal,
         problems=refusal.problems if isinstance(refusal, FieldRefusal) else (),

@@ -1,20 +1,23 @@
 """One submission: its status, its report and its files."""
 
+from http import HTTPStatus
 from pathlib import PurePosixPath
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Request, Response
+from fastapi import APIRouter, Depends, Form, Request, Response
 from sqlalchemy import select
 from starlette.concurrency import run_in_threadpool
 
-from ....grading.results_json import result_from_json
-from ... import marks
-from ...errors import NotFound
+from ... import appeals
+from ...errors import NotFound, Refusal
+from ...storage.columns import now
 from ...storage.tables import File, Member, Submission
 from ..access import AnyMember, CurrentBackend, RowId
 from ..intake import MAX_WAIT_SECONDS, once_graded
-from ..pages import download, page
+from ..marking.forms import LONGEST_COMMENT
+from ..pages import download, page, redirect
 from ..request_context import RequestContext, submission_of
+from ..staff_forms import checking, read_text
 
 router = APIRouter(prefix="/courses/{course}/submissions/{submission}")
 
@@ -26,6 +29,7 @@ def _found(
 
 
 Found = Annotated[tuple[RequestContext, Submission], Depends(_found)]
+Text = Annotated[str, Form()]
 
 
 @router.get("")
@@ -35,23 +39,62 @@ async def submission_page(request: Request, found: Found, wait: bool = False) ->
     return await run_in_threadpool(_page, request, context, submission)
 
 
-def _page(request: Request, context: RequestContext, submission: Submission) -> Response:
+@router.get("/appeals")
+def appeal_page(request: Request, found: Found) -> Response:
+    """The address at which a refused appeal is shown."""
+    return _page(request, *found)
+
+
+@router.post("/appeals")
+def make_appeal(request: Request, found: Found, item: Text = "", reason: Text = "") -> Response:
+    context, submission = found
+    if submission.member_id != context.viewer.member.id:
+        raise NotFound
+    try:
+        with checking("appeal-reason", "Your reason"):
+            if not (text := read_text(reason.replace("\r\n", "\n"), LONGEST_COMMENT)):
+                raise ValueError("say what you think was marked wrongly")
+        with context.backend.database.writing() as db:
+            if not (attempt := context.attempt(db, submission)):
+                raise NotFound
+            appeals.make(db, submission, attempt, item, text)
+    except Refusal as refusal:
+        return _page(request, context, submission, refusal, item=item, reason=reason)
+    return redirect(f"{context.viewer.home}/submissions/{submission.id}?saved")
+
+
+def _page(
+    request: Request,
+    context: RequestContext,
+    submission: Submission,
+    refusal: Refusal | None = None,
+    **typed: str,
+) -> Response:
     with context.backend.database.reading() as db:
         author = db.get_one(Member, submission.member_id)
         attempt = None if submission.state == "queued" else context.attempt(db, submission)
-        summary = submission.summary if context.viewer.member.is_staff else None
-        given = marks.given_to(db, context.coursework.id, author.id)
-        to_mark = marks.markable(result_from_json(summary), given) if summary else []
+        can_mark = context.viewer.member.is_staff and submission.state == "graded"
+        made = appeals.made_by(db, context.coursework.id, author.id)
+        can_appeal = author.id == context.viewer.member.id and appeals.is_open(
+            context.coursework, now()
+        )
         files = db.scalars(select(File).filter_by(submission_id=submission.id).order_by(File.id))
         return page(
             request,
             "submission",
+            refusal.status if refusal else HTTPStatus.OK,
             submission=submission,
             author=author,
             is_pending=bool(attempt and attempt.pending),
             record=context.record(db, author),
             files=files.all(),
-            to_mark=[each.id for each in to_mark],
+            to_mark=[each.id for each in attempt.result.items] if attempt and can_mark else [],
+            appeals=made,
+            appealable=appeals.appealable(submission, attempt, made)
+            if attempt and can_appeal
+            else [],
+            refusal=refusal,
+            typed=typed,
             report=attempt and context.report(submission, attempt, author, fragment=True),
         )
 

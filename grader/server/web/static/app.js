@@ -1,6 +1,7 @@
 // Pages work without this, but for drafts and for a frame that gets no cookies. There the session
 // lives in this script, which fetches each page itself and sends the session as a header.
 import { keepDraft } from "./draft.js";
+import { showTotal } from "./marking.js";
 
 const { session, start } = document.documentElement.dataset;
 delete document.documentElement.dataset.session;
@@ -59,6 +60,7 @@ async function previewFormulas(data) {
 }
 
 function prepare() {
+  showTotal();
   watching.abort();
   watching = new AbortController();
   const live = document.querySelector("[data-live]")?.dataset;

@@ -1,0 +1,1 @@
+"""The marking pages, which serve both a course's database and a results folder."""

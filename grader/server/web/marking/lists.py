@@ -1,0 +1,178 @@
+"""The lists that marking starts from: the items, one item's answers, and the saved comments."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Annotated, NamedTuple
+
+from fastapi import APIRouter, Form, Path, Query, Request, Response
+
+from ....course.course import Assignment, review_id
+from ....grades import answer_groups, marking
+from ....grades.hand_marks import SavedComment
+from ....grades.marking import MarkStore, Row
+from ....grades.marks import check_points
+from ....grades.names import folded
+from ...errors import NotFound
+from ..pages import page, redirect
+from ..staff_forms import (
+    FieldRefusal,
+    checking,
+    form_page,
+    read_number,
+    read_text,
+    refuse_if_stale,
+    version,
+)
+from .forms import LONGEST_COMMENT
+from .site import CurrentSite, Site
+
+router = APIRouter()
+
+PAGE_SIZE = 100
+_GROUPS_SHOWN = 10
+
+Text = Annotated[str, Form()]
+CommentId = Annotated[int, Path(ge=1, lt=2**31)]
+
+
+class ItemCount(NamedTuple):
+    id: str
+    title: str
+    waiting: int
+    marked: int
+    taken: int
+
+
+@router.get("/marking")
+def overview(request: Request, site: CurrentSite, start: str = "") -> Response:
+    """With `start`, go to an answer to that item which no other marker has."""
+    if not start:
+        return _overview_page(request, site)
+    with site.writing() as store:
+        id = marking.take_next(store, site.claim(0, start))
+    return redirect(site.link("marking", id, start) if id else site.link("marking"))
+
+
+@router.get("/marking/{question}")
+def list_answers(
+    request: Request,
+    site: CurrentSite,
+    question: str,
+    group: str = "",
+    search: Annotated[str, Query(max_length=200)] = "",
+    number: Annotated[int, Query(alias="page", ge=1, le=1_000_000)] = 1,
+) -> Response:
+    with site.reading() as store:
+        title, listed = (
+            _titles(store.assignment).get(question),
+            marking.rows(store.works(), question),
+        )
+    if title is None:
+        raise NotFound
+    numbers = {id: place for place, id in enumerate(sorted(row.id for row in listed), 1)}
+    found = [row for row in listed if not group or group in (row.answer.same, row.answer.failure)]
+    if words := not site.hides_names and folded(search).split():
+        found = [row for row in found if all(word in folded(row.name) for word in words)]
+    found.sort(
+        key=lambda row: (row.answer.state != "waiting", "" if site.hides_names else row.name)
+    )
+    return page(
+        request,
+        "marking/answers",
+        site=site,
+        item=question,
+        title=title,
+        groups=sorted(_groups(listed), key=lambda each: -len(each[2]))[:_GROUPS_SHOWN],
+        rows=found[(number - 1) * PAGE_SIZE : number * PAGE_SIZE],
+        numbers=numbers,
+        total=len(found),
+        number=number,
+        last=-(-len(found) // PAGE_SIZE),
+        query={"group": group, "search": search},
+    )
+
+
+@router.get("/comments/{comment}")
+def comment_page(request: Request, site: CurrentSite, comment: CommentId) -> Response:
+    """The address at which a refused change is shown."""
+    with site.reading() as store:
+        _comment(store, comment)
+    return _overview_page(request, site)
+
+
+@router.post("/comments/{comment}")
+def change_comment(
+    request: Request,
+    site: CurrentSite,
+    comment: CommentId,
+    text: Text = "",
+    points: Text = "",
+    shown: Text = "",
+) -> Response:
+    try:
+        with site.writing() as store:
+            _change(store, _comment(store, comment), text, points, shown)
+    except FieldRefusal as refusal:
+        return _overview_page(request, site, refusal, text=text, points=points, shown=shown)
+    return redirect(site.link("marking", saved=1))
+
+
+def _change(store: MarkStore, saved: SavedComment, text: str, typed: str, shown: str) -> None:
+    form = f"comment{saved.id}"
+    with checking(f"{form}-text", f"Comment on {saved.question}"):
+        if not (text := read_text(text, LONGEST_COMMENT)):
+            raise ValueError("expected some text")
+    with checking(f"{form}-points", "Points"):
+        worth = saved.out_of or store.assignment.points
+        check_points(points := read_number(typed), worth, saved.question, adds=True)
+    if (text, points) == (saved.text, saved.points):
+        return
+    change = f"That comment is now “{saved.text}”, for {saved.points:+g}."
+    refuse_if_stale(shown, version(saved.text, saved.points), f"{form}-text", change)
+    marking.change_comment(store, saved.model_copy(update={"text": text, "points": points}))
+
+
+def _comment(store: MarkStore, id: int) -> SavedComment:
+    for each in store.comments():
+        if each.id == id:
+            return each
+    raise NotFound
+
+
+def _overview_page(
+    request: Request, site: Site, refusal: FieldRefusal | None = None, **typed: str
+) -> Response:
+    with site.reading() as store:
+        items, comments = list(_counts(store, site.session)), store.comments()
+    versions = {f"comment{each.id}": version(each.text, each.points) for each in comments}
+    values = {"site": site, "items": items, "comments": comments}
+    return form_page(request, "marking/overview", refusal, typed, versions, **values)
+
+
+def _counts(store: MarkStore, session: str) -> Iterator[ItemCount]:
+    summaries = {work.id: work.summary for work in store.works()}
+    texts = list(summaries.values())
+    for id, title in _titles(store.assignment).items():
+        held = [summaries.get(each, "") for each in marking.held_by_others(store, id, session)]
+        waiting, marked = (
+            answer_groups.count(texts, id, "waiting"),
+            answer_groups.count(texts, id, "marked"),
+        )
+        yield ItemCount(id, title, waiting, marked, answer_groups.count(held, id, "waiting"))
+
+
+def _titles(assignment: Assignment) -> dict[str, str]:
+    exercises = {id: each.spec.title for id, each in assignment.exercises.candidates.items()}
+    reviews = {review_id(id): f"{exercises[id]}: review" for id in assignment.rubrics}
+    questions = {id: each.spec.title for id, each in assignment.questions.candidates.items()}
+    return exercises | reviews | questions
+
+
+def _groups(listed: Sequence[Row]) -> Iterator[tuple[str, str, list[Row]]]:
+    """The kind, key and members of each group of unmarked answers."""
+    groups = defaultdict(list)
+    for row in listed:
+        if row.answer.state != "marked":
+            groups["same", row.answer.same].append(row)
+            groups["failure", row.answer.failure].append(row)
+    return ((kind, key, rows) for (kind, key), rows in groups.items() if key and len(rows) > 1)
