@@ -1,4 +1,4 @@
-title: The bits of a quantized image
+title: The bits of any quantized image
 tags: [derivations, coding]
 difficulty: medium
 kind: parts

@@ -1,4 +1,4 @@
-title: Fourth powers on the sphere
+title: Fourth powers of equal entries
 tags: [derivations, coding]
 difficulty: easy
 kind: formula
