@@ -141,6 +141,7 @@ def _typed_field(part: QuestionPart, name: str, given: str, about: Mapping[str, 
     typing |= {"maxlength": str(LONGEST_ANSWER), **about}
     if isinstance(part.scheme, Numbers) and _has_lines(part):
         rows = str(len(part.scheme.expected) + 1)
+        typing |= {"placeholder": "Or put one row on each line"}
         return tag("textarea", given, name_=name, rows=rows, class_="matrix", **typing)
     field = _input(type="text", name=name, value=given, **typing)
     return field + tag("output", class_="reading", for_=name) * isinstance(part.scheme, Formula)

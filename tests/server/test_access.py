@@ -20,6 +20,7 @@ SUBMISSION = COURSE + "/submissions/{submission}"
 PUBLIC = {
     "GET /",
     "GET /health",
+    "GET /static/formula.js",
     "GET /api/docs",
     "GET /api/openapi.json",
     "GET /lti/jwks",

@@ -53,7 +53,7 @@ class Numbers(MarkScheme):
 
     @property
     def instruction(self) -> str:
-        advice = ("", " separated by commas", " (separate the rows with semicolons or line breaks)")
+        advice = ("", " separated by commas", " (separate the rows with semicolons)")
         return self._asking(advice[self.expected.ndim])
 
     def _asking(self, advice: str) -> str:
