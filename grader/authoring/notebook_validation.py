@@ -24,6 +24,8 @@ def check_tests(runner: Runner, assignment: Assignment, findings: Findings) -> N
             findings.counts["tests"] += 1
             if not verdict.passed:
                 findings.fault(f"{origin}: the solution fails this test", why_it_fails(verdict))
+            elif test.solution_fails:
+                findings.fault(f"{origin}: the solution passes now, so take out `solution_fails`")
             elif verdict.split.unsealed and test.sealed:
                 findings.warn(f"{origin}: this test is not sealed, as {verdict.split.unsealed}")
         for id, exercise in outline.exercises.items():

@@ -123,7 +123,7 @@ class History:
         if full := [Adjustment(each.max_score, item=each.id) for each in awaiting(grade.result)]:
             marked = replace(grade.attempt, adjustments=(*grade.attempt.adjustments, *full))
             grade = grade_attempt(marked, self.deadline)
-        return (grade.score or 0) / grade.max_score
+        return (grade.score or 0) / (grade.max_score or 1)
 
 
 def grade_attempt(attempt: Attempt, deadline: Deadline) -> Grade:

@@ -61,7 +61,7 @@ class Adjustment:
 
 def rescale(points: float, out_of: float, worth: float) -> float:
     """The same share of another maximum: `rescale(3, 4, 8)` is 6."""
-    return points if out_of == worth else round(points / out_of * worth, 2)
+    return points if out_of == worth else round(points / (out_of or 1) * worth, 2)
 
 
 def check_points(points: float, worth: float, what: str, *, adds: bool = False) -> None:

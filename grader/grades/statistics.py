@@ -124,7 +124,7 @@ class ClassStatistics:
         worth = sum([each.outcome.max_score for each in settled])
         for each in settled:
             each.students.append(student)
-            if len(settled) > 1:
+            if worth - each.outcome.max_score > 1e-9:
                 rest = (earned - each.outcome.score) / (worth - each.outcome.max_score)
                 each.rests.append(round(rest * 1e9) / 1e9)
 
@@ -173,7 +173,7 @@ class ClassStatistics:
         """How many are in each tenth of the marks. Full marks are a band of their own."""
         counts = [0] * (_BANDS + 1)
         for score in self.scores:
-            counts[min(_BANDS, int(score / self.max_score * _BANDS + 1e-9))] += 1
+            counts[min(_BANDS, int(score / (self.max_score or 1) * _BANDS + 1e-9))] += 1
         labels = [f"{low}–{low + 9}%" for low in range(0, 100, _BANDS)]
         return list(zip([*labels, "100%"], counts, strict=True))
 
@@ -185,7 +185,8 @@ class ClassStatistics:
 
 def _count(tally: Tally, alike: _Alike) -> None:
     outcome = alike.outcome
-    tally.count(alike, outcome.status == "passed", outcome.score / outcome.max_score)
+    passed = outcome.status == "passed"
+    tally.count(alike, passed, outcome.score / outcome.max_score if outcome.max_score else passed)
     if text := outcome.failure:
         tally.failures.setdefault(text, Failure(text)).students += alike.students
     for name, passed in outcome.groups.items():

@@ -45,12 +45,9 @@ def own_files(
 
 
 def imported_libraries(assignment: Assignment) -> set[str]:
-    """The well-known libraries that the given cells import, by the names to install them by."""
-    text = "\n".join(
-        cell.handed for each in assignment.sources for cell in each.cells if cell.is_code
-    )
-    modules = re.findall(r"^\s*(?:from|import) +(\w+)", text, re.MULTILINE)
-    return {KNOWN_LIBRARIES[name] for name in modules if name in KNOWN_LIBRARIES}
+    """The well-known libraries that the sources import, by the names to install them by."""
+    modules = {name for source in assignment.sources for name in source.imported}
+    return {KNOWN_LIBRARIES[name] for name in modules & KNOWN_LIBRARIES.keys()}
 
 
 def _notebook(source: SourceFile, setup: str, further: Sequence[Cell], solutions: bool) -> str:

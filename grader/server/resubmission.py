@@ -145,7 +145,9 @@ def _require_work(grader: Grader, upload: Submission, result: Result) -> None:
     """
     if not upload.sources or result.score is None:
         return
-    if any(each.status != "not_attempted" for each in result.exercises):
+    own_cells = {id for source in grader.assignment.sources for id in source.outline.questions}
+    work = (each for each in result.items if each.id in own_cells or each in result.exercises)
+    if any(each.status != "not_attempted" for each in work):
         return
     questions = grader.assignment.questions.candidates.values()
     slots = {slot(question, label) for question in questions for label in labels(question)}

@@ -4,18 +4,17 @@ import os
 import posixpath
 import re
 from collections.abc import Collection, Iterator
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
 from urllib.parse import unquote
 
 from ...course.notebooks.markers import without_hidden
-from ...course.notebooks.sources import text_of
+from ...course.notebooks.sources import imported_names, text_of
 from .records import ImportedSource
 
 MOST_BYTES = 200 << 20
 _MOST_FILES = 5000
 _OUTSIDE = re.compile(r"""(?<=["'(])(?:\.\./)+[^"'()\n]+(?=["')])""")
-_IMPORT = re.compile(r"^\s*(?:from +([\w.]+) +import|import +([\w., ]+)|%run +(\w+))", re.MULTILINE)
 _QUOTED = re.compile(r"""["'](?:\./)?([^"'\n{*%]+)""")
 
 
@@ -28,6 +27,7 @@ def gather_files(source: ImportedSource, left_out: Collection[Path] = ()) -> Non
         for name in islice(_names_under(folder), _MOST_FILES)
         if (path := folder / name) not in left_out and path != source.origin
     }
+    found = _modules_above(source) | found
     tests = [test for exercise in source.exercises for test in exercise.tests]
     public = [
         *(without_hidden(text_of(cell)) for cell in source.cells),
@@ -63,10 +63,16 @@ def gather_files(source: ImportedSource, left_out: Collection[Path] = ()) -> Non
             )
 
 
-def imported_names(text: str) -> set[str]:
-    """The modules that the text seems to import."""
-    parts = (part for found in _IMPORT.findall(text) for part in ",".join(found).split(","))
-    return {part.split()[0] for part in parts if part.strip()}
+def _modules_above(source: ImportedSource) -> dict[str, Path]:
+    """A notebook that extends `sys.path` may import its course's shared modules."""
+    text = "\n".join(map(text_of, source.cells))
+    found: dict[str, Path] = {}
+    names = {name.partition(".")[0] for name in imported_names(text)} if "sys.path" in text else ()
+    for folder, name in product(source.origin.parents[2:0:-1], names):
+        inside = {f"{name}/{each}": folder / name / each for each in _names_under(folder / name)}
+        found |= inside if f"{name}/__init__.py" in inside else {}
+        found |= {path.name: path} if (path := folder / f"{name}.py").is_file() else {}
+    return found
 
 
 def _names_under(folder: Path) -> Iterator[str]:
@@ -104,7 +110,9 @@ def _named_in(text: str, names: Collection[str]) -> set[str]:
     starts += re.findall(r"""["'](\w{3,})[{*%]""", text)
     data = sorted({*names} - code, key=len)
     found |= {
-        name for name in data if ("." in name and name in text) or name.startswith(tuple(starts))
+        name
+        for name in data
+        if ("." in name and name in text) or f"{name}/".startswith(tuple(starts))
     }
     for name in data:
         last = posixpath.basename(name)

@@ -17,17 +17,15 @@ def is_nbgrader(notebook: Any) -> bool:
 
 
 def read_nbgrader(notebook: Any, source: ImportedSource, prefix: str) -> None:
+    waiting: list[str] = []
     for number, cell in enumerate(notebook["cells"], 1):
         where = f"{source.origin.name}, cell {number}"
         try:
-            _read_cell(cell, source, prefix, where)
+            _read_cell(cell, source, prefix, where, waiting)
         except ValueError as error:
             raise GraderError(f"{where}: {error}. Nothing was imported.") from None
-    if (
-        any("checksum" in _flags(cell) for cell in notebook["cells"])
-        and not any("BEGIN SOLUTION" in text_of(cell) for cell in notebook["cells"])
-        and any(markers.CODE_STUB.split("\n")[1] in text_of(cell) for cell in notebook["cells"])
-    ):
+    text = "\n".join(map(text_of, notebook["cells"]))
+    if markers.CODE_STUB.partition("\n")[0] in text and "BEGIN SOLUTION" not in text:
         source.notes.append(
             f"{source.origin.name}: it looks like a released copy, which has no solutions and no "
             "hidden tests. Import the one in source/."
@@ -39,7 +37,10 @@ def _flags(cell: Any) -> dict[str, Any]:
     return flags if isinstance(flags, dict) else {}
 
 
-def _read_cell(cell: Any, source: ImportedSource, prefix: str, where: str) -> None:
+def _read_cell(
+    cell: Any, source: ImportedSource, prefix: str, where: str, waiting: list[str]
+) -> None:
+    """`waiting` holds the hidden lines of locked cells, which run with the next test."""
     flags, kind, text = _flags(cell), cell.get("cell_type", "code"), text_of(cell)
     name = str(flags.get("grade_id") or "")
     is_code, points = kind == "code", float(flags.get("points") or 0)
@@ -47,7 +48,8 @@ def _read_cell(cell: Any, source: ImportedSource, prefix: str, where: str) -> No
     if flags.get("grade") and is_code and not flags.get("solution") and not flags.get("task"):
         id = source.new_id(prefix, name or "test")
         title = source.title_for(name or "cell-00000000")
-        tests = [Test(text.strip("\n") or "pass")]
+        tests = [Test("\n".join([*waiting, text]).strip("\n") or "pass")]
+        waiting.clear()
         source.exercises.append(
             ImportedExercise(id, title, points, tests, where, may_give_credit=True)
         )
@@ -63,6 +65,8 @@ def _read_cell(cell: Any, source: ImportedSource, prefix: str, where: str) -> No
         title = source.title_for(name or "cell-00000000")
         source.questions.append(ImportedQuestion(id, title, points, prompt))
         tags = [ANSWER_TAG + id, *[LOCKED_TAG] * (not flags.get("solution"))]
+    elif LOCKED_TAG in tags:
+        waiting += [line for line, place in markers.regions(text, "HIDDEN TESTS") if place != "out"]
     elif markers.hidden_lines(text) and is_code:
         source.notes.append(
             f"{where}: its hidden lines are not in a test cell, so they are not run."

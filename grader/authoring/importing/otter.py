@@ -277,17 +277,14 @@ def _as_doctest(test: Test, outputs: list[Any]) -> Test:
     *_, last = syntax.statements_of(test.code) or [ast.Pass()]
     if not isinstance(last, ast.Expr):
         return test
-    is_condition = isinstance(last.value, ast.Compare | ast.BoolOp) or syntax.compares(last.value)
-    if tidy_output(shown) == "True" or (
-        not outputs and isinstance(last.value, ast.Compare | ast.BoolOp)
-    ):
-        condition = ast.get_source_segment(test.code, last) or ast.unparse(last)
+    is_condition = isinstance(last.value, ast.BoolOp) or syntax.compares(last.value)
+    truth = tidy_output(shown) if outputs else "True" * is_condition
+    if truth in ("True", "False") and last.col_offset == 0:
+        text = ast.get_source_segment(test.code, last) or ast.unparse(last)
+        forms = {"True": text, "False": f"not ({text})"}
+        condition = forms[truth] if is_condition else f"({text}) == {truth}"
         above = test.code.split("\n")[: last.lineno - 1]
-        if last.col_offset == 0:
-            return replace(
-                test,
-                code="\n".join([*above, f"assert {condition}{'' if is_condition else ' == True'}"]),
-            )
+        return replace(test, code="\n".join([*above, f"assert {condition}"]))
     is_statement = (
         syntax.is_assertion_call(last.value)
         or syntax.last_name(getattr(last.value, "func", last)) == "print"

@@ -191,7 +191,9 @@ def _codes(
         for name in [*used, *wanted]:
             made.make(name)
         call = ast.Call(
-            ast.Name(test.name), [], [ast.keyword(n, given.get(n, ast.Name(n))) for n in wanted]
+            ast.Name(test.name, ast.Load()),
+            [],
+            [ast.keyword(n, given.get(n, ast.Name(n, ast.Load()))) for n in wanted],
         )
         ending = [*after, *made.after]
         run: ast.stmt = ast.Try([ast.Expr(call)], [], [], ending) if ending else ast.Expr(call)
@@ -266,7 +268,9 @@ class _Fixtures:
         for each in needs:
             self.make(each)
         call = ast.Call(
-            ast.Name(fixture.name), [self._given.get(n, ast.Name(n)) for n in needs], []
+            ast.Name(fixture.name, ast.Load()),
+            [self._given.get(n, ast.Name(n, ast.Load())) for n in needs],
+            [],
         )
         self.before.append(fixture)
         if any(isinstance(part, ast.Yield) for part in ast.walk(fixture)):

@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
-from ...course.notebooks.sources import parse_notebook
+from ...course.notebooks.sources import imported_names, parse_notebook
 from ...errors import GraderError
-from .files import gather_files, imported_names
+from .files import gather_files
 from .modules import with_markers
 from .nbgrader import is_nbgrader, read_nbgrader
 from .otter import is_otter, read_otter

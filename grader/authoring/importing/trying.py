@@ -223,6 +223,7 @@ class Trying:
         for key, test in list(self._tests()):
             exercise, new = self._exercises[key[0]], tried.get(key, test)
             if key in failing:
+                self._set(key, replace(test, solution_fails=True))
                 self._note(exercise, f"FAILS ON THE SOLUTION: {why_it_fails(verdicts[key])}")
                 continue
             self._set(key, new)

@@ -42,6 +42,7 @@ class Check:
 
     `text` is the author's own wording, and `values` that of each value seen. `sides` are the
     expressions for the student's value and the expected one, where two should be alike.
+    `subject` is the former's wording, and `called` the function whose result it is, if any.
     """
 
     source: str
@@ -52,6 +53,7 @@ class Check:
     hint: str = ""
     sides: tuple[str, str] | None = None
     subject: str = ""
+    called: str = ""
     is_approximate: bool = False
     inputs: Mapping[str, Any] = field(default_factory=dict)
     raises: tuple[str, ...] = ()

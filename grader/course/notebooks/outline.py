@@ -17,6 +17,7 @@ class Test:
     With `sealed: false` the whole test runs beside the student's code.
     With `partial_credit` the last expression is the points earned.
     An `isolated` test's assignments are not seen by later cells.
+    Where the `solution_fails` it, a student who fails it too gets no score rather than a zero.
     """
 
     __pydantic_config__: ClassVar[dict[str, Any]] = {"extra": "forbid"}
@@ -31,6 +32,7 @@ class Test:
     partial_credit: bool = False
     isolated: bool = False
     hint: str = ""
+    solution_fails: bool = False
 
     def __post_init__(self) -> None:
         if not self.weight >= 0:

@@ -96,6 +96,9 @@ class _Reader:
                     return self._write(test, name, _why_unsealed(test))
                 except Unsealed as reason:
                     return self._write(test, name, str(reason))
+                except Exception as error:
+                    # The author's own values are at work here, and may raise anything.
+                    return self._write(test, name, f"splitting it raises {type(error).__name__}")
         except (SyntaxError, Unsealed) as error:
             raise CourseError(f"{name}: {error}") from None
 

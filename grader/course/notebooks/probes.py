@@ -1,6 +1,7 @@
 """Writing the two halves of a test: the probe for the student's process, and the checks."""
 
 import ast
+import builtins
 import copy
 import marshal
 import pickle
@@ -222,6 +223,12 @@ def _with_sides(check: Check, node: ast.expr, condition: Condition) -> Check:
     if "seen(" not in ast.unparse(condition.rewritten[one]):
         one, other = other, one
     mine, right = (ast.unparse(condition.rewritten[side]) for side in (one, other))
+    is_result = isinstance(one, ast.Call) and syntax.last_name(one.func) not in vars(builtins)
+    called = ast.unparse(one.func) if isinstance(one, ast.Call) and is_result else ""
     return replace(
-        check, sides=(mine, right), subject=ast.unparse(one), is_approximate=is_approximate
+        check,
+        sides=(mine, right),
+        subject=ast.unparse(one),
+        called=called,
+        is_approximate=is_approximate,
     )

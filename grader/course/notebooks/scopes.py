@@ -2,8 +2,10 @@
 
 import ast
 import builtins
+import pickle
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from importlib import import_module
 from typing import Any
@@ -121,6 +123,14 @@ class Scope:
                     self.change(name, has_escaped=True)
 
 
+def can_be_sent(value: object) -> bool:
+    try:
+        pickle.dumps(value)
+    except (pickle.PicklingError, AttributeError, TypeError):
+        return False
+    return True
+
+
 def can_change(value: object) -> bool:
     if isinstance(value, tuple):
         return any(map(can_change, value))
@@ -194,8 +204,11 @@ def _returns_verdict(function: ast.FunctionDef) -> bool:
 def defined(function: ast.FunctionDef, scope: Scope) -> Binding:
     """A function of a test. It is known if it only computes, from names that are known."""
     unsent = Binding(statement=function, is_sent=False, is_hidden=syntax.hidden(function))
-    if syntax.judges(function):
+    called = (scope[name].function for name in syntax.read_names(function))
+    if syntax.judges(function) or any(each and syntax.asserts(each) for each in called):
         return replace(unsent, function=function)
     inner = Scope({function.name: Binding(UNBOUND)}, scope)
-    value = inner.execute(function)[function.name] if inner.knows(function) else UNKNOWN
+    value = UNKNOWN
+    with suppress(Unsealed):
+        value = inner.execute(function)[function.name] if inner.knows(function) else UNKNOWN
     return replace(unsent, value=value, is_verdict=_returns_verdict(function))

@@ -17,6 +17,8 @@ from .spec import SourceSpec
 FOLDER = "sources"
 LOCKED_TAG, ANSWER_TAG, SOLUTION_TAG = "locked", "answer:", "solution"
 _CHECK = re.compile(r"""^check\(["']([^"'\n]+)["']\)""", re.MULTILINE)
+_IMPORT = re.compile(r"^\s*(?:from +([\w.]+) +import|import +([\w., ]+)|%run +(\w+))", re.MULTILINE)
+_OLD_TOOLS = {"nose", "otter"}
 _LITTER = re.compile(r"(^|/)(\.|__pycache__)")
 
 
@@ -88,6 +90,15 @@ class SourceFile:
             spec.memory_mb,
         )
 
+    @property
+    def imported(self) -> set[str]:
+        """The top-level modules that its solution, tests and helper modules seem to import."""
+        outline = self.outline
+        texts = [cell.solved for cell in outline.cells if cell.is_code]
+        texts += [test.code for each in outline.exercises.values() for test in each.tests]
+        texts += [c.decode(errors="replace") for n, c in outline.files.items() if n.endswith(".py")]
+        return {name.partition(".")[0] for name in imported_names("\n".join(texts))} - _OLD_TOOLS
+
     @cached_property
     def fingerprint(self) -> str:
         digest = hashlib.sha256(self.spec.model_dump_json().encode())
@@ -148,6 +159,12 @@ def parse_notebook(text: str, label: str) -> Any:
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise CourseError(f"{label} is not a whole notebook. Open it and save it again.") from None
     return notebook
+
+
+def imported_names(text: str) -> set[str]:
+    """The modules that the text seems to import."""
+    parts = (part for found in _IMPORT.findall(text) for part in ",".join(found).split(","))
+    return {part.split()[0] for part in parts if part.strip()}
 
 
 def text_of(cell: Any) -> str:

@@ -117,6 +117,8 @@ class Splitter:
             values = inner.execute(statement)
         except Unsealed:
             return False
+        if not all(scopes.can_be_sent(values[name]) for name in changed & values.keys()):
+            return False
         for name in changed & values.keys():
             self._bind(name, values[name], is_doubtful)
         return True

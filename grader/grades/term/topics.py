@@ -14,6 +14,7 @@ def shares_of(result: Result) -> dict[str, float]:
     return {
         item.id: round(item.score / item.max_score, 3)
         for item in result.items
+        if item.max_score
         if item.score is not None and item.status != "needs_marking" and not result.unreadable
     }
 

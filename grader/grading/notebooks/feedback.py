@@ -1,14 +1,15 @@
 """Explaining a failed test. Nothing of a hidden line's text goes into a result."""
 
 import builtins
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import count
 from typing import Any
 
 from ...course.notebooks.conditions import Check
 from ...course.suite import Case, Contract, Suite
-from ...course.verdicts import judge
+from ...course.verdicts import judge_all
 from ...execution.protocol import Call, Outcome, Task, Trial
 from ...values import Rule
 from ...values.codec import plain
@@ -19,21 +20,28 @@ from ..diagnosis.evidence import Answer, Evidence
 from ..failing_case import failing_case
 from ..results import FailingCase, Headline
 from .running import Reply
-from .verdicts import TestVerdict
+from .verdicts import TestVerdict, holds
 
 _HIDDEN_TEST = "# a hidden test"
 _FAILS_HIDDEN = "A hidden test fails."
 _READ_AGAIN = "Read the task again, and try your answer on cases of your own."
 _LONGEST_QUOTE = 120
+_MOST_CASES = 20
 
 
-def explain(verdict: TestVerdict, group: str) -> tuple[Headline, FailingCase]:
-    """A hidden test's case is `fixed`, so only staff see its values."""
+def explain(
+    verdict: TestVerdict, verdicts: Sequence[TestVerdict], group: str
+) -> tuple[Headline, FailingCase]:
+    """`verdicts` are the whole exercise's. A hidden case is `fixed`, so only staff see it."""
     check, is_hidden = verdict.failed, verdict.is_hidden
     if check is None:
         headline, case = _ended(verdict)
     else:
-        headline, case = _difference(check, verdict.reply) or _false(check, verdict.reply)
+        found = None
+        # The score is settled, and an odd value must not turn it into a fault of ours.
+        with suppress(Exception):
+            found = _difference(check, verdict.reply, verdicts)
+        headline, case, check = found or (*_false(check, verdict.reply), check)
         case = replace(case, call=check.text, inputs=_written(check.inputs))
         if check.hint and not is_hidden:
             headline = replace(headline, advice=f"{check.hint.strip()} {headline.advice}".strip())
@@ -69,22 +77,44 @@ def _ended(verdict: TestVerdict) -> tuple[Headline, FailingCase]:
     return Headline("run", f"{kind}: {_quoted(raised.message)}", advice, cause=cause), case
 
 
-def _difference(check: Check, reply: Reply) -> tuple[Headline, FailingCase] | None:
-    """The usual diagnosis, for two values that should be alike."""
-    if check.sides is None:
+def _difference(
+    check: Check, reply: Reply, verdicts: Sequence[TestVerdict]
+) -> tuple[Headline, FailingCase, Check] | None:
+    """The usual diagnosis, from this comparison and the others that call the same function."""
+    related = [(check, reply)] + [
+        (other, each.reply)
+        for each in verdicts
+        for other in each.split.checks
+        if other is not check and other.is_hidden == check.is_hidden
+        if other.called and other.called == check.called
+    ]
+    pairs = [(each, pair) for each, own in related[:_MOST_CASES] if (pair := _sides(each, own))]
+    if not pairs or pairs[0][0] is not check:
         return None
-    name = "result" if check.is_hidden else _quoted(check.subject)
+    name = "result" if check.is_hidden or len(pairs) > 1 else _quoted(check.subject)
+    # A relation must hold in two cases. One fixed answer has only one, so its entries must do.
+    pairs *= 2 if len(pairs) == 1 else 1
+    for rule in [Rule()] * check.is_approximate + [Rule("exact", strict_shape=True)]:
+        contract, call = Contract(name, name, {name: rule}), Call(Trial((name,), name), b"", 0)
+        cases = [Case(contract, "", call, {}, {}, {name: right}) for _, (_, right) in pairs]
+        outcomes = [Outcome(mine) for _, (mine, _) in pairs]
+        answers = tuple(map(Answer, count(), cases, outcomes, judge_all(cases, outcomes)))
+        if not answers[0].verdict.passed:
+            suite = Suite("", "", tuple(cases), {}, Task((), (call,) * len(cases)))
+            headline, answer = diagnose(Evidence(suite, answers))
+            general = headline.general or _FAILS_HIDDEN * (
+                check.is_hidden and headline.kind != "relation"
+            )
+            case = failing_case(answer, smallest=False)
+            return replace(headline, general=general), case, pairs[answer.place][0]
+    return None
+
+
+def _sides(check: Check, reply: Reply) -> tuple[Any, Any] | None:
+    """The student's value and the expected one. They are one where the test itself is content."""
     with suppress(Exception):
-        mine, right = (_as_data(check.evaluate(reply.seen, side)) for side in check.sides)
-        for rule in [Rule()] * check.is_approximate + [Rule("exact", strict_shape=True)]:
-            call = Call(Trial((name,), name), b"", 0)
-            case = Case(Contract(name, name, {name: rule}), "", call, {}, {}, {name: right})
-            answer = Answer(0, case, Outcome(mine), judge(case, Outcome(mine)))
-            if not answer.verdict.passed:
-                suite = Suite("", "", (case,), {}, Task((), (call,)))
-                headline, _ = diagnose(Evidence(suite, (answer,)))
-                general = headline.general or _FAILS_HIDDEN * check.is_hidden
-                return replace(headline, general=general), failing_case(answer, smallest=False)
+        mine, right = (_as_data(check.evaluate(reply.seen, side)) for side in check.sides or ())
+        return right if holds(check, reply) else mine, right
     return None
 
 

@@ -18,6 +18,11 @@ from .running import Reply, run_steps
 from .uploads import find_work
 from .verdicts import TestVerdict, judge_test
 
+_FAULTY = Headline("run", "A test of this exercise is faulty, so it is not graded yet.")
+_MEND_IT = (
+    "The course's own solution fails this test too. Mend it and grade again, or mark by hand."
+)
+
 
 class NotebookGrader:
     """Grades the tests of one notebook or module. The tests are split once, for every student."""
@@ -123,11 +128,15 @@ def result_of(
     libraries = {error.missing_library for error in errors if error and error.missing_library}
     if ungraded := ungraded_for_lack_of(libraries, exercise.id, exercise.title, points):
         return ungraded
+    if any(exercise.tests[index].solution_fails for index in failing):
+        return replace(
+            result, score=None, status="grader_error", headline=_FAULTY, staff_message=_MEND_IT
+        )
     index = min(failing, key=lambda at: verdicts[at].is_hidden)
     verdict, test = verdicts[index], exercise.tests[index]
     if (exercise.id, index) in apart and any(line.is_hidden for line in verdict.split.lines):
         return replace(result, status="failed", headline=failed_unseen())
-    headline, case = explain(verdict, groups[index].name)
+    headline, case = explain(verdict, verdicts, groups[index].name)
     if test.hint and not verdict.is_hidden:
         headline = replace(headline, advice=f"{test.hint.strip()} {headline.advice}".strip())
     return replace(

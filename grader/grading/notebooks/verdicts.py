@@ -43,7 +43,7 @@ def judge_test(split: SplitTest, reply: Reply, points: float) -> TestVerdict:
         for check in split.checks:
             if has_ended and not check.values.keys() <= reply.snapshots.keys():
                 break
-            if not _holds(check, reply):
+            if not holds(check, reply):
                 return TestVerdict(0, split, reply, check)
     if has_ended:
         return TestVerdict(0, split, reply)
@@ -52,7 +52,7 @@ def judge_test(split: SplitTest, reply: Reply, points: float) -> TestVerdict:
     )
 
 
-def _holds(check: Check, reply: Reply) -> bool:
+def holds(check: Check, reply: Reply) -> bool:
     """As in the author's own test, an error in comparing is a failure."""
     try:
         return bool(check.evaluate(reply.seen))

@@ -78,6 +78,7 @@ def _requirements(assignment: Assignment) -> list[str]:
     """Ranges and not this machine's versions, which Gradescope's Python may be too old for."""
     own = [line for line in metadata.requires("eigen-grader") or () if "extra ==" not in line]
     modules = {name for exercise in assignment.used_exercises for name in _modules(exercise)}
+    modules |= {name for source in assignment.sources for name in source.imported}
     modules -= {*sys.stdlib_module_names, "grader", "numpy", "scipy"}
     providers = metadata.packages_distributions() if modules else {}
     declared = {name for each in assignment.used_exercises for name in each.spec.packages}

@@ -33,7 +33,7 @@ class Score:
 
     @property
     def fraction(self) -> float:
-        return self.given / self.maximum
+        return self.given / (self.maximum or 1)
 
     def as_json(self) -> dict[str, Any]:
         body: dict[str, Any] = {
