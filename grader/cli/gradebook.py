@@ -2,12 +2,20 @@
 
 import argparse
 import sys
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from ..batch.folder import ResultsFolder
 from ..errors import GraderError
-from ..lms.filling import FillReport, candidate_columns, fill, is_for_assignment, read_scores
+from ..lms.filling import (
+    FillReport,
+    candidate_columns,
+    fill,
+    is_for_assignment,
+    is_numbered_otherwise,
+    read_scores,
+)
 from ..lms.gradebooks import Column, read_gradebook
 from ..lms.roster import Roster, read_roster
 from ..lms.tables import number_in
@@ -36,23 +44,38 @@ def run(options: argparse.Namespace) -> int:
     column = _choose(candidates)
     report = fill(gradebook, replace(column, maximum=options.out_of or column.maximum), scores)
     was_chosen = options.column or len(candidates) > 1
-    if report.replaced and not (was_chosen or is_for_assignment(gradebook, column, names, scores)):
-        raise GraderError(
-            f"The only grade column of {options.into}, {column.heading!r}, already holds other "
-            f"grades and is not named after `{names[0]}`, so nothing was written. "
-            f'If it is the right one, give --column "{column.title}".'
-        )
+    if not (was_chosen or is_for_assignment(gradebook, column, names, scores)):
+        _check_only_column(options.into, column, names, report)
     print_report(report)
     if len(report.without_submission) == len(gradebook.students):
+        advice = "Export it with names and ids, or give a --roster that links the two."
+        if gradebook.statuses and any(score.origin.lms == "moodle" for score in scores):
+            advice = "It is another assignment's worksheet: each has its own participant numbers."
         raise GraderError(
             f"No submission belongs to a student in {options.into}, so nothing was written. "
-            "Export it with names and ids, or give a --roster that links the two."
+            + advice
         )
     options.out.parent.mkdir(parents=True, exist_ok=True)
     gradebook.table.write(options.out)
     count = f"{len(report.filled)} of {len(gradebook.students)}"
     say(f"Filled {count} rows of {column.heading}: {options.out}")
     return 0
+
+
+def _check_only_column(
+    export: Path, column: Column, names: Sequence[str], report: FillReport
+) -> None:
+    """Refuse a column that nobody chose, if it seems to be another assignment's."""
+    if report.replaced:
+        doubt = "already holds other grades and is not named after"
+    elif is_numbered_otherwise(column, names):
+        doubt = "has another number than"
+    else:
+        return
+    raise GraderError(
+        f"The only grade column of {export}, {column.heading!r}, {doubt} `{names[0]}`, so nothing "
+        f'was written. If it is the right one, give --column "{column.title}".'
+    )
 
 
 def _check_target(options: argparse.Namespace) -> None:

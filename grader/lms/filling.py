@@ -118,6 +118,19 @@ def is_for_assignment(
     )
 
 
+def is_numbered_otherwise(column: Column, names: Iterable[str]) -> bool:
+    """Whether the column and the assignment both have numbers and share none, as Lab 2 and lab1."""
+    theirs, ours = _numbers_in(column.title), [each for each in map(_numbers_in, names) if each]
+    return bool(theirs and ours) and not any(each <= theirs or theirs <= each for each in ours)
+
+
+def _numbers_in(title: str) -> set[str]:
+    return {
+        ".".join(part.lstrip("0") for part in number.split("."))
+        for number in re.findall(r"\d+(?:\.\d+)*", title)
+    }
+
+
 def titled_columns(columns: list[Column], names: Iterable[str]) -> list[Column]:
     keys = set(map(_loosely, names)) - {""}
     return [one for one in columns if keys & {_loosely(one.heading), _loosely(one.title)}]

@@ -3,13 +3,14 @@ import io
 import json
 import sys
 from functools import partial
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.cli import main
-from grader.lms.filling import scaled_points
+from grader.lms.filling import is_numbered_otherwise, scaled_points
 from tests.lms.builders import CODE, EXPORTS, downloads, write_results
 
 WORKSHEET = (
@@ -249,6 +250,30 @@ def test_the_only_column_keeps_its_grades_unless_it_is_named(run):
     assert '--column "Midterm"' in printed
     filled, _ = run(None, None, MIDTERM.format(88, 91), "--column", "Midterm")
     assert filled == MIDTERM.format(50, 25)
+
+
+@pytest.mark.parametrize(
+    ("title", "is_other"),
+    [("Lab 2", True), ("Lab 1.1", True), ("Lab 11", True), ("HW 01 (2030)", False), ("HW", False)],
+)
+def test_a_column_with_another_number_is_another_assignments(title, is_other):
+    assert is_numbered_otherwise(SimpleNamespace(title=title), ["lab1", "Lines"]) == is_other
+
+
+def test_an_empty_only_column_with_another_number_is_filled_only_if_it_is_named(run, tmp_path):
+    results = write_results(tmp_path, downloads()["canvas"], [50, 25]) / "results.json"
+    results.write_text(results.read_text().replace('"headline"', '"lab1"'))
+    export = MIDTERM.replace("Midterm", "Lab 2")
+    filled, printed = run(None, None, export.format("", ""))
+    assert filled is None
+    assert "has another number" in printed
+    assert run(None, None, export.format("", ""), "--column", "Lab 2")[0] == export.format(50, 25)
+
+
+def test_a_worksheet_with_other_participant_numbers_is_called_another_assignments(run):
+    filled, printed = run(downloads()["moodle"], [50, 25], WORKSHEET)
+    assert filled is None
+    assert "another assignment's worksheet" in printed
 
 
 def test_another_assignments_worksheet_keeps_its_grades(run):
