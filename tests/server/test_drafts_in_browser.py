@@ -120,6 +120,19 @@ def test_a_refusal_leads_to_its_question_and_the_retry_has_the_file(ann):
     expect(page.locator(".total")).to_have_text("20 / 23")
 
 
+def test_back_to_a_refused_form_shows_the_assignment_and_sends_nothing_again(ann):
+    page = ann.device("quiz")
+    answer(page, 1).fill("1.050")
+    hand_in(page).click()
+    expect(page.get_by_role("alert")).to_contain_text("Nothing was handed in")
+    answer(page, 1).fill("1050")
+    hand_in(page).click()
+    expect(page.locator(".total")).to_be_visible()
+    page.go_back()
+    expect(answer(page, 1)).to_have_value("1050")
+    assert (page.url, ann.submissions()) == (ann.url("quiz"), 1)
+
+
 def test_a_form_outlives_a_second_sign_in_and_an_expired_session(ann):
     page = ann.device("both")
     ann.sign_in_beside(page)

@@ -200,6 +200,9 @@ export function keepDraft(form, headers, signal) {
     }
   }
 
+  // A refusal is the response to a POST, which Back or a reload would offer to send again.
+  if (location.pathname === new URL(form.action).pathname) history.replaceState(null, "", url.replace(/\/draft$/, ""));
+
   const isChanged = (c) => (isBox(c) ? c.checked !== c.defaultChecked : c.value !== c.defaultValue);
   const typedAlready = [...form.elements].filter((c) => isTyped(c.name) && isChanged(c));
   for (const control of typedAlready) note(control.name);
