@@ -56,7 +56,8 @@ def make(db: Session, submission: Submission, grade: Grade, id: str, reason: str
         raise Refusal(message, HTTPStatus.CONFLICT)
     member = db.get_one(Member, submission.member_id)
     owners = {"coursework_id": coursework.id, "member_id": member.id}
-    db.add(Appeal(**owners, submission_id=submission.id, item=id, title=item.title, reason=reason))
+    about = {"item": id, "title": item.title, "before": item.score, "out_of": item.max_score}
+    db.add(Appeal(**owners, **about, submission_id=submission.id, reason=reason))
     cause = grades.Cause(member.label, f"Appealed {id}: {reason}")
     grades.log(db, coursework, cause, member_id=member.id)
 
@@ -67,11 +68,11 @@ def reply(
     """With a `score`, the item gets it, and keeps its ticks and comments."""
     worth, before = (answer.item.max_score, answer.score) if answer else (0, None)
     after = before if score is None else score
-    if appeal.replied_at is None or appeal.out_of != worth:
+    if appeal.out_of != worth:
         appeal.before, appeal.out_of = before, worth
     appeal.after, appeal.reply = after, text
     appeal.replied_by, appeal.replied_at = store.actor, now()
-    change = "is now" if after != before else "stays"
+    change = "is now" if after != appeal.before else "stays"
     action = f"Answered an appeal: {appeal.item} {change} {write_score(after, worth)}. {text}"
     if answer and score is not None and score != before:
         store.save_mark(answer.owner, marking.rescored(store, answer, score, store.actor), action)

@@ -67,6 +67,15 @@ def test_an_appeal_waits_for_marking_and_keeps_the_ticks(student, staff):
     assert "Says what goes wrong" not in shown
 
 
+def test_a_mark_changed_on_the_marking_page_counts_as_the_appeal_s_outcome(student, staff):
+    report = student.submit(HALF_RIGHT).url.path
+    staff.do(QUEUE, **OPEN)
+    student.do(f"{report}/appeals", item="halve", reason="Why?")
+    staff.do(f"assignments/lab/marking/{report.rpartition('/')[2]}/halve", points=3)
+    staff.do(first_in(staff), reply="See the mark.")
+    assert "Changed from 0 to 3 / 10" in student.read(report)
+
+
 def test_an_appeal_survives_double_clicks_on_a_phone(browser, course, student, staff, tmp_path):
     report = student.submit(HALF_RIGHT).url
     staff.do(QUEUE, **OPEN)
