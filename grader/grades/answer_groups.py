@@ -4,7 +4,6 @@ import ast
 import hashlib
 import io
 import json
-import re
 import tokenize
 import warnings
 from collections.abc import Iterable
@@ -12,12 +11,12 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from ..grading.results import ExerciseResult, QuestionResult
+from ..grading.reviews import FENCED_CODE
 from .grades import Grade
 from .outcomes import Item, failure_of
 
 State = Literal["waiting", "marked", "automatic"]
 
-_FENCE = re.compile(r"^`{3,}\w*\n(.*?)^`{3,}$", re.MULTILINE | re.DOTALL)
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
@@ -92,7 +91,7 @@ def _same(item: Item) -> str:
 def _form(answer: str, is_code: bool) -> str:
     if is_code:
         return code_form(answer)
-    parts = enumerate(_FENCE.split(answer))
+    parts = enumerate(FENCED_CODE.split(answer))
     return repr([code_form(part) if index % 2 else part.split() for index, part in parts])
 
 

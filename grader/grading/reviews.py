@@ -14,6 +14,7 @@ from ..execution.submission.outputs import Output, saved_outputs
 from .results import Criterion, ExerciseResult, QuestionResult
 
 LONGEST_CODE = 50_000
+FENCED_CODE = re.compile(r"^`{3,}\w*\n(.*?)^`{3,}$", re.MULTILINE | re.DOTALL)
 
 
 def review_items(
@@ -56,7 +57,8 @@ def with_cell_outputs(question: QuestionResult, submission: Submission) -> Quest
     """An answer that is a notebook's code cell gets the outputs that were saved with it."""
     if question.status != "needs_marking" or "```" not in question.answer:
         return question
-    outputs = saved_outputs(submission, lambda code: f"\n{code.strip()}\n" in question.answer)
+    cells = {code.strip() for code in FENCED_CODE.findall(question.answer)}
+    outputs = saved_outputs(submission, lambda code: code.strip() in cells)
     return _with_outputs(question, outputs)
 
 

@@ -85,7 +85,7 @@ def test_saved_outputs_are_only_images_and_text_and_are_bounded():
         7,
     ]
     submission = read_submission(notebook(("show()", odd), ("many()", [{"text": "x"}] * 50)))
-    cell = QuestionResult("q", "Q", 0, 1, "needs_marking", answer="```python\nshow()\n```")
+    cell = QuestionResult("q", "Q", 0, 1, "needs_marking", answer="```python\nshow() \n```")
     assert with_cell_outputs(cell, submission).outputs == (
         Output("text", "a table"),
         Output("image", "data:image/svg+xml;base64,PHN2Zy8+"),
