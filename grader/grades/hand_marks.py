@@ -76,7 +76,7 @@ class HandMark(BaseModel):
     def score_of(self, item: Item) -> float | None:
         if self.only_comments:
             return item.score
-        return rescale(self.score, self.out_of, item.max_score)
+        return rescale(self.score, self.out_of or item.max_score, item.max_score)
 
     def ticks(self, item: Item) -> dict[int, str]:
         if self.sheet.ticks is not None:
@@ -89,7 +89,7 @@ class HandMark(BaseModel):
         return Marking(
             criteria=ticked(rubric_of(item), self.ticks(item)),
             comments=self.sheet.comments,
-            points=rescale(self.sheet.points, self.out_of, item.max_score),
+            points=rescale(self.sheet.points, self.out_of or item.max_score, item.max_score),
             remark=self.sheet.remark,
             lines=self.sheet.lines,
         )

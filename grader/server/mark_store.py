@@ -65,7 +65,7 @@ class DatabaseMarks:
 
     def marks(self, item: str) -> list[tuple[str, HandMark]]:
         rows = self.db.scalars(select(Mark).filter_by(**self._own, question=item))
-        return [(str(row.member_id), HandMark.model_validate(row)) for row in rows if row.out_of]
+        return [(str(r.member_id), HandMark.model_validate(r)) for r in filter(marks.holds, rows)]
 
     def save_mark(self, owner: str, mark: HandMark, action: str) -> None:
         self.db.merge(Mark(**self._own, member_id=int(owner), **mark.model_dump(mode="json")))

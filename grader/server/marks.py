@@ -9,6 +9,10 @@ from .storage.tables import Mark
 
 def given_to(db: Session, coursework_id: int, member_id: int) -> Given:
     query = select(Mark).filter_by(coursework_id=coursework_id, member_id=member_id)
-    # A mark that had lapsed before revision 0002 is out of 0.
-    marks = (HandMark.model_validate(each) for each in db.scalars(query) if each.out_of)
+    marks = (HandMark.model_validate(each) for each in db.scalars(query) if holds(each))
     return {(each.question, each.answer_digest): each for each in marks}
+
+
+def holds(mark: Mark) -> bool:
+    """A mark that had lapsed before revision 0002 is out of 0, and is from before `ticks`."""
+    return bool(mark.out_of) or "ticks" in mark.sheet

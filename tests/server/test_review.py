@@ -161,6 +161,18 @@ def test_a_folder_s_marks_reach_its_tables_and_outlast_grading_again(graded, fil
     assert "Say less." in (graded / "reports" / "ann.html").read_text()
 
 
+def test_items_that_are_worth_nothing_can_be_marked(tmp_path, files):
+    free = ASSIGNMENT.replace("points: 3", "points: 0").replace("double,", "double, points: 0,")
+    (files / "assignments" / "hw.yaml").write_text(free)
+    with running_server(tmp_path / "data", None, files) as server:
+        course = server.new_course()
+        ann, staff = course.member("ann"), course.member("Teacher", "staff")
+        id = ann.submit(notebook("ann"), "hw", "a.ipynb").url.path.rpartition("/")[2]
+        for item in ("double-review", "essay"):
+            staff.do(f"assignments/hw/marking/{id}/{item}", criteria=[1], remark="Read.")
+        assert "Grade 2 / 3 Attempts" in ann.read("assignments/hw")
+
+
 def test_a_folder_is_closed_to_whoever_lacks_its_address(graded):
     with reviewing(graded) as url, httpx.Client() as http:
         home = httpx.URL(url)
