@@ -106,8 +106,11 @@ class ReplyReader:
         except TooLarge:
             self.stop(stops.TOO_LARGE)
 
-    def tick(self, cpu: float, elapsed: float, idle: bool) -> None:
-        """Enforce the time limits on a child that has used at least `cpu` seconds."""
+    def tick(self, cpu: float, elapsed: float, idle: bool, is_stuck: bool = False) -> None:
+        """Enforce the time limits on a child that has used at least `cpu` seconds.
+
+        One that `is_stuck` can never wake, and is treated as if it had waited out its limit.
+        """
         account = self._account
         account.wall += elapsed
         if not self.started:
@@ -119,6 +122,7 @@ class ReplyReader:
         account.idle += elapsed if idle and not self._has_answered else 0
         self._has_answered = False
         patience = 3 + 2 * account.limit
+        account.idle += patience if is_stuck else 0
         if account.cpu > account.limit:
             self.stop(stops.out_of_cpu(self.task, account is self._answers.working))
         elif account.idle > patience:

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from ..runtime import stops
 from . import kernel
+from .deadlock import is_deadlocked
 from .reply_reader import ReplyReader
 from .scratch import SCRATCH_BYTES, Allowance
 
@@ -135,14 +136,19 @@ class Supervisor:
         state, threads = self._status()
         # A process that is stopped (T) or waits for the disk (D) has not chosen to.
         idle = state not in b"RDTt" and cpu - self._cpu < elapsed / 20
+        is_stuck = idle and cpu == self._cpu and self._is_deadlocked(cpu)
         self._cpu = cpu
-        reader.tick(cpu, elapsed, idle)
+        reader.tick(cpu, elapsed, idle, is_stuck)
         if not reader.started:
             return
         if threads > 1 + stops.MAX_THREADS:
             reader.stop(stops.THREADS)
         elif self._allowance.is_exceeded(self._scratch, self._unlinked_bytes(threads)):
             reader.stop(stops.SCRATCH)
+
+    def _is_deadlocked(self, cpu: float) -> bool:
+        with self._as_child():
+            return is_deadlocked(Path(self._proc)) and time.clock_gettime(self._clock) == cpu
 
     def _unlinked_bytes(self, threads: int) -> int:
         """The size of the files that have no name, but that the child keeps in being."""
