@@ -10,6 +10,7 @@ from typing import BinaryIO, NoReturn
 
 from ..protocol import Task
 from . import messages
+from .data_files import copy_before_writing
 from .sender import Sender
 from .session import Session
 
@@ -22,7 +23,10 @@ def serve(requests: BinaryIO, sender: Sender, prepare: Callable[[list[Task]], Se
     try:
         try:
             submission, headers = pickle.load(requests)
-            _write_files({**submission.files, **headers[0].task.data})
+            links = headers[0].links
+            _write_files({**submission.files, **headers[0].task.data}, links)
+            if links:
+                copy_before_writing(links.values())
             session = prepare([header.task for header in headers])
             # In a fork, a collection that visited the libraries' objects would copy their pages.
             gc.freeze()
@@ -37,7 +41,7 @@ def serve(requests: BinaryIO, sender: Sender, prepare: Callable[[list[Task]], Se
         _exit(1)
 
 
-def _write_files(files: Mapping[str, bytes]) -> None:
+def _write_files(files: Mapping[str, bytes], links: Mapping[str, str]) -> None:
     for name, content in files.items():
         path = Path(name)
         if path.anchor or ".." in path.parts:
@@ -45,7 +49,10 @@ def _write_files(files: Mapping[str, bytes]) -> None:
         try:
             if len(path.parts) > 1:
                 path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content)
+            if name in links:
+                path.symlink_to(links[name])
+            else:
+                path.write_bytes(content)
         except (OSError, ValueError) as error:
             # A name that this system cannot store must not cost the rest of the upload.
             if getattr(error, "errno", None) in _NO_SPACE:

@@ -1,13 +1,17 @@
-"""Putting a case's own data files where the code under test will look for them."""
+"""Putting data files where the code under test will look for them."""
 
 import os
 import posixpath
+import shutil
+import sys
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from ..submission.records import Submission
+from .stops import SCRATCH_MB
 
 
 def place_in_upload(files: Mapping[str, bytes], submission: Submission, root: Path) -> None:
@@ -37,6 +41,31 @@ def in_folder_with(files: Mapping[str, bytes], data: Mapping[str, bytes]) -> Ite
             yield
         finally:
             os.chdir(before)
+
+
+def copy_before_writing(shared: Iterable[str]) -> None:
+    """From now on, a link to a read-only `shared` file gives way to a copy when it is written to.
+
+    So code that saves over its data works as it does at home. What protects the shared file is the
+    sandbox, not this.
+    """
+    targets = set(shared)
+
+    def before(event: str, arguments: tuple[Any, ...]) -> None:
+        if event != "open" or not arguments[2] & (os.O_WRONLY | os.O_RDWR):
+            return
+        # What is opened may be no link, or not even a path.
+        with suppress(OSError, TypeError, ValueError):
+            link = Path(os.fsdecode(arguments[0]))
+            if str(target := link.readlink()) not in targets:
+                return
+            if arguments[2] & os.O_TRUNC:
+                link.unlink()
+            elif target.stat().st_size < SCRATCH_MB << 20:
+                link.unlink()
+                shutil.copyfile(target, link)
+
+    sys.addaudithook(before)
 
 
 def _write(path: Path, content: bytes) -> None:

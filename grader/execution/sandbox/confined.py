@@ -100,7 +100,10 @@ class ConfinedRunner(ProcessRunner):
         reader = ReplyReader(tasks)
         allowance = scratch.Allowance([*submission.files.items(), *tasks[0].data.items()])
         warm.answer()
-        with closing(Channel(request(submission, tasks))) as channel:
+        with (
+            warm.data.shown_to(tasks) as links,
+            closing(Channel(request(submission, tasks, links))) as channel,
+        ):
             channel.feed()
             warm.tell("spawn", forbidden_in(tasks), pipes=channel.theirs)
             channel.hand_over()

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Set
 from contextlib import suppress
 from pathlib import Path
 
-from . import kernel
+from . import kernel, shared_data
 from .readable import Readable
 
 # The same on every architecture.
@@ -20,9 +20,11 @@ _ASK_VERSION = _PATH_BENEATH = 1
 
 _WRITE, _READ, _LIST, _REMOVE_FOLDER, _REMOVE_FILE = (1 << bit for bit in range(1, 6))
 _MAKE_FOLDER, _MAKE_FILE, _MOVE, _TRUNCATE = 1 << 7, 1 << 8, 1 << 13, 1 << 14
+# For a link to shared data, which may be renamed. Seccomp keeps student code from making others.
+_MAKE_LINK = 1 << 12
 _IN_SCRATCH = (
     _WRITE | _READ | _LIST | _REMOVE_FOLDER | _REMOVE_FILE | _MAKE_FOLDER | _MAKE_FILE | _MOVE
-) | _TRUNCATE
+) | (_TRUNCATE | _MAKE_LINK)
 # How many kinds of access each version knows. Seccomp refuses what the older ones miss.
 _KINDS = {1: 13, 2: 14}
 _KINDS_SINCE_3 = 15
@@ -43,6 +45,8 @@ class Ruleset:
         self._descriptor = kernel.syscall(_CREATE_RULESET, struct.pack("Q", self._known), 8, 0)
         self._capabilities = _needed_capabilities(readable)
         self._allow(scratch, _IN_SCRATCH)
+        (shared := scratch.with_name(shared_data.FOLDER)).mkdir(exist_ok=True)
+        self._allow(shared, _READ)
         self._allow(Path(os.devnull), _READ | _WRITE)
         around_hidden = {folder for path in readable.hidden for folder in path.parents}
         for root in (*readable.roots, Path("/dev/urandom")):

@@ -12,9 +12,10 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import GraderError
-from . import launch
+from . import landlock, launch
 from .launch import MAX_MESSAGE, SYSTEM_VARIABLES
 from .scratch import wipe
+from .shared_data import SharedData
 from .support import unavailable
 
 _PATIENCE_SECONDS = 600
@@ -25,6 +26,7 @@ class WarmInterpreter:
         self._base = Path(tempfile.mkdtemp(prefix="grader-")).resolve()
         self.scratch = self._base / "root" / "grader-scratch"
         self.scratch.mkdir(0o700, parents=True)
+        self.data = SharedData(self._base, self.scratch, is_jailed=not landlock.version())
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
         # The first reply comes unasked, and says that the interpreter has started.
         self._unanswered = 1
