@@ -17,10 +17,12 @@ def render_report(
     final: Grade | None = None,
     staff: bool = False,
     fragment: bool = False,
+    is_attempt: bool = True,
 ) -> Html:
     """Shows what the assignment reveals, or everything for `staff`.
 
     A `fragment` belongs inside an element of class `eg`, on a page with the stylesheet.
+    An upload that was turned away is no attempt, and its report has no points or penalty.
     """
     template = environment().get_template("report_body.html" if fragment else "report.html")
     exercises = assignment.exercises.candidates
@@ -30,6 +32,7 @@ def render_report(
             title=assignment.spec.title,
             name=name or result.student,
             final=final or grade_attempt(Attempt(result), Deadline(assignment.spec)),
+            is_attempt=is_attempt,
             statements={id: exercise.spec.statement for id, exercise in exercises.items()},
         )
     )

@@ -111,6 +111,13 @@ def test_what_holds_no_work_uses_no_attempt_and_keeps_the_grade(student):
     assert re.search("Grade 20 / 20 .* 1 of 2", student.read("assignments/exam"))
 
 
+def test_an_upload_that_used_no_attempt_is_shown_no_score(student):
+    page = words(Form(student, "exam").send(code="https://colab.example/drive/1a"))
+    assert "no work for Exam" in page
+    assert not re.search(r"\d / \d", page)
+    assert feedback(student.api(), "exam", "print(1)")["score"] is None
+
+
 def test_another_assignment_s_answers_to_a_shared_question_use_no_attempt(student):
     refusal = Form(student, "quiz").send(filled(handout(student, "both"), sum="4"))
     assert "the handout of another assignment" in words(refusal)

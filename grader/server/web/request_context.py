@@ -108,6 +108,7 @@ class RequestContext:
             final=grade,
             staff=self.sees_everything(submission),
             fragment=fragment,
+            is_attempt=submission.state != "unreadable",
         )
 
     def sees_everything(self, submission: Submission) -> bool:

@@ -238,9 +238,10 @@ def _feedback(context: RequestContext, submission: Submission) -> Feedback:
     feedback = Feedback(**dict(_receipt(context, submission)))
     with context.backend.database.reading() as db:
         attempt = None if submission.state == "queued" else context.attempt(db, submission)
-    if attempt:
+    if attempt and submission.state != "unreadable":
         feedback.score, feedback.reasons = attempt.score, list(attempt.reasons)
         feedback.subtotal = attempt.result.score if attempt.pending else None
+    if attempt:
         feedback.result = attempt.result
         if not context.sees_everything(submission):
             feedback.result = revealed(attempt.result, context.rules.assignment.spec.reveal)
