@@ -128,7 +128,8 @@ class ClassState:
         """The record as it should be, and the upload if that must be graded to complete it."""
         upload = self._uploads.get(student)
         if upload and not self._is_stored(upload, stored):
-            record, work = self._new_record(upload, stored), upload
+            marks = self.entry(student).set_scores if stored else {}
+            record, work = replace(self._new_record(upload, stored), previous_marks=marks), upload
         elif stored is None:
             return None, None
         elif upload and (earlier := self._held_if_regraded(stored)) is not None:

@@ -36,6 +36,13 @@ def student_concerns(
         yield "Score held by --never-lower", f"{write_points(grade.held)} above the regrade"
     if spec.reveal == "everything" and (improved := _improved_answers(record, grade)):
         yield "Answers improved in a new upload, after a report with the solutions", improved
+    if stale := sorted(
+        item for item, _ in entry.set_scores.items() & record.previous_marks.items()
+    ):
+        cause = (
+            "New work under a score that was set for earlier work: set it again, or delete its row"
+        )
+        yield cause, ", ".join(item or "the total" for item in stale)
     for note in entry.origin.notes:
         yield "Notes on the download", note
 

@@ -18,7 +18,7 @@ from ..lms.gradebooks import SubmissionStatus
 
 _PLAIN_FIELDS = (
     *("upload", "grading", "scores", "earlier", "holds", "replaces"),
-    *("draw", "packages", "ids", "previous_scores", "previous_time"),
+    *("draw", "packages", "ids", "previous_scores", "previous_time", "previous_marks"),
 )
 
 
@@ -31,7 +31,8 @@ class StoredResult:
     whose place a loose file took. `draw` is added to the folder's seed to give this upload's
     cases, and `packages` is a digest of what was installed then. `ids` are those that the student
     was known by. `status` is from Moodle's worksheet.
-    `previous_scores` and `previous_time` are those of the student's upload before this.
+    `previous_scores` and `previous_time` are those of the student's upload before this, and
+    `previous_marks` are the scores that staff had set by then.
     """
 
     origin: Origin
@@ -47,6 +48,7 @@ class StoredResult:
     status: SubmissionStatus | None = None
     previous_scores: dict[str, float | None] = field(default_factory=dict)
     previous_time: str = ""
+    previous_marks: dict[str, str] = field(default_factory=dict)
     slim_json: bytes = b""
     whole_json: bytes = b""
 

@@ -1,6 +1,7 @@
 """One student of a results folder: who they are, their extension and their adjustments."""
 
 import hashlib
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -62,6 +63,17 @@ class StudentEntry:
     @property
     def arrived(self) -> datetime | None:
         return self.extension.submitted or self.origin.submitted
+
+    @property
+    def set_scores(self) -> dict[str, str]:
+        """Each item whose score staff have set, or "" for the total, with a digest of its rows."""
+        rows = defaultdict(list)
+        for each in self.adjustments:
+            if not each.adds:
+                rows[each.item].append((each.points, each.comment))
+        return {
+            item: hashlib.sha256(ascii(r).encode()).hexdigest()[:16] for item, r in rows.items()
+        }
 
     def grade(self, spec: DeadlineSpec, record: StoredResult, result: Result) -> Grade:
         given = {(each.question, each.answer_digest): each for each in self.marks}

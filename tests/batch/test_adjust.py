@@ -109,6 +109,20 @@ def test_staff_hear_of_new_work_under_an_old_adjustment(graded):
     assert "earlier adjustments still apply" in graded.grade()
 
 
+def test_a_score_set_for_earlier_work_needs_attention_until_it_is_set_again(graded):
+    def is_listed():
+        return "set for earlier work" in (graded.out / "staff.html").read_text()
+
+    graded.adjust("one", "--set", 5, "--comment", "x")
+    assert not is_listed()
+    graded.hand_in({"Lab_one_attempt_2030-03-04-23-59-50_hw.py": RIGHT})
+    graded.grade()
+    graded.grade()
+    assert is_listed()
+    graded.adjust("one", "--set", 5, "--comment", "x")
+    assert not is_listed()
+
+
 def test_forgetting_a_submission(graded):
     graded.adjust("two", "--forget")
     assert list(graded.scores) == ["one"]
