@@ -1,6 +1,7 @@
 """Slips with pandas that give a table the wrong labels or the wrong form."""
 
 from collections.abc import Iterator
+from itertools import islice, permutations
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from ...values.kinds.tables import Table
 from ..results import Headline
 from .evidence import Evidence, Finding
 
+_MOST_LABELS_PERMUTED = 4
 _SLIPS = {
     "index_reset": (
         "has the row labels in a column of their own, and 0, 1, 2, … as its index",
@@ -32,6 +34,10 @@ _SLIPS = {
     "index_not_renumbered": (
         "keeps the numbers that its rows had before",
         "`reset_index(drop=True)` numbers them from 0 again.",
+    ),
+    "columns_mislabelled": (
+        "has the right columns of values, but under the wrong labels",
+        "Columns are matched by their labels, so check which values each label is given.",
     ),
     "rows_out_of_order": (
         "has the right rows in the wrong order",
@@ -70,6 +76,8 @@ def _slips(rule: Rule, mine: Any, right: Any) -> Iterator[str]:
         return compare(how, table, wanted) is None
 
     if fits(mine, how=exactly):
+        if any(fits(each, how=rule) for each in _with_columns_relabelled(mine)):
+            yield "columns_mislabelled"
         return
     if fits(mine):
         yield "rows_out_of_order"
@@ -88,6 +96,15 @@ def _slips(rule: Rule, mine: Any, right: Any) -> Iterator[str]:
             yield "index_dropped"
         elif fits(relabelled, how=rule):
             yield "index_not_renumbered"
+
+
+def _with_columns_relabelled(table: Table) -> Iterator[Table]:
+    """The table with its column labels reversed or, if they are few, in any other order."""
+    labels = list(table.columns)
+    orders = (
+        permutations(labels) if len(labels) <= _MOST_LABELS_PERMUTED else [labels, labels[::-1]]
+    )
+    return (Table(table.index, list(order), table.cells) for order in islice(orders, 1, None))
 
 
 def _shape(table: Table) -> tuple[int, int]:

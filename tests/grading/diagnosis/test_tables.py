@@ -39,6 +39,7 @@ def headline(tmp_path, right, mine):
         (SUMS, f"{SUMS}.reset_index(drop=True)", "index_dropped"),
         (FLAT, SUMS, "index_not_reset"),
         (SUMS, f"{SUMS}.T", "transposed_table"),
+        (SUMS, f"{SUMS}.set_axis(['pies', 'cups'], axis=1)", "columns_mislabelled"),
         (SUMS, f"{SUMS}[::-1]", "rows_out_of_order"),
         ("df[2:].reset_index(drop=True)", "df[2:]", "index_not_renumbered"),
     ],
