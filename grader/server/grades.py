@@ -83,6 +83,7 @@ def refresh(db: Session, rules: Rules, member_id: int, cause: Cause) -> None:
     record.submission_id = history.counted.attempt.id if history.counted else None
     record.unmarked_id = waiting.attempt.id if waiting else None
     record.unmarked = waiting.unmarked if waiting else []
+    record.preview_key = None
     store_summary(db, rules, record, history)
     term_entries.store(db, record, history)
     if cause.deliberate or record.score != before:

@@ -1,11 +1,17 @@
 """What a regrade would change: the assignment's rules, its files, and each student's grade."""
 
+from __future__ import annotations
+
 import difflib
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import lru_cache
 from itertools import islice
 
+from pydantic import TypeAdapter
+from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
 from ..course.dates import write_moment
@@ -15,7 +21,9 @@ from ..grades.marks import Adjustment, awaiting, rescale
 from ..grading.words import write_points
 from . import grades, regrades, versions
 from .rules import Rules
-from .storage.tables import GradeRecord, Member
+from .storage.database import Database
+from .storage.tables import GradeRecord, Member, Regrade
+from .tokens import digest
 
 MAX_DIFF_BYTES = 100_000
 MAX_DIFF_LINES = 200
@@ -57,7 +65,6 @@ class GradeSummary:
 class GradeChange:
     """`held` is the grade if the regrade is applied with “Never lower a score”."""
 
-    member: Member
     before: GradeSummary
     after: GradeSummary
     held: GradeSummary
@@ -80,6 +87,17 @@ class GradeChange:
         # Scores are rounded to hundredths of each maximum, so equal shares can differ by that.
         rounding = 0.01 * (1 + new.maximum / self.before.maximum)
         return 0 if new.maximum != self.before.maximum and abs(gain) <= rounding else gain
+
+
+@dataclass(frozen=True)
+class Totals:
+    changed: int
+    lower: int
+    cannot_be_held: int
+
+
+_CHANGES = TypeAdapter(GradeChange)
+read_change = lru_cache(4096)(_CHANGES.validate_json)
 
 
 def rule_changes(old: Rules, new: Rules) -> list[RuleChange]:
@@ -145,16 +163,51 @@ def file_changes(db: Session, old: Rules, new: Rules, version: str) -> Iterator[
         yield FileChange(name, change, diff)
 
 
-def grade_changes(db: Session, old: Rules, new: Rules) -> list[GradeChange]:
+def store_change(db: Session, old: Rules, new: Rules, batch: str, member_id: int) -> None:
+    """Work out what the preview does to a member's grade, so that its page only has to list it."""
+    record = grades.record_of(db, old.coursework.id, member_id)
+    change = _grade_change(db, old, new, record)
+    record.preview_key = _key(old, new, batch)
+    record.preview_change = _CHANGES.dump_json(change).decode() if change else None
+    record.preview_gain = change.gain if change else None
+
+
+def complete(database: Database, old: Rules, new: Rules, regrade: Regrade) -> None:
+    """Store the changes that are missing, or that a mark or a new due date has outdated."""
+    query = select(GradeRecord.member_id).filter_by(coursework_id=old.coursework.id)
+    query = query.where(GradeRecord.preview_key.is_distinct_from(_key(old, new, regrade.batch)))
+    with database.reading() as db:
+        members = db.scalars(query).all()
+    database.write_each(members, lambda db, id: store_change(db, old, new, regrade.batch, id))
+
+
+def grade_changes(coursework_id: int) -> Select[Member, str | None]:
     """Everyone whose grade, subtotal or lateness would change, the greatest fall first."""
-    found = (_grade_change(db, old, new, id) for id in regrades.members(db, old.coursework.id))
-    return sorted(filter(None, found), key=lambda each: each.gain)
+    return (
+        select(Member, GradeRecord.preview_change)
+        .join(GradeRecord, GradeRecord.member_id == Member.id)
+        .where(GradeRecord.coursework_id == coursework_id, GradeRecord.preview_gain.is_not(None))
+        .order_by(GradeRecord.preview_gain, Member.id)
+    )
 
 
-def _grade_change(db: Session, old: Rules, new: Rules, member_id: int) -> GradeChange | None:
-    key = {"coursework_id": old.coursework.id, "member_id": member_id}
-    record = db.get(GradeRecord, key) or GradeRecord(**key)
-    previewed = regrades.preview_results(db, old.coursework.id, member_id)
+def totals(db: Session, coursework_id: int) -> Totals:
+    query = grade_changes(coursework_id).with_only_columns(GradeRecord.preview_change)
+    texts = Counter(filter(None, db.scalars(query.order_by(None))))
+    counts = [(read_change(text), count) for text, count in texts.items()]
+    return Totals(
+        texts.total(),
+        sum(count for change, count in counts if change.is_lower),
+        sum(count for change, count in counts if change.cannot_be_held),
+    )
+
+
+def _key(old: Rules, new: Rules, batch: str) -> str:
+    return digest(repr((batch, old.fingerprint, new.fingerprint)))[:16]
+
+
+def _grade_change(db: Session, old: Rules, new: Rules, record: GradeRecord) -> GradeChange | None:
+    previewed = regrades.preview_results(db, old.coursework.id, record.member_id)
 
     def regraded(never_lower: bool) -> GradeSummary:
         instead = regrades.replacements(db, new, record, previewed, never_lower)
@@ -163,7 +216,7 @@ def _grade_change(db: Session, old: Rules, new: Rules, member_id: int) -> GradeC
     before, after = _summary(grades.history_of(db, old, record)), regraded(False)
     if before == after or {before.score, before.so_far, after.score, after.so_far} == {None}:
         return None
-    return GradeChange(db.get_one(Member, member_id), before, after, regraded(True))
+    return GradeChange(before, after, regraded(True))
 
 
 def _summary(history: History) -> GradeSummary:

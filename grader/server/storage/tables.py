@@ -329,6 +329,11 @@ class GradeRecord(Table):
     cells: Mapped[str | None] = mapped_column(default="", deferred=True)
     # For the marking pages: a summary of the attempt to mark, or else of the one that counts.
     answers: Mapped[str | None] = mapped_column(default="", deferred=True)
+    # For a regrade's preview: the change to this grade as JSON, if any, and the points gained.
+    # They hold for the preview and rules that the key names, until the grade is worked out again.
+    preview_key: Mapped[str | None]
+    preview_change: Mapped[str | None]
+    preview_gain: Mapped[float | None]
 
     @property
     def needs_marking(self) -> bool:

@@ -3,13 +3,13 @@
 from http import HTTPStatus
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Form, Request, Response
-from sqlalchemy.orm import Session
+from fastapi import APIRouter, Depends, Form, Request, Response
 
 from ... import jobs, previews, regrades
 from ...errors import Refusal
 from ...rules import Rules
 from ...storage.tables import Regrade
+from ..listing import Listing
 from ..pages import page, redirect
 from ..request_context import RequestContext, StaffContext
 
@@ -17,12 +17,14 @@ router = APIRouter(prefix="/courses/{course}/assignments/{assignment}/regrade")
 
 
 @router.get("")
-def preview(request: Request, context: StaffContext) -> Response:
+def preview(
+    request: Request, context: StaffContext, listing: Annotated[Listing, Depends()]
+) -> Response:
     with context.backend.database.reading() as db:
         regrade = db.get(Regrade, context.coursework.id)
         progress = regrade and regrades.progress(db, regrade)
         is_ready = regrade and regrade.state == "preview" and progress and not progress.waiting
-        changes = _changes(db, context, regrade) if regrade and is_ready else {}
+    changes = _changes(context, regrade, listing) if regrade and is_ready else {}
     return page(request, "staff/regrade", regrade=regrade, progress=progress, **changes)
 
 
@@ -62,16 +64,19 @@ def discard(context: StaffContext, batch: Annotated[str | None, Form()] = None) 
     return redirect(f"{context.url}/regrade")
 
 
-def _changes(db: Session, context: RequestContext, regrade: Regrade) -> dict[str, Any]:
-    old, new = context.rules, _previewed(context, regrade)
-    return {
-        "rule_changes": previews.rule_changes(old, new),
-        "files": list(previews.file_changes(db, old, new, regrade.version)),
-        "grades": previews.grade_changes(db, old, new),
-        "since_preview": context.backend.assignments.state_of(
-            context.coursework, context.files, regrade.version
-        ),
-    }
+def _changes(context: RequestContext, regrade: Regrade, listing: Listing) -> dict[str, Any]:
+    backend, old, new = context.backend, context.rules, _previewed(context, regrade)
+    previews.complete(backend.database, old, new, regrade)
+    since_preview = backend.assignments.state_of(context.coursework, context.files, regrade.version)
+    with backend.database.reading() as db:
+        return {
+            "rule_changes": previews.rule_changes(old, new),
+            "files": list(previews.file_changes(db, old, new, regrade.version)),
+            "totals": previews.totals(db, context.coursework.id),
+            "grades": listing.read(db, previews.grade_changes(context.coursework.id)),
+            "read_change": previews.read_change,
+            "since_preview": since_preview,
+        }
 
 
 def _previewed(context: RequestContext, regrade: Regrade) -> Rules:
@@ -79,12 +84,16 @@ def _previewed(context: RequestContext, regrade: Regrade) -> Rules:
 
 
 def _check_none_is_lowered(context: RequestContext, batch: str) -> None:
-    with context.backend.database.reading() as db:
+    database = context.backend.database
+    with database.reading() as db:
         regrade = regrades.current(db, context.coursework.id, batch)
-        if regrade.state != "preview":
-            return
-        changes = previews.grade_changes(db, context.rules, _previewed(context, regrade))
-    if lowered := [each.member.label for each in changes if each.cannot_be_held]:
+    if regrade.state != "preview":
+        return
+    previews.complete(database, context.rules, _previewed(context, regrade), regrade)
+    with database.reading() as db:
+        changes = db.execute(previews.grade_changes(context.coursework.id)).all()
+    read = previews.read_change
+    if lowered := [member.label for member, text in changes if text and read(text).cannot_be_held]:
         others = f" and {len(lowered) - 5} more" * (len(lowered) > 5)
         raise Refusal(
             f"Nothing was applied. The new rules would lower the grade of {', '.join(lowered[:5])}"
