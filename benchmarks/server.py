@@ -6,172 +6,222 @@ The students and the LMS run in this process, so they take a share of the same c
 
 import argparse
 import os
-import re
-import secrets
 import statistics
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing
-from dataclasses import dataclass
+from contextlib import ExitStack, closing, contextmanager, suppress
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import httpx
 import psutil
+from sqlalchemy import func, select
 
 from grader.course.location import builtin_root
 from grader.server.data_folder import DataFolder
 from grader.server.serving import allow_many_connections
+from grader.server.storage.tables import Member, Submission
 from tests.lms.lti.lms import Lms
-from tests.server.harness import eventually, words
+from tests.server.harness import eventually
 from tests.server.postgres import running_postgres
 from tests.server.process import ServeProcess
 
 from .classroom import make_class
-from .server_class import grow_class, grow_term
+from .server_class import grow_class, grow_preview, grow_term, sign_in
+from .server_student import Browser
 
 ASSIGNMENT = "assignments/headline"
-RUSH_SECONDS = 60
-STAFF_PAGES = ("students", "statistics", "submissions", "deliveries", "log", "grades.csv")
+STAFF_TABS = ("students", "statistics", "grades.csv", "submissions", "deliveries", "log", "marking")
 TERM_PAGES = ("term", "term/topics", "term/behind", "term.csv")
-
-
-@dataclass(frozen=True)
-class Upload:
-    student: str
-    report: str
-    acknowledged_after: float
-    reported_after: float
-    score: float
+IDLE_UPLOADS = 20
+KILL_UPLOADS = 100
+STUCK = {
+    "an answer that loops": "def project(x, w):\n    while True: pass",
+    "a loop at the top level": "while True: pass",
+    "an answer that waits": "import time\ndef project(x, w):\n    time.sleep(1000)",
+    "a wait at the top level": "import threading\nthreading.Event().wait()",
+}
 
 
 class Bench:
-    def __init__(self, server, lms):
-        self.server, self.lms = server, lms
-        self.users = {}
+    def __init__(self, server, lms, database, uploads):
+        self.server, self.lms, self.database = server, lms, database
+        self._work, self._enrolled = iter(make_class(uploads)), 0
+        server.launched(lms, user="first", assignment="headline")
 
-    def launch(self, name):
-        self.users[name] = self.server.launched(self.lms, user=name, assignment="headline")
+    def work(self, count):
+        """Uploads that differ from each other and from all before."""
+        return list(islice(self._work, count))
 
-    def request(self, name, method, path, **options):
-        """Like a student, try again while the server is away."""
-        while True:
-            try:
-                return self.users[name].http.request(
-                    method, path, follow_redirects=False, **options
-                )
-            except httpx.TransportError:
-                time.sleep(1)
-
-    def upload(self, name, script):
-        """The requests that a browser makes, from pressing the button to seeing the report."""
-        home, csrf = self.users[name].home, self.users[name].csrf
-        form = {
-            "data": {"csrf": csrf, "key": secrets.token_hex()},
-            "files": {"files": ("a.py", script)},
-        }
-        start = time.perf_counter()
-        response = self.request(name, "POST", f"{home}/{ASSIGNMENT}/submissions", **form)
-        if not response.is_redirect:
-            sys.exit(f"An upload was refused: {words(response)}")
-        acknowledged, report = time.perf_counter() - start, response.headers["Location"]
-        page = self.request(name, "GET", report)
-        while "data-live" in page.text:
-            page = self.request(name, "GET", f"{report}?wait=true")
-        seconds = time.perf_counter() - start
-        if not (score := re.search(r'class="score total">([\d.]+) / 50<', page.text)):
-            sys.exit(f"An upload was not graded: {words(page)}")
-        return Upload(name, report, acknowledged, seconds, float(score[1]))
+    def students(self, count):
+        names = [f"student-{self._enrolled + number}" for number in range(count)]
+        self._enrolled += count
+        for name in names:
+            self.lms.enrol(name)
+        course, sessions = sign_in(self.database, names)
+        return [Browser(name, self.server.port, course, sessions[name]) for name in names]
 
     def cpu_seconds(self):
-        """Of the web process, and of the workers with all that they ran."""
         web = psutil.Process(self.server.process.pid)
-        workers = sum(sum(each.cpu_times()[:4]) for each in web.children(recursive=True))
-        return sum(web.cpu_times()[:2]), workers
+        parties = {
+            "web process": sum(web.cpu_times()[:2]),
+            "workers": cpu_of(web.children(recursive=True)),
+            "students and LMS": time.process_time(),
+        }
+        if self.database.engine.name == "postgresql":
+            with self.database.reading() as db:
+                postgres = psutil.Process(db.scalar(select(func.pg_backend_pid()))).parent()
+            parties["PostgreSQL"] = cpu_of([postgres, *postgres.children()])
+        return parties
+
+    @contextmanager
+    def counting_cpu(self, uploads):
+        before = self.cpu_seconds()
+        yield
+        each = {k: 1000 * (v - before[k]) / uploads for k, v in self.cpu_seconds().items()}
+        parts = ", ".join(f"{party} {ms:.0f}" for party, ms in each.items())
+        print(f"  CPU an upload: {sum(each.values()):.0f} ms ({parts})")
+
+    def wait_for_quiet(self):
+        def is_quiet():
+            before = self.cpu_seconds()["workers"]
+            time.sleep(0.5)
+            return self.cpu_seconds()["workers"] - before < 0.02
+
+        eventually(is_quiet, 300)
+
+
+def cpu_of(processes):
+    """With that of the children that they have reaped."""
+    seconds = 0
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            seconds += sum(process.cpu_times()[:4])
+    return seconds
 
 
 def spread(seconds):
-    worst = f"95% {statistics.quantiles(seconds, n=20)[-1]:.3f} s, worst {max(seconds):.3f} s"
-    return f"median {statistics.median(seconds):.3f} s, {worst}"
-
-
-def idle(bench, count):
-    first, *students = make_class(count + 1)
-    for student in (first, *students):
-        bench.launch(f"idle-{student.id}")
-    print(f"First upload: {bench.upload(f'idle-{first.id}', first.script).reported_after:.3f} s")
-    before, seconds = bench.cpu_seconds(), []
-    for student in students:
-        seconds.append(bench.upload(f"idle-{student.id}", student.script).reported_after)
-        time.sleep(0.2)
-    web, workers = (
-        1000 * (b - a) / count for a, b in zip(before, bench.cpu_seconds(), strict=True)
+    most = statistics.quantiles(seconds, n=20, method="inclusive")[-1]
+    return (
+        f"median {statistics.median(seconds):.2f} s, 95% {most:.2f} s, worst {max(seconds):.2f} s"
     )
-    print(f"Idle, upload to report, {count} uploads: {spread(seconds)}")
-    print(f"  CPU an upload: web process {web:.0f} ms, workers {workers:.0f} ms")
 
 
-def rush(bench, count):
-    """A fifth of the uploads are second attempts. The server is killed halfway."""
-    work = make_class(count)
-    names = [f"rush-{number % (count * 4 // 5)}" for number in range(count)]
-    for name in dict.fromkeys(names):
-        bench.launch(name)
+def one_by_one(bench, title, students, scripts):
+    print(title)
+    with bench.counting_cpu(len(students)):
+        uploads = [each.upload(script) for each, script in zip(students, scripts, strict=True)]
+        print(f"  upload to report: {spread([each.reported_after for each in uploads])}")
+
+
+def idle(bench):
+    bench.wait_for_quiet()
+    first, *students = bench.students(IDLE_UPLOADS + 1)
+    print(f"First upload: {first.upload(bench.work(1)[0].script).reported_after:.2f} s")
+    scripts = [each.script for each in bench.work(IDLE_UPLOADS)]
+    one_by_one(bench, f"Idle, {IDLE_UPLOADS} uploads:", students, scripts)
+    edited = [script.replace("(x @ w)", "(w @ x)") for script in scripts]
+    one_by_one(bench, "Their second attempts, with one exercise changed:", students, edited)
+
+
+def beside_stuck_uploads(bench):
+    """The others hand in every quarter of a second, from the moment after."""
+    stuck = zip(bench.students(len(STUCK)), bench.work(len(STUCK)), STUCK.values(), strict=True)
+    with ThreadPoolExecutor(len(STUCK)) as threads:
+        futures = [threads.submit(who.upload, work.script + code) for who, work, code in stuck]
+        time.sleep(0.05)
+        uploads = paced(bench.students(IDLE_UPLOADS), bench.work(IDLE_UPLOADS), 240)
+        print(f"Beside {len(STUCK)} uploads that never end:")
+        print(f"  the others, upload to report: {spread([u.reported_after for u in uploads])}")
+        for name, future in zip(STUCK, futures, strict=True):
+            print(f"  {name}: {future.result().reported_after:.1f} s")
+
+
+def paced(students, work, per_minute, halfway=lambda: None):
+    """Uploads come on time, however far behind the server is. Each score is checked."""
+    start, futures = time.perf_counter(), []
+    with ThreadPoolExecutor(len(work) + 1) as threads:
+        for number, (student, answers) in enumerate(zip(students, work, strict=True)):
+            time.sleep(max(0, start + 60 * number / per_minute - time.perf_counter()))
+            futures.append(threads.submit(student.upload, answers.script))
+            if number == len(work) // 2:
+                interruption = threads.submit(halfway)
+        interruption.result()
+        uploads = [future.result() for future in futures]
+    for upload, answers in zip(uploads, work, strict=True):
+        right = len(answers.right)
+        if (upload.score == 50) != (right == 5) or upload.score < 10 * right:
+            sys.exit(f"{upload} has the wrong score.")
+    return uploads
+
+
+def wait_for_grades(bench, uploads):
+    best = {}
+    for upload in uploads:
+        best[upload.student] = max(best.get(upload.student, 0), upload.score / 50)
+    for name, score in best.items():
+        eventually(lambda name=name, score=score: bench.lms.grade(name) == score, 600)
+
+
+def rush(bench, count, per_minute):
+    """The last fifth are second attempts, with every exercise changed."""
+    students, work = bench.students(count - count // 5), bench.work(count)
+    print(f"Rush, {count} uploads at {per_minute} a minute, by {len(students)} students:")
     start = time.perf_counter()
+    with bench.counting_cpu(count):
+        uploads = paced(students + students[: count // 5], work, per_minute)
+        seconds = [each.reported_after for each in uploads]
+        print(f"  acknowledged: {spread([each.acknowledged_after for each in uploads])}")
+        print(f"  upload to report: {spread(seconds)}")
+        print(f"  within 2 s: {sum(each <= 2 for each in seconds) / count:.1%}")
+        with bench.database.reading() as db:
+            seeds = set(db.scalars(select(Submission.seed).order_by(-Submission.id).limit(count)))
+        print(f"  all graded by {time.perf_counter() - start:.0f} s, on {len(seeds)} draws")
+    with bench.counting_cpu(count):
+        wait_for_grades(bench, uploads)
+        print(f"  all final grades in the LMS by {time.perf_counter() - start:.0f} s, which adds")
 
+
+def killed(bench, per_minute):
     def restart():
         bench.server.kill()
         bench.server.start()
 
-    with ThreadPoolExecutor(count + 1) as threads:
-        futures = []
-        for number, (name, student) in enumerate(zip(names, work, strict=True)):
-            time.sleep(max(0, start + number * RUSH_SECONDS / count - time.perf_counter()))
-            futures.append(threads.submit(bench.upload, name, student.script))
-            if number == count // 2:
-                restarted = threads.submit(restart)
-        restarted.result()
-        uploads = [future.result() for future in futures]
-    graded = time.perf_counter() - start
-    best = {}
-    for upload, student in zip(uploads, work, strict=True):
-        if (upload.score == 50) != (len(student.right) == 5) or upload.score < 10 * len(
-            student.right
-        ):
-            sys.exit(f"{upload} has the wrong score.")
-        best[upload.student] = max(best.get(upload.student, 0), upload.score / 50)
-    eventually(lambda: all(bench.lms.grade(name) == score for name, score in best.items()), 600)
-    print(f"Rush, {count} uploads in {RUSH_SECONDS} s by {len(best)} students, with one kill -9:")
-    print(f"  acknowledged: {spread([each.acknowledged_after for each in uploads])}")
+    students = bench.students(KILL_UPLOADS)
+    uploads = paced(students, bench.work(KILL_UPLOADS), per_minute, restart)
+    wait_for_grades(bench, uploads)
+    with bench.database.reading() as db:
+        theirs = Member.subject.in_([each.student for each in students])
+        stored = db.scalar(select(func.count(Submission.id)).join(Member).where(theirs))
+    if stored != KILL_UPLOADS:
+        sys.exit(f"{KILL_UPLOADS} uploads were stored as {stored}.")
+    print(f"{KILL_UPLOADS} uploads with a kill -9 halfway: each stored once, graded and in the LMS")
     print(f"  upload to report: {spread([each.reported_after for each in uploads])}")
-    print(f"  {len({each.report for each in uploads})} graded by {graded:.0f} s")
-    print(f"  all {len(best)} final grades in the LMS by {time.perf_counter() - start:.0f} s")
 
 
-def staff_pages(bench, size, database):
-    bench.server.close()
-    grow_class(database, size)
-    grow_term(database)
-    bench.server.start()
+def staff_pages(bench, size):
     teacher = bench.server.launched(bench.lms, user="teacher", role="staff", assignment="headline")
-    print(f"Pages with {size} students, best of 3:")
-    for path in (
-        ASSIGNMENT,
-        "people",
-        *(f"{ASSIGNMENT}/{page}" for page in STAFF_PAGES),
-        *TERM_PAGES,
-    ):
+    grow_class(bench.database, size)
+    grow_term(bench.database)
+    grow_preview(bench.database)
+    bench.wait_for_quiet()
+    print(f"Pages with {size} students, the first time and the best of 3:")
+    tabs = (f"{ASSIGNMENT}/{tab}" for tab in (*STAFF_TABS, "regrade"))
+    for path in ("", "people", ASSIGNMENT, *tabs, *TERM_PAGES):
         responses = [teacher.get(path).raise_for_status() for _ in range(3)]
-        seconds = min(response.elapsed.total_seconds() for response in responses)
-        print(f"  {path}: {seconds:.3f} s, {len(responses[0].content) // 1000} kB")
-    print(f"  web process: {psutil.Process(bench.server.process.pid).memory_info().rss >> 20} MB")
+        seconds = [response.elapsed.total_seconds() for response in responses]
+        size = len(responses[0].content) // 1000
+        print(f"  /{path}: {seconds[0]:.2f} s, {min(seconds):.2f} s, {size} kB")
+    web = psutil.Process(bench.server.process.pid)
+    workers = sum(each.memory_full_info().pss for each in web.children(recursive=True))
+    print(f"Memory: web process {web.memory_info().rss >> 20} MB, workers {workers >> 20} MB")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--idle", type=int, default=40, metavar="UPLOADS")
-    parser.add_argument("--rush", type=int, default=1000, metavar="UPLOADS", help="0 skips it")
+    parser.add_argument("--rush", type=int, default=4000, metavar="UPLOADS", help="0 skips it")
+    parser.add_argument("--rate", type=int, default=2000, help="uploads a minute")
     parser.add_argument("--students", type=int, default=10_000, help="0 skips the staff pages")
     parser.add_argument("--postgres", action="store_true", help="start one, in place of SQLite")
     options = parser.parse_args()
@@ -183,13 +233,16 @@ def main():
         lms = stack.enter_context(closing(Lms("moodle")))
         server = stack.enter_context(closing(ServeProcess(builtin_root(), data, url).start()))
         server.register(lms)
-        bench = Bench(server, lms)
-        idle(bench, options.idle)
+        database = stack.enter_context(closing(DataFolder(data).database(url)))
+        others = 1 + 2 * IDLE_UPLOADS + len(STUCK) + KILL_UPLOADS
+        bench = Bench(server, lms, database, options.rush + others)
+        idle(bench)
+        beside_stuck_uploads(bench)
         if options.rush:
-            rush(bench, options.rush)
+            rush(bench, options.rush, options.rate)
+        killed(bench, options.rate)
         if options.students:
-            database = stack.enter_context(closing(DataFolder(data).database(url)))
-            staff_pages(bench, options.students, database)
+            staff_pages(bench, options.students)
 
 
 if __name__ == "__main__":
