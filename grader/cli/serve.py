@@ -65,6 +65,7 @@ def run(options: argparse.Namespace) -> int:
                     logging.error("%s", fault)
                 print(f"Serving {course.root} at {url}\nData is kept in {folder.path}")
                 print(f"Staff sign-in link: {new_administrator_link(database, url)}", flush=True)
+                backend.queue.when_idle(backend.workers.start_all)
                 # What is loaded by now stays, so collections need not go through it.
                 gc.freeze()
                 server.run([listener])

@@ -1,7 +1,7 @@
 """Grading one submission to one assignment."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -10,6 +10,7 @@ from pathlib import Path
 from .. import __version__
 from ..course.course import Assignment
 from ..course.exercise import Exercise
+from ..course.seeds import Seeds
 from ..course.suite import Suite
 from ..course.suites import prepare
 from ..errors import (
@@ -41,7 +42,8 @@ class Grader:
     """Grades one student at a time. Use it in a `with` block, or `close` it.
 
     Student code never reads the course, nor the `hidden` paths. A `runner` that is passed in
-    is used instead of a new one, and stays the caller's to close.
+    is used instead of a new one, and stays the caller's to close. `draw` makes an exercise's
+    cases, for a caller that caches them.
     """
 
     def __init__(
@@ -52,11 +54,13 @@ class Grader:
         confined: bool = True,
         hidden: Sequence[Path] = (),
         runner: Runner | None = None,
+        draw: Callable[[Exercise, Seeds], Suite] = prepare,
     ) -> None:
         self.assignment = assignment
         self.seed = seed
         self._confined, self._hidden = confined, hidden
         self._runner, self._owns_runner = runner, runner is None
+        self._draw = draw
         self._shared: dict[str, Suite | CourseError] = {}
 
     def __enter__(self) -> "Grader":
@@ -291,7 +295,7 @@ class Grader:
             return self._shared[exercise.id]
         suite: Suite | CourseError
         try:
-            suite = prepare(exercise, self.assignment.case_seeds(student, seed))
+            suite = self._draw(exercise, self.assignment.case_seeds(student, seed))
         except CourseError as fault:
             suite = fault
         if shared:

@@ -8,6 +8,9 @@ from ..batch.workers.worker_state import WorkerState
 from ..course.course import Assignment
 from ..course.questions.paper import paper_for
 from ..course.questions.slots import Answer
+from ..course.suites import prepare
+from ..execution.protocol import Task
+from ..execution.submission import Submission
 from ..grading.grader import Grader
 from ..handout.build import Handouts, zipped
 from ..report import question_forms
@@ -21,6 +24,8 @@ T = TypeVar("T")
 _VERSIONS_KEPT = 32
 
 _handouts = lru_cache(_VERSIONS_KEPT)(Handouts)
+# Uploads that arrive together share a seed, and so their cases.
+_draw = lru_cache(64)(prepare)
 _paper = lru_cache(256)(paper_for)
 
 
@@ -31,12 +36,12 @@ def _assignment(worker: WorkerState, version: str) -> Assignment:
 
 @lru_cache(_VERSIONS_KEPT)
 def _grader(worker: WorkerState, version: str) -> Grader:
-    return Grader(_assignment(worker, version), runner=worker.runner)
+    return Grader(_assignment(worker, version), runner=worker.runner, draw=_draw)
 
 
 def warm_up(worker: WorkerState) -> None:
     """Start the sandbox now, so that the first student does not wait for it."""
-    worker.runner.start()
+    worker.runner.run(Submission.of_script(""), [Task((), ())])
 
 
 def grade(

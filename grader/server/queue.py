@@ -1,9 +1,13 @@
 """Grading what waits in the database. Nothing else is remembered, so a restart just goes on."""
 
 import logging
-from collections import Counter
+import time
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 from sqlalchemy import select
 from sqlalchemy.exc import DBAPIError
@@ -11,19 +15,24 @@ from sqlalchemy.orm import Session
 
 from ..grading.grader import Grader
 from ..grading.results import Result
-from . import grades, regrades, submissions
+from . import grades, previews, regrades, submissions
 from .assignments import Assignments
 from .background import BackgroundThread
 from .notifications import Notifications
 from .resubmission import DrawnResult, Draws
-from .storage.database import Database
+from .rules import Rules
+from .storage.database import BATCH_SIZE, Database
 from .storage.tables import Content, Coursework, Member, PreviewResult, Regrade, Submission
 from .workers import Workers
 
 log = logging.getLogger(__name__)
 
 MAX_TRIES = 3
-POLL_SECONDS = 1
+POLL_SECONDS = 0.2
+RETRY_SECONDS = 1
+SLOW_SECONDS = 0.5
+SLOW_FACTOR = 5
+RECENT_JOBS = 32
 
 
 @dataclass(frozen=True)
@@ -36,51 +45,83 @@ class _Job:
     batch: str | None = None
 
 
+@dataclass(frozen=True)
+class _Running:
+    future: Future[DrawnResult]
+    started: float
+
+
 class Queue:
+    """One thread keeps the workers busy, and another stores what they return.
+
+    A job that takes far longer than is usual, as an endless loop does, gives up its place to the
+    next, which a spare worker takes.
+    """
+
     def __init__(self, database: Database, assignments: Assignments, workers: Workers) -> None:
         self.notifications = Notifications()
         self._database = database
         self._assignments = assignments
         self._workers = workers
-        self._under_way: dict[_Job, Future[DrawnResult]] = {}
+        # Only the starting thread adds to this, and only the storing thread removes.
+        self._under_way: dict[_Job, _Running] = {}
+        self._durations: defaultdict[str, deque[float]] = defaultdict(
+            partial(deque, maxlen=RECENT_JOBS)
+        )
         self._failures: Counter[_Job] = Counter()
         self._unusable: set[str] = set()
-        self._thread = BackgroundThread(self._step, POLL_SECONDS)
+        self._when_idle: list[Callable[[], None]] = []
+        self._starter = BackgroundThread(self._start_more, POLL_SECONDS)
+        self._storer = BackgroundThread(self._store_ended, RETRY_SECONDS)
 
     def start(self) -> None:
-        self._thread.start()
+        self._starter.start()
+        self._storer.start()
 
     def wake(self) -> None:
-        self._thread.wake()
+        self._starter.wake()
+
+    def when_idle(self, action: Callable[[], None]) -> None:
+        """Call `action` once, as soon as there is nothing to grade."""
+        self._when_idle.append(action)
 
     def close(self) -> None:
-        self._thread.stop()
+        self._starter.stop()
+        self._storer.stop()
 
-    def _step(self) -> None:
-        ended = {job: future for job, future in self._under_way.items() if future.done()}
-        # Workers get their next jobs first, so that they are busy while results are stored.
-        self._start_more(ended)
-        for job, future in ended.items():
-            try:
-                self._finish(job, future)
-            finally:
-                del self._under_way[job]
-        if ended:
-            self.wake()
-
-    def _start_more(self, ended: dict[_Job, Future[DrawnResult]]) -> None:
-        # One job more than there are workers, so that none waits for the database.
-        room = self._workers.capacity + 1
-        with self._database.reading() as db:
-            while len(self._under_way) - len(ended) < room:
-                job = _next_job(db, {job.member_id for job in self._under_way}, self._unusable)
+    def _start_more(self) -> None:
+        while self._has_room():
+            # Before the database is read, or a job that has just been stored could start again.
+            busy_members = {job.member_id for job in self._under_way.copy()}
+            with self._database.reading() as db:
+                job = _next_job(db, busy_members, self._unusable)
                 if job is None:
-                    return
+                    break
                 if not self._assignments.is_usable(job.version):
                     self._unusable.add(job.version)
                     continue
-                future = self._under_way[job] = self._submit(db, job)
-                future.add_done_callback(lambda _: self.wake())
+                running = self._under_way[job] = _Running(self._submit(db, job), time.monotonic())
+            running.future.add_done_callback(partial(self._ended, job, running.started))
+        while self._when_idle and not self._under_way:
+            self._when_idle.pop()()
+
+    def _has_room(self) -> bool:
+        under_way, capacity = self._under_way.copy(), self._workers.capacity
+        running = [job for job, each in under_way.items() if not each.future.done()]
+        slow = sum(self._is_slow(job, under_way[job].started) for job in running)
+        is_storing_behind = len(under_way) - len(running) >= capacity + BATCH_SIZE
+        return not is_storing_behind and len(running) < capacity + min(slow, self._workers.spares)
+
+    def _is_slow(self, job: _Job, started: float) -> bool:
+        # The lower quartile, which a few endless loops do not move.
+        recent = sorted(self._durations[job.version].copy())
+        usual = recent[len(recent) // 4] if len(recent) >= RECENT_JOBS // 4 else 0
+        return time.monotonic() - started > max(SLOW_SECONDS, SLOW_FACTOR * usual)
+
+    def _ended(self, job: _Job, started: float, _future: object) -> None:
+        self._durations[job.version].append(time.monotonic() - started)
+        self._starter.wake()
+        self._storer.wake()
 
     def _submit(self, db: Session, job: _Job) -> Future[DrawnResult]:
         """Hand a job to the workers. If that fails, the future holds the error."""
@@ -94,25 +135,53 @@ class Queue:
             failed.set_exception(error)
             return failed
 
-    def _finish(self, job: _Job, future: Future[DrawnResult]) -> None:
+    def _store_ended(self) -> None:
+        """Results that are ready together share a transaction. If it fails, each has its own."""
+        ended = {
+            job: each.future for job, each in self._under_way.copy().items() if each.future.done()
+        }
+        sound = [job for job, future in ended.items() if not future.exception()]
+        if len(sound) > 1:
+            with suppress(Exception):
+                self._finish({job: ended[job].result() for job in sound})
+                for job in sound:
+                    del ended[job]
+                    self._release(job)
+        for job in ended:
+            try:
+                if outcome := self._outcome(job):
+                    self._finish({job: outcome})
+            finally:
+                self._release(job)
+
+    def _release(self, job: _Job) -> None:
+        del self._under_way[job]
+        self.wake()
+
+    def _outcome(self, job: _Job) -> DrawnResult | None:
+        """None if the job failed and is to be tried again."""
         try:
-            outcome = future.result()
+            return self._under_way[job].future.result()
         except Exception as error:
             log.error("Submission %d could not be graded: %s", job.submission_id, error)
             # An outage is not held against the submission, which just stays in the queue.
             self._workers.check()
             self._failures[job] += 1
             if self._failures[job] < MAX_TRIES:
-                return
-            outcome = DrawnResult(self._ungraded(job, error))
-        graded = submissions.Graded.of(outcome.result)
+                return None
+            return DrawnResult(self._ungraded(job, error))
+
+    def _finish(self, outcomes: dict[_Job, DrawnResult]) -> None:
+        graded = {job: submissions.Graded.of(each.result) for job, each in outcomes.items()}
         with self._database.writing() as db:
-            if job.batch:
-                self._store_preview(db, job, graded)
-            else:
-                self._store(db, job, graded, outcome.draws)
-        del self._failures[job]
-        self.notifications.announce(job.submission_id)
+            for job, outcome in outcomes.items():
+                if job.batch:
+                    self._store_preview(db, job, graded[job])
+                else:
+                    self._store(db, job, graded[job], outcome.draws)
+        for job in outcomes:
+            del self._failures[job]
+            self.notifications.announce(job.submission_id)
 
     def _ungraded(self, job: _Job, error: Exception) -> Result:
         with self._database.reading() as db:
@@ -139,6 +208,11 @@ class Queue:
             previewed.state, previewed.summary = outcome.state, outcome.summary
             previewed.result = outcome.result
             coursework_id = db.get_one(Submission, job.submission_id).coursework_id
+            regrade = db.get_one(Regrade, coursework_id)
+            if regrade.state == "preview":
+                old = self._assignments.rules(db.get_one(Coursework, coursework_id))
+                new = Rules(old.coursework, self._assignments.assignment(regrade.version))
+                previews.store_change(db, old, new, regrade.batch, job.member_id)
             regrades.finish_member(db, self._assignments, coursework_id, job.member_id)
             regrades.close_if_done(db, self._assignments, coursework_id)
 
@@ -157,11 +231,11 @@ def _next_job(db: Session, busy_members: set[int], unusable: set[str]) -> _Job |
         .where(Coursework.version.not_in(unusable))
         .order_by(Submission.id)
     )
-    previews = (
+    previewed = (
         free.join(PreviewResult, PreviewResult.submission_id == Submission.id)
         .join(Regrade, Regrade.coursework_id == Submission.coursework_id)
         .add_columns(Regrade.version, PreviewResult.batch)
         .where(PreviewResult.state == "queued", Regrade.version.not_in(unusable))
     )
-    row = db.execute(uploads.limit(1)).first() or db.execute(previews.limit(1)).first()
+    row = db.execute(uploads.limit(1)).first() or db.execute(previewed.limit(1)).first()
     return _Job(*row) if row else None

@@ -3,22 +3,27 @@
 Changed code gets new cases, since a report may have shown the old ones. Unchanged code keeps its
 cases and so its result, or handing in again would be another throw of the dice.
 
-Each exercise has two digests. `inputs` covers all that could affect its result, so if that is the
-same the result is copied. `code` comes from an analysis that may have gaps, so if that is the same
-the exercise is run on the earlier cases, and gets new ones unless its verdict is as it was.
+Each exercise has three digests. `inputs` covers the assignment and the whole upload, and
+`reachable` leaves out only functions that cannot be called, so if one is the same the result is
+copied. `code` comes from an analysis that may have gaps, so if only that is the same the exercise
+is run on the earlier cases, and gets new ones unless its verdict is as it was.
 """
 
 import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypedDict
+from functools import cached_property
+from typing import Any
 
+from typing_extensions import NotRequired, TypedDict
+
+from ..course.exercise import Exercise
 from ..course.questions.paper import slot
 from ..course.questions.slots import answers_in_files
 from ..course.questions.variants import labels
 from ..course.suites import wanted_by
 from ..errors import UnreadableUpload
-from ..execution.loading import code_digest
+from ..execution.loading import CodeDigests
 from ..execution.submission import Submission, read_submission
 from ..grading.grader import Grader
 from ..grading.results import ExerciseResult, Result
@@ -31,6 +36,7 @@ class Draw(TypedDict):
     seed: int
     code: str
     inputs: str
+    reachable: NotRequired[str]
 
 
 Draws = dict[str, Draw]
@@ -43,6 +49,10 @@ class Earlier:
     draws: Draws
     result: dict[str, Any]
     is_whole: bool = False
+
+    @cached_property
+    def exercises(self) -> tuple[ExerciseResult, ...]:
+        return result_from_json(self.result).exercises
 
 
 @dataclass(frozen=True)
@@ -79,17 +89,14 @@ def _grade(grader: Grader, job: Job, upload: Submission) -> DrawnResult:
     draws: Draws = {}
     before: dict[str, ExerciseResult] = {}
     known: dict[str, ExerciseResult] = {}
-    inputs = _inputs_digest(grader, upload)
+    digests = CodeDigests(upload)
     for exercise, _ in grader.assignment.exercises_for(job.student):
         id = exercise.id
-        draws[id] = job.draws.get(id) or Draw(
-            seed=job.seed, code=code_digest(upload, wanted_by(exercise)), inputs=inputs
-        )
+        draws[id] = job.draws.get(id) or _new_draw(grader, exercise, digests, job.seed)
         if match := _matching(job.earlier, id, draws[id]):
             earlier, before[id] = match
             draws[id]["seed"] = earlier.draws[id]["seed"]
-            is_same = earlier.draws[id]["inputs"] == draws[id]["inputs"]
-            if is_same and earlier.is_whole:
+            if earlier.is_whole and _still_holds(before[id], earlier.draws[id], draws[id]):
                 known[id] = before[id]
 
     def run(known: Mapping[str, ExerciseResult]) -> Result:
@@ -111,10 +118,23 @@ def file_digests(files: Mapping[str, bytes]) -> list[tuple[str, str]]:
     return [(name, hashlib.sha256(files[name]).hexdigest()) for name in sorted(files)]
 
 
-def _inputs_digest(grader: Grader, upload: Submission) -> str:
-    code = [(source.path, source.code) for source in upload.sources]
-    inputs = ascii((grader.fingerprint, code, file_digests(upload.files)))
-    return hashlib.sha256(inputs.encode()).hexdigest()
+def _new_draw(grader: Grader, exercise: Exercise, digests: CodeDigests, seed: int) -> Draw:
+    wanted, assignment = wanted_by(exercise), grader.fingerprint[:16]
+    # A notebook's own tests may call anything.
+    reachable = digests.whole if exercise.tested else digests.reachable(wanted)
+    return Draw(
+        seed=seed,
+        code=digests.needed(wanted),
+        inputs=f"{assignment} {digests.whole}",
+        reachable=f"{assignment} {reachable}",
+    )
+
+
+def _still_holds(result: ExerciseResult, then: Draw, now: Draw) -> bool:
+    """Whether a run would give this again. Notes and errors cite lines, which may have moved."""
+    cites_lines = result.notes or result.load_error or (result.case and result.case.raised)
+    is_unaffected = then.get("reachable") == now["reachable"] and not cites_lines
+    return is_unaffected or then["inputs"] == now["inputs"]
 
 
 def _matching(
@@ -125,7 +145,7 @@ def _matching(
     same = [each for each in drawn if each.draws[id]["inputs"] == draw["inputs"]]
     same += [each for each in drawn if each.draws[id]["code"] == draw["code"]]
     for earlier in same:
-        for exercise in result_from_json(earlier.result).exercises:
+        for exercise in earlier.exercises:
             # An exercise that was not attempted met no cases, and is quick to look for again.
             if exercise.id == id and exercise.status != "not_attempted":
                 return earlier, exercise

@@ -114,7 +114,7 @@ def accept(db: Session, rules: Rules, member: Member, work: Work) -> Submission:
         fingerprint=work.fingerprint,
         digest=work.digest,
         arrived_at=work.arrived_at,
-        seed=secrets.randbits(31),
+        seed=_unseen_seed(db, rules.coursework.id),
         size=work.size,
     )
     db.add(submission)
@@ -125,6 +125,18 @@ def accept(db: Session, rules: Rules, member: Member, work: Work) -> Submission:
         File(submission_id=submission.id, name=name, data=data) for name, data in work.files.items()
     )
     return submission
+
+
+def _unseen_seed(db: Session, coursework_id: int) -> int:
+    """Uploads share a seed until the first of them has a report, which may show its cases.
+
+    Those that share one are consecutive, so it is enough to look at the last that has a report.
+    """
+    newest = select(Submission.seed).filter_by(coursework_id=coursework_id)
+    reported = newest.where(Submission.state != "queued")
+    newest, reported = (each.order_by(Submission.id.desc()).limit(1) for each in (newest, reported))
+    latest, shown = db.scalar(newest), db.scalar(reported)
+    return secrets.randbits(31) if latest is None or latest == shown else latest
 
 
 def store(db: Session, submission: Submission, graded: Graded) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError, Future
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial
 from http import HTTPStatus
 from pathlib import Path
@@ -16,6 +17,8 @@ from .resubmission import DrawnResult, Job
 from .storage.database import Database
 
 CHECK_SECONDS = 30
+# More local workers than there are cores, to stand in for those that a slow upload holds.
+SPARES = 6
 
 T = TypeVar("T")
 
@@ -30,8 +33,11 @@ class Workers:
         self, home: Course, settings: WorkerSettings, database: Database, hidden: Sequence[Path]
     ) -> None:
         self._database = database
+        self.spares = 0 if settings.scheduler else SPARES
+        settings.check()
         with ExitStack() as stack:
-            self._graders = stack.enter_context(open_pool(home, settings, hidden))
+            larger = replace(settings, jobs=settings.processes + self.spares)
+            self._graders = stack.enter_context(open_pool(home, larger, hidden))
             # It runs no student's code, and is apart so that pages never wait for grading.
             self._for_pages = stack.enter_context(
                 open_pool(home, WorkerSettings(1, confined=False))
@@ -41,7 +47,13 @@ class Workers:
 
     @property
     def capacity(self) -> int:
-        return self._graders.capacity
+        """How many jobs to run at once, not counting the spares."""
+        return self._graders.capacity - self.spares
+
+    def start_all(self) -> None:
+        """Start the workers that would otherwise start when an upload first needs them."""
+        for _ in range(self._graders.capacity):
+            self._graders.submit(jobs.warm_up)
 
     def grade(self, version: str, job: Job) -> Future[DrawnResult]:
         """A cluster's worker is sent the version's files only once it has said it lacks them."""

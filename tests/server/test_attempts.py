@@ -252,7 +252,7 @@ def test_a_gap_in_the_analysis_neither_keeps_a_mark_nor_reuses_shown_cases(lab, 
         job = resubmission.Job("ann", {"work.py": code.encode()}, {}, seed, earlier or ())
         return resubmission.grade(lab, job)
 
-    monkeypatch.setattr(resubmission, "code_digest", lambda *_: "blind to every change")
+    monkeypatch.setattr(resubmission.CodeDigests, "needed", lambda *_: "blind to every change")
     right = attempt(RIGHT, 1)
     broken = attempt(WRONG + HALVE, 2, right)
     mended = attempt(RIGHT, 3, broken)

@@ -3,7 +3,7 @@
 `Program` runs student code, so it belongs in the student's process. The rest only parses.
 """
 
-from .digests import code_digest, needed_source
+from .digests import CodeDigests, needed_source
 from .program import Program
 
-__all__ = ["Program", "code_digest", "needed_source"]
+__all__ = ["CodeDigests", "Program", "needed_source"]

@@ -5,6 +5,7 @@ taken. A statement is kept unless it is plainly unrelated, so a doubt costs only
 """
 
 import ast
+import copy
 import re
 from collections import defaultdict
 from collections.abc import Iterable
@@ -16,10 +17,10 @@ from .uploads import Upload
 from .usage import Usage
 
 # Code that uses one of these can reach a name without spelling it out.
-_REFLECTIVE_NAMES = frozenset(
+REFLECTIVE_NAMES = frozenset(
     "__builtins__ __import__ delattr eval exec getattr globals locals setattr vars".split()  # noqa: SIM905
 )
-_REFLECTIVE_ATTRIBUTES = re.compile(
+REFLECTIVE_ATTRIBUTES = re.compile(
     r"__(?!(init|name|version|doc|len|call|class)__)\w+__|builtins|importlib|inspect|runpy|mock"
     r"|_getframe"
 )
@@ -52,6 +53,14 @@ class Dependencies:
         in_helpers = own_names & {name for script in scripts[1:] for name in script.names}
         self._usage = {s: Usage(s, own_names, in_helpers) for s in self.statements}
         self._importing = {s for s, use in self._usage.items() if any(map(self._is_own, use.nodes))}
+
+    def of(self, names: Iterable[str]) -> "Dependencies":
+        """What other names depend on, without reading the statements again."""
+        other = copy.copy(self)
+        other._names = set(names)
+        for cached in ("read_by_answer", "needed", "_unrelated"):
+            vars(other).pop(cached, None)
+        return other
 
     @cached_property
     def mutable(self) -> set[str]:
@@ -214,8 +223,8 @@ class Dependencies:
     def _is_reflective(self, statement: Statement) -> bool:
         use = self._usage[statement]
         return (
-            not _REFLECTIVE_NAMES.isdisjoint(use.reads)
-            or any(map(_REFLECTIVE_ATTRIBUTES.fullmatch, use.attributes))
+            not REFLECTIVE_NAMES.isdisjoint(use.reads)
+            or any(map(REFLECTIVE_ATTRIBUTES.fullmatch, use.attributes))
             or ("modules" in use.attributes and "sys" in use.reads)
         )
 

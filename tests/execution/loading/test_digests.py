@@ -1,6 +1,6 @@
 import pytest
 
-from grader.execution.loading import code_digest
+from grader.execution.loading import CodeDigests, digests
 from grader.execution.protocol import Wanted
 from tests.execution.loading.uploads import submission
 
@@ -9,7 +9,11 @@ HELPER = "def g():\n    return 21\n"
 
 
 def digest(main=MAIN, helper=HELPER, name="hw.py"):
-    return code_digest(submission({name: main, "h.py": helper}), [Wanted("f")])
+    return CodeDigests(submission({name: main, "h.py": helper})).needed([Wanted("f")])
+
+
+def reachable(main):
+    return CodeDigests(submission({"hw.py": main, "h.py": HELPER})).reachable([Wanted("f")])
 
 
 @pytest.mark.parametrize(
@@ -42,3 +46,41 @@ def test_what_the_answer_uses_changes_the_digest(change):
 def test_no_student_code_runs(scratch):
     digest(MAIN + "K = open('ran', 'w')")
     assert not (scratch / "ran").exists()
+
+
+@pytest.mark.parametrize(
+    "rest", ["", "def third():\n    return other()", "from check import check\ncheck(other)"]
+)
+def test_a_function_that_nothing_calls_is_not_reachable(rest):
+    assert reachable(MAIN + rest) == reachable(MAIN.replace("return 0", "a = 1\n    del a") + rest)
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "other()",
+        "later = other",
+        "def g():\n    return other()",
+        "def third(a=other()): pass",
+        "@print\ndef third():\n    other()",
+        "class A:\n    b = other()",
+        "globals()['ot' + 'her']()",
+        "import timeit\ntimeit.timeit('other()')",
+        "import doctest\ndoctest.testmod()",
+        "def check(it):\n    it()\ncheck(other)",
+        "print 'x'",
+    ],
+)
+def test_a_function_that_might_be_called_is_reachable(rest):
+    assert reachable(MAIN + rest) != reachable(MAIN.replace("return 0", "return 1") + rest)
+
+
+def test_the_defaults_of_an_uncalled_function_are_run_and_so_count():
+    assert reachable(MAIN) != reachable(MAIN.replace("other()", "other(a=1 / 0)"))
+
+
+def test_a_very_long_upload_is_not_parsed(monkeypatch):
+    monkeypatch.delattr(digests.Upload, "script")
+    long = MAIN + "x = 1\n" * digests.MAX_ANALYSED_CHARS
+    assert digest(long) == digest(long) != digest(long + "y = 2")
+    assert reachable(long) != reachable(long + "y = 2")
