@@ -21,11 +21,11 @@ class Answers:
     uploaded: Mapping[str, str] = field(default_factory=dict)
     others: Sequence[Answer] = ()
     other_owners: Collection[str | None] = ()
-    problems: Sequence["Problem"] = ()
+    problems: Sequence["FieldProblem"] = ()
 
 
 @dataclass(frozen=True)
-class Problem:
+class FieldProblem:
     """Why a field must be filled in again. `label` is how a student knows that field."""
 
     field: str
@@ -54,11 +54,11 @@ def merge(
     uploaded = question_forms.as_fields(paper, _by_field(blanks, in_files))
     shown = {_name(blanks[name]) for name in uploaded}
     problems = [
-        Problem(name, labels[name], message)
+        FieldProblem(name, labels[name], message)
         for name, message in question_forms.unreadable(paper, form).items()
     ]
     problems += [
-        Problem(name, name, "This assignment has no such question for you.")
+        FieldProblem(name, name, "This assignment has no such question for you.")
         for name, answer in zip(typed, answers_in_form(typed), strict=True)
         if answer.slot not in asked
     ]

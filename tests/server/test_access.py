@@ -20,7 +20,6 @@ SUBMISSION = COURSE + "/submissions/{submission}"
 PUBLIC = {
     "GET /",
     "GET /health",
-    "GET /static/formula.js",
     "GET /api/docs",
     "GET /api/openapi.json",
     "GET /lti/jwks",
@@ -160,6 +159,14 @@ def test_the_lists_here_name_real_routes(world):
 
 def test_a_stranger_gets_nothing(world):
     world.assert_refused(world.server.stranger(), world.routes - PUBLIC, {401})
+
+
+def test_anyone_gets_the_scripts_of_pages(world):
+    stranger = world.server.stranger()
+    for name in ("app.js", "formula.js"):
+        response = stranger.http.get(f"/static/{name}")
+        assert response.status_code == 200
+        assert "javascript" in response.headers["Content-Type"]
 
 
 def test_another_student_gets_only_their_own(world):

@@ -1,7 +1,5 @@
 """The application: its routes, inside the limits and headers that guard them all."""
 
-from pathlib import Path
-
 from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
@@ -62,7 +60,9 @@ def create_app(backend: Backend) -> SecurityHeaders:
     for module in PAGES:
         app.include_router(module.router, include_in_schema=False)
     app.include_router(api.router)
-    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+    # The practice page uses formula.js too, so that script is among the report's files.
+    static = StaticFiles(packages=[("grader.server.web", "static"), ("grader.report", "static")])
+    app.mount("/static", static)
     handle_failures(app)
     app.add_middleware(RememberResponses)
     app.add_middleware(BodyLimit)

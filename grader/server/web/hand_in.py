@@ -14,7 +14,7 @@ from ...errors import UnreadableUpload
 from ...execution.submission import Submission as Upload
 from ...execution.submission import read_submission
 from .. import jobs, submissions
-from ..answers import Answers, Problem
+from ..answers import Answers, FieldProblem
 from ..drafts import CODE, PASTED_NAME, Draft, Edit
 from ..errors import Refusal
 from ..resubmission import file_digests
@@ -29,8 +29,10 @@ from .request_context import RequestContext
 _UNPACKING = threading.Semaphore(2)
 
 
-class FieldRefusal(Refusal):
-    def __init__(self, *problems: Problem) -> None:
+class WorkRefusal(Refusal):
+    """Work that the student must correct before it can be handed in."""
+
+    def __init__(self, *problems: FieldProblem) -> None:
         message = " ".join(f"{each.label}: {each.message}" for each in problems)
         super().__init__(f"{message} No attempt was used.", HTTPStatus.UNPROCESSABLE_ENTITY)
         self.problems = problems
@@ -94,7 +96,7 @@ def _work(context: RequestContext, sent: Sent) -> Work:
             files = _earlier_files(db, context, draft, sent, code[1])
     if not (files or typed):
         field = "files" if context.rules.assignment.spec.exercises else "questions"
-        raise FieldRefusal(Problem(field, "Your work", "There is nothing to grade."))
+        raise WorkRefusal(FieldProblem(field, "Your work", "There is nothing to grade."))
     upload = _read(files)
     answers = _answers(context, typed, filled_in, upload)
     same = _digest(context, files, upload, answers)
@@ -112,10 +114,10 @@ def _answers(
     in_files = answers_in_files(upload) if upload else []
     answers = context.ask(jobs.merge_answers, typed, filled_in, in_files)
     if answers.problems:
-        raise FieldRefusal(*answers.problems)
+        raise WorkRefusal(*answers.problems)
     if not answers.uploaded and _is_for_another_assignment(context, answers.other_owners):
         message = "Its answers come from the handout of another assignment."
-        raise FieldRefusal(Problem("files", "Your file", message))
+        raise WorkRefusal(FieldProblem("files", "Your file", message))
     return answers
 
 
@@ -146,13 +148,13 @@ def _split(draft: Draft, sent: Sent) -> tuple[dict[str, str], dict[str, str]]:
 
 def _new_files(draft: Draft, sent: Sent, code: str | None) -> dict[str, bytes]:
     if name := _doubled_name(sent):
-        raise FieldRefusal(Problem("files", "Your files", f"Two are named {name}."))
+        raise WorkRefusal(FieldProblem("files", "Your files", f"Two are named {name}."))
     files = dict(sent.files)
     if not files and sent.shown and sent.shown.attached:
         files = draft.kept_files()
     if files and code:
         message = "Send either files or pasted code, so that it is clear which to grade."
-        raise FieldRefusal(Problem(CODE, "Your code", message))
+        raise WorkRefusal(FieldProblem(CODE, "Your code", message))
     return _pasted(code) if code else files
 
 

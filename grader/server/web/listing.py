@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from fastapi import Query
+from fastapi import Depends, Query
 from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session
 from typing_extensions import Unpack
@@ -32,10 +32,22 @@ class Listing:
     search: Annotated[str, Query(max_length=200)] = ""
     page: Annotated[int, Query(ge=1, le=1_000_000)] = 1
 
+    @property
+    def words(self) -> list[str]:
+        return folded(self.search).replace(",", " ").split()
+
+    def page_of(self, rows: Sequence[Any]) -> Page:
+        """The requested page of `rows`, which have been searched already."""
+        shown = rows[(self.page - 1) * PAGE_SIZE :][:PAGE_SIZE]
+        return Page(shown, len(rows), self.page, self.search.strip())
+
     def read(self, db: Session, query: "Select[Unpack[tuple[Any, ...]]]") -> Page:
         """The requested page of `query`, which must be ordered and must include `Member`."""
-        for word in folded(self.search).replace(",", " ").split():
+        for word in self.words:
             query = query.where(Member.sort_key.contains(word, autoescape=True))
         total = db.scalar(select(func.count()).select_from(query.order_by(None).subquery()))
         rows = db.execute(query.limit(PAGE_SIZE).offset((self.page - 1) * PAGE_SIZE)).all()
         return Page(rows, total or 0, self.page, self.search.strip())
+
+
+RequestedListing = Annotated[Listing, Depends()]

@@ -10,11 +10,17 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import datetime, tzinfo
 from http import HTTPStatus
+from typing import Annotated
 
-from fastapi import Request, Response
+from fastapi import Form, Request, Response
+from starlette.datastructures import UploadFile
 
 from ..errors import Refusal
+from .access import Viewer, forgery_check, require_staff
+from .limits import allow_body
 from .pages import page
+
+FormText = Annotated[str, Form()]
 
 
 class FieldRefusal(Refusal):
@@ -91,3 +97,15 @@ def read_text(text: str, longest: int) -> str:
     if len(text) > longest:
         raise ValueError(f"expected at most {longest} characters")
     return text.strip()
+
+
+async def read_file(request: Request, viewer: Viewer, largest: int) -> tuple[str, bytes]:
+    """The name and contents of the form's `file`, both empty if none was chosen.
+
+    Only staff may send `largest` bytes, so their role is checked before the body is read.
+    """
+    require_staff(viewer)
+    allow_body(request, largest)
+    await forgery_check(request)
+    file = (await request.form()).get("file")
+    return (file.filename or "", await file.read()) if isinstance(file, UploadFile) else ("", b"")

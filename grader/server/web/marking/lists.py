@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Annotated, NamedTuple
 
-from fastapi import APIRouter, Form, Path, Query, Request, Response
+from fastapi import APIRouter, Path, Query, Request, Response
 
 from ....course.course import Assignment, review_id
 from ....grades import answer_groups, marking
@@ -13,9 +13,11 @@ from ....grades.marking import MarkStore, Row
 from ....grades.marks import check_points
 from ....grades.names import folded
 from ...errors import NotFound
+from ..listing import PAGE_SIZE
 from ..pages import page, redirect
 from ..staff_forms import (
     FieldRefusal,
+    FormText,
     checking,
     form_page,
     read_number,
@@ -28,10 +30,8 @@ from .site import CurrentSite, Site
 
 router = APIRouter()
 
-PAGE_SIZE = 100
 _GROUPS_SHOWN = 10
 
-Text = Annotated[str, Form()]
 CommentId = Annotated[int, Path(ge=1, lt=2**31)]
 
 
@@ -63,10 +63,8 @@ def list_answers(
     number: Annotated[int, Query(alias="page", ge=1, le=1_000_000)] = 1,
 ) -> Response:
     with site.reading() as store:
-        title, listed = (
-            _titles(store.assignment).get(question),
-            marking.rows(store.works(), question),
-        )
+        title = _titles(store.assignment).get(question)
+        listed = marking.rows(store.works(), question)
     if title is None:
         raise NotFound
     numbers = {id: place for place, id in enumerate(sorted(row.id for row in listed), 1)}
@@ -105,9 +103,9 @@ def change_comment(
     request: Request,
     site: CurrentSite,
     comment: CommentId,
-    text: Text = "",
-    points: Text = "",
-    shown: Text = "",
+    text: FormText = "",
+    points: FormText = "",
+    shown: FormText = "",
 ) -> Response:
     try:
         with site.writing() as store:
@@ -154,10 +152,8 @@ def _counts(store: MarkStore, session: str) -> Iterator[ItemCount]:
     texts = list(summaries.values())
     for id, title in _titles(store.assignment).items():
         held = [summaries.get(each, "") for each in marking.held_by_others(store, id, session)]
-        waiting, marked = (
-            answer_groups.count(texts, id, "waiting"),
-            answer_groups.count(texts, id, "marked"),
-        )
+        waiting = answer_groups.count(texts, id, "waiting")
+        marked = answer_groups.count(texts, id, "marked")
         yield ItemCount(id, title, waiting, marked, answer_groups.count(held, id, "waiting"))
 
 

@@ -1,9 +1,8 @@
 """The staff's queue of appeals. Students make theirs on a submission's page."""
 
 from datetime import datetime
-from typing import Annotated
 
-from fastapi import APIRouter, Depends, Form, Request, Response
+from fastapi import APIRouter, Request, Response
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
@@ -15,13 +14,14 @@ from ...errors import NotFound
 from ...mark_store import DatabaseMarks
 from ...storage.tables import Appeal, Coursework, Member
 from ..access import RowId
-from ..listing import Listing
+from ..listing import Listing, RequestedListing
 from ..marking.forms import LONGEST_COMMENT, mark_version
 from ..marking.work import shown_work
 from ..pages import redirect
 from ..request_context import RequestContext, StaffContext
 from ..staff_forms import (
     FieldRefusal,
+    FormText,
     checking,
     form_page,
     read_number,
@@ -33,19 +33,19 @@ from ..staff_forms import (
 
 router = APIRouter(prefix="/courses/{course}/assignments/{assignment}/appeals")
 
-Text = Annotated[str, Form()]
-
 
 @router.get("")
-def list_appeals(
-    request: Request, context: StaffContext, listing: Annotated[Listing, Depends()]
-) -> Response:
+def list_appeals(request: Request, context: StaffContext, listing: RequestedListing) -> Response:
     return _queue_page(request, context, listing)
 
 
 @router.post("")
 def set_window(
-    request: Request, context: StaffContext, opens: Text = "", closes: Text = "", shown: Text = ""
+    request: Request,
+    context: StaffContext,
+    opens: FormText = "",
+    closes: FormText = "",
+    shown: FormText = "",
 ) -> Response:
     try:
         with context.backend.database.writing() as db:
@@ -66,9 +66,9 @@ def answer_appeal(
     request: Request,
     context: StaffContext,
     appeal: RowId,
-    reply: Text = "",
-    score: Text = "",
-    shown: Text = "",
+    reply: FormText = "",
+    score: FormText = "",
+    shown: FormText = "",
 ) -> Response:
     try:
         with context.backend.database.writing() as db:

@@ -22,7 +22,7 @@ from ...errors import Refusal
 from ...storage.columns import now
 from ...storage.tables import GradeRecord, Link
 from ..access import AnyMember, CurrentBackend, SignedIn, forgery_check
-from ..hand_in import FieldRefusal, draft_of, hand_in, keep_refused
+from ..hand_in import WorkRefusal, draft_of, hand_in, keep_refused
 from ..intake import receiving_work
 from ..pages import download, page, redirect
 from ..request_context import MemberContext, RequestContext, context_of, contexts_of
@@ -178,7 +178,7 @@ def _assignment_page(
         can_appeal=appeals.is_open(context.coursework, now()),
         timing=_timing(allowance),
         refusal=refusal,
-        problems=refusal.problems if isinstance(refusal, FieldRefusal) else (),
+        problems=refusal.problems if isinstance(refusal, WorkRefusal) else (),
         sheet=sheet_for(assignment, member.subject),
         quiz=context.ask(jobs.quiz_form, contents.values) if assignment.spec.questions else None,
         quiz_style=question_forms.stylesheet(),

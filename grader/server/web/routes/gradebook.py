@@ -7,7 +7,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Form, Request, Response
+from fastapi import APIRouter, Form, Request, Response
 from sqlalchemy.orm import Session
 
 from ....course.dates import write_moment
@@ -18,11 +18,12 @@ from ....report.staff import render_staff_page, staff_stylesheet
 from ... import gradebook, grades
 from ...storage.tables import Change, Coursework, GradeRecord
 from ..access import RowId, member_of
-from ..listing import Listing
+from ..listing import Listing, RequestedListing
 from ..pages import csv_download, page, redirect
 from ..request_context import RequestContext, StaffContext
 from ..staff_forms import (
     FieldRefusal,
+    FormText,
     checking,
     form_page,
     read_number,
@@ -37,13 +38,10 @@ router = APIRouter(prefix="/courses/{course}/assignments/{assignment}")
 
 _MOST_ATTEMPTS = 1000
 
-Text = Annotated[str, Form()]
-Listed = Annotated[Listing, Depends()]
-
 
 @router.get("/students")
 @router.get("/due")
-def list_students(request: Request, context: StaffContext, listing: Listed) -> Response:
+def list_students(request: Request, context: StaffContext, listing: RequestedListing) -> Response:
     return _students_page(request, context, listing)
 
 
@@ -57,14 +55,16 @@ def statistics(request: Request, context: StaffContext) -> Response:
 
 
 @router.get("/submissions")
-def list_submissions(request: Request, context: StaffContext, listing: Listed) -> Response:
+def list_submissions(
+    request: Request, context: StaffContext, listing: RequestedListing
+) -> Response:
     with context.backend.database.reading() as db:
         listed = listing.read(db, gradebook.all_submissions(context.coursework))
         return page(request, "staff/submissions", submissions=listed, raw_score=gradebook.raw_score)
 
 
 @router.get("/log")
-def show_log(request: Request, context: StaffContext, listing: Listed) -> Response:
+def show_log(request: Request, context: StaffContext, listing: RequestedListing) -> Response:
     with context.backend.database.reading() as db:
         changes = listing.read(db, gradebook.changes(context.coursework))
     return page(request, "staff/log", changes=changes)
@@ -89,7 +89,7 @@ def set_visibility(context: StaffContext, visible: Annotated[bool, Form()]) -> R
 
 @router.post("/due")
 def set_due_date(
-    request: Request, context: StaffContext, due: Text = "", shown: Text = ""
+    request: Request, context: StaffContext, due: FormText = "", shown: FormText = ""
 ) -> Response:
     try:
         with checking("due-due", "Due"):
@@ -121,9 +121,9 @@ def set_extension(
     request: Request,
     context: StaffContext,
     member: RowId,
-    due: Text = "",
-    extra_attempts: Text = "",
-    shown: Text = "",
+    due: FormText = "",
+    extra_attempts: FormText = "",
+    shown: FormText = "",
 ) -> Response:
     try:
         with context.backend.database.writing() as db:
@@ -140,9 +140,9 @@ def set_override(
     request: Request,
     context: StaffContext,
     member: RowId,
-    score: Text = "",
-    comment: Text = "",
-    shown: Text = "",
+    score: FormText = "",
+    comment: FormText = "",
+    shown: FormText = "",
 ) -> Response:
     try:
         with context.backend.database.writing() as db:

@@ -3,14 +3,14 @@
 from http import HTTPStatus
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Form, Request, Response
+from fastapi import APIRouter, Form, Request, Response
 from sqlalchemy import Select, func, select
 
 from ... import grades, launches, outbox
 from ...errors import NotFound, Refusal
 from ...storage.tables import Coursework, Delivery, Link, Member
 from ..access import CurrentBackend, RowId, Staff
-from ..listing import Listing
+from ..listing import RequestedListing
 from ..pages import page, redirect
 from ..request_context import RequestContext, StaffContext, context_of
 
@@ -38,9 +38,7 @@ def connect_link(
 
 
 @router.get("/assignments/{assignment}/deliveries")
-def list_deliveries(
-    request: Request, context: StaffContext, listing: Annotated[Listing, Depends()]
-) -> Response:
+def list_deliveries(request: Request, context: StaffContext, listing: RequestedListing) -> Response:
     deliveries = _deliveries(context)
     counts = deliveries.with_only_columns(Delivery.state, func.count()).group_by(Delivery.state)
     rows = deliveries.add_columns(Link, Member).join(Member, Member.id == Delivery.member_id)

@@ -8,7 +8,6 @@ from pydantic import BaseModel, ConfigDict
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 from starlette.concurrency import run_in_threadpool
-from starlette.datastructures import UploadFile
 
 from ....lms.lti.roster_service import fetch_roster
 from ....lms.lti.vocabulary import Role
@@ -22,14 +21,11 @@ from ..access import (
     SignedIn,
     Staff,
     Viewer,
-    forgery_check,
     member_of,
-    require_staff,
 )
-from ..limits import allow_body
-from ..listing import Listing
+from ..listing import Listing, RequestedListing
 from ..pages import csv_download, page, redirect
-from ..staff_forms import FieldRefusal, checking, form_page, read_text
+from ..staff_forms import FieldRefusal, checking, form_page, read_file, read_text
 
 MAX_ROSTER_BYTES = 10 << 20
 
@@ -58,7 +54,7 @@ def list_people(
     request: Request,
     backend: CurrentBackend,
     viewer: Staff,
-    listing: Annotated[Listing, Depends()],
+    listing: RequestedListing,
     change: Annotated[int, Query(ge=0, lt=2**31)] = 0,
 ) -> Response:
     """`change` is a line of the log to show above the list."""
@@ -141,13 +137,9 @@ def rename_course(
 
 @router.post("/people/import")
 async def import_roster(request: Request, backend: CurrentBackend, viewer: SignedIn) -> Response:
-    require_staff(viewer)
-    allow_body(request, MAX_ROSTER_BYTES)
-    await forgery_check(request)
+    name, data = await read_file(request, viewer, MAX_ROSTER_BYTES)
     await _keeps_own_roster(viewer)
-    file = (await request.form()).get("file")
-    name, data = (file.filename, await file.read()) if isinstance(file, UploadFile) else ("", b"")
-    return await run_in_threadpool(_import, request, backend, viewer, name or "", data)
+    return await run_in_threadpool(_import, request, backend, viewer, name, data)
 
 
 def _import(request: Request, backend: Backend, viewer: Viewer, name: str, data: bytes) -> Response:

@@ -3,10 +3,8 @@
 from http import HTTPStatus
 
 from fastapi import APIRouter, Depends, Request, Response
-from fastapi.responses import FileResponse
 from sqlalchemy import select
 
-from ....report.question_forms import FORMULA_SCRIPT
 from ... import tokens
 from ...errors import Refusal
 from ...storage.columns import now
@@ -28,12 +26,6 @@ def front_page(request: Request, backend: CurrentBackend) -> Response:
         ids = [token.member.course_id for token in sessions if token and token.member]
         courses = db.scalars(select(CourseInstance).where(CourseInstance.id.in_(ids))).all()
     return page(request, "front", courses=courses)
-
-
-@public.get("/static/formula.js")
-def formula_script() -> Response:
-    """The practice page uses this script too, so it lives outside the server's static folder."""
-    return FileResponse(FORMULA_SCRIPT, media_type="text/javascript")
 
 
 @public.get("/health")

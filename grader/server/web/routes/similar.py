@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from http import HTTPStatus
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 
 from ....grades.names import folded
 from ....grades.similarity.pairs import Comparison, Pair
@@ -13,7 +13,7 @@ from ...errors import Refusal
 from ...similar import Run, uploads_since
 from ...storage.tables import Submission
 from ..access import RowId
-from ..listing import PAGE_SIZE, Listing, Page
+from ..listing import Listing, Page, RequestedListing
 from ..pages import page, redirect
 from ..request_context import RequestContext, StaffContext
 
@@ -21,9 +21,7 @@ router = APIRouter(prefix="/courses/{course}/assignments/{assignment}/similar")
 
 
 @router.get("")
-def list_pairs(
-    request: Request, context: StaffContext, listing: Annotated[Listing, Depends()]
-) -> Response:
+def list_pairs(request: Request, context: StaffContext, listing: RequestedListing) -> Response:
     return _list_page(request, context, listing)
 
 
@@ -69,10 +67,9 @@ def _outcome(run: Run) -> Comparison | str | None:
 
 
 def _page_of(pairs: Sequence[Pair], listing: Listing) -> Page:
-    for word in folded(listing.search).replace(",", " ").split():
+    for word in listing.words:
         pairs = [pair for pair in pairs if word in _searched_text(pair)]
-    rows = pairs[(listing.page - 1) * PAGE_SIZE :][:PAGE_SIZE]
-    return Page(rows, len(pairs), listing.page, listing.search.strip())
+    return listing.page_of(pairs)
 
 
 def _searched_text(pair: Pair) -> str:

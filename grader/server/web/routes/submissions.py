@@ -4,7 +4,7 @@ from http import HTTPStatus
 from pathlib import PurePosixPath
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Form, Request, Response
+from fastapi import APIRouter, Depends, Request, Response
 from sqlalchemy import select
 from starlette.concurrency import run_in_threadpool
 
@@ -17,7 +17,7 @@ from ..intake import MAX_WAIT_SECONDS, once_graded
 from ..marking.forms import LONGEST_COMMENT
 from ..pages import download, page, redirect
 from ..request_context import RequestContext, submission_of
-from ..staff_forms import checking, read_text
+from ..staff_forms import FormText, checking, read_text
 
 router = APIRouter(prefix="/courses/{course}/submissions/{submission}")
 
@@ -29,7 +29,6 @@ def _found(
 
 
 Found = Annotated[tuple[RequestContext, Submission], Depends(_found)]
-Text = Annotated[str, Form()]
 
 
 @router.get("")
@@ -46,7 +45,9 @@ def appeal_page(request: Request, found: Found) -> Response:
 
 
 @router.post("/appeals")
-def make_appeal(request: Request, found: Found, item: Text = "", reason: Text = "") -> Response:
+def make_appeal(
+    request: Request, found: Found, item: FormText = "", reason: FormText = ""
+) -> Response:
     context, submission = found
     if submission.member_id != context.viewer.member.id:
         raise NotFound

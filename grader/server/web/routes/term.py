@@ -12,7 +12,6 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Form, Request, Response
 from sqlalchemy import select
 from starlette.concurrency import run_in_threadpool
-from starlette.datastructures import UploadFile
 
 from ....errors import CourseError, GraderError
 from ....grades.people import Origin
@@ -31,21 +30,25 @@ from ..access import (
     SignedIn,
     Staff,
     Viewer,
-    forgery_check,
     member_of,
-    require_staff,
 )
-from ..limits import allow_body
-from ..listing import Listing
+from ..listing import RequestedListing
 from ..pages import csv_download, page, redirect
 from ..request_context import contexts_of
-from ..staff_forms import FieldRefusal, checking, form_page, read_text, refuse_if_stale, version
+from ..staff_forms import (
+    FieldRefusal,
+    FormText,
+    checking,
+    form_page,
+    read_file,
+    read_text,
+    refuse_if_stale,
+    version,
+)
 
 MAX_EXPORT_BYTES = 10 << 20
 
 router = APIRouter(prefix="/courses/{course}")
-
-Text = Annotated[str, Form()]
 
 
 class TermView:
@@ -94,7 +97,7 @@ def own_standing(request: Request, backend: CurrentBackend, viewer: AnyMember) -
 
 
 @router.get("/term")
-def table(request: Request, view: StaffView, listing: Annotated[Listing, Depends()]) -> Response:
+def table(request: Request, view: StaffView, listing: RequestedListing) -> Response:
     with view.backend.database.reading() as db:
         listed = listing.read(db, term.students(view.viewer.course.id))
         in_force = term_settings.text_in_force(db, view.viewer.course.id)
@@ -151,7 +154,7 @@ def settings_page(request: Request, view: StaffView) -> Response:
 
 @router.post("/term/settings")
 def save_settings(
-    request: Request, view: StaffView, settings: Text = "", shown: Text = ""
+    request: Request, view: StaffView, settings: FormText = "", shown: FormText = ""
 ) -> Response:
     text = term_settings.tidied(settings)
     try:
@@ -190,8 +193,8 @@ def set_excused(
     view: StaffView,
     member: RowId,
     excused: Annotated[list[str] | None, Form()] = None,
-    reason: Text = "",
-    shown: Text = "",
+    reason: FormText = "",
+    shown: FormText = "",
 ) -> Response:
     ticked = set(excused or ()) & view.contexts.keys()
     try:
@@ -242,12 +245,8 @@ def export_page(request: Request, view: StaffView) -> Response:
 
 @router.post("/term/export")
 async def fill_export(request: Request, backend: CurrentBackend, viewer: SignedIn) -> Response:
-    require_staff(viewer)
-    allow_body(request, MAX_EXPORT_BYTES)
-    await forgery_check(request)
-    file = (await request.form()).get("file")
-    name, data = (file.filename, await file.read()) if isinstance(file, UploadFile) else ("", b"")
-    return await run_in_threadpool(_fill, request, backend, viewer, name or "", data)
+    name, data = await read_file(request, viewer, MAX_EXPORT_BYTES)
+    return await run_in_threadpool(_fill, request, backend, viewer, name, data)
 
 
 def _fill(request: Request, backend: Backend, viewer: Viewer, name: str, data: bytes) -> Response:
