@@ -89,7 +89,8 @@ def _difference(
         if other.called and other.called == check.called
     ]
     pairs = [(each, pair) for each, own in related[:_MOST_CASES] if (pair := _sides(each, own))]
-    if not pairs or pairs[0][0] is not check:
+    # A shape is not a vector, and advice about vectors would not fit it.
+    if not pairs or pairs[0][0] is not check or check.subject.endswith(".shape"):
         return None
     name = "result" if check.is_hidden or len(pairs) > 1 else _quoted(check.subject)
     # A relation must hold in two cases. One fixed answer has only one, so its entries must do.
@@ -105,7 +106,7 @@ def _difference(
             general = headline.general or _FAILS_HIDDEN * (
                 check.is_hidden and headline.kind != "relation"
             )
-            case = failing_case(answer, smallest=False)
+            case = replace(failing_case(answer, smallest=False), repeat="")
             return replace(headline, general=general), case, pairs[answer.place][0]
     return None
 
