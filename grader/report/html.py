@@ -118,7 +118,9 @@ def _groups(groups: Sequence[GroupResult], points: bool) -> Html | None:
         return join([table, tag("p", _PARTIAL_CREDIT, class_="quiet")])
     if any(group.passed < group.total for group in groups):
         return table
-    return tag("details", tag("summary", f"All {sum(g.total for g in groups)} cases passed"), table)
+    count = sum(group.total for group in groups)
+    summary = "The one case passed" if count == 1 else f"All {count} cases passed"
+    return tag("details", tag("summary", summary), table)
 
 
 @lru_cache(maxsize=4096)
