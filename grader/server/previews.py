@@ -85,7 +85,7 @@ class GradeChange:
     def _gain(self, new: GradeSummary) -> float:
         gain = round(new.points(new.maximum) - self.before.points(new.maximum), 2)
         # Scores are rounded to hundredths of each maximum, so equal shares can differ by that.
-        rounding = 0.01 * (1 + new.maximum / self.before.maximum)
+        rounding = 0.01 * (1 + new.maximum / (self.before.maximum or 1))
         return 0 if new.maximum != self.before.maximum and abs(gain) <= rounding else gain
 
 

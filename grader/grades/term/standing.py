@@ -68,7 +68,8 @@ class Category(NamedTuple):
 
     @property
     def kept(self) -> list[Line]:
-        return [line for line in self.lines if line.score is not None and not line.dropped]
+        scored = (line for line in self.lines if line.score is not None and line.assignment.points)
+        return [line for line in scored if not line.dropped]
 
 
 class Standing(NamedTuple):
@@ -178,7 +179,7 @@ class Term:
     def _read(self, at: int, work: Work) -> tuple[Line, Scored | None]:
         """The line before any drop or late day, and what it offers to its category."""
         line, owner = self._plain_line(self.assignments[at], work), self._owners[at]
-        if line.score is None or owner is None:
+        if line.score is None or owner is None or not line.assignment.points:
             return line, None
         category, points = self.spec.used_categories[owner], line.assignment.points
         unit = points if category.equal else 1

@@ -153,3 +153,13 @@ def test_bad_settings_are_refused_with_their_line(settings, message):
     with pytest.raises(CourseError) as caught:
         read_term_spec(settings.encode())
     assert message in str(caught.value)
+
+
+@pytest.mark.parametrize("equal", ["true", "false"])
+def test_an_assignment_that_is_worth_nothing_does_not_count(equal):
+    settings = f"categories: {{labs: {{weight: 1, assignments: ['*'], equal: {equal}}}}}"
+    standing = term(settings, a=(10, PAST), b=(0, PAST)).standing(
+        {"a": graded(5), "b": graded(0, 0)}
+    )
+    assert standing.percent == 50
+    assert [line.assignment.id for line in standing.categories[0].kept] == ["a"]
