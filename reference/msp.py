@@ -151,7 +151,13 @@ def never_projects(X, A0, num_iters):
 def keeps_singular_values(X, A0, num_iters):
     """You multiply all three factors of the SVD together again, which only rebuilds G. The
     projection has to leave the singular values out."""
-    return _iterated(X, A0, num_iters, project=lambda G: (f := np.linalg.svd(G))[0] * f[1] @ f[2])
+
+    def rebuilt(G):
+        # G overflows in time. The SVD refuses NaN, but may never return from infinity.
+        P, stretches, Qt = np.linalg.svd(np.where(np.isinf(G), np.nan, G))
+        return P * stretches @ Qt
+
+    return _iterated(X, A0, num_iters, project=rebuilt)
 
 
 @mistake
