@@ -17,7 +17,8 @@ from .measure import Cost, measure
 
 Verdicts = dict[str, frozenset[str]]
 
-PEERS = ("nbgrader==0.9.6", "otter-grader==7.0.0", "ipykernel", f"numpy=={np.__version__}")
+PEERS = ("nbgrader==0.9.6", "otter-grader==7.0.0", "ipykernel")
+LIBRARIES = (f"numpy=={np.__version__}", "pandas", "matplotlib", "pynose")
 AGREES = {
     "storage_counts": "tuple(got) == want",
     "projection": "np.allclose(got[0], want[0]) and np.allclose(got[1], want[1])",
@@ -38,9 +39,10 @@ json.dump(passed, open("passed.json", "w"))
 
 
 def install(venv: Path) -> Path:
-    if not (venv / "bin").exists():
+    """An environment that has both is used as it is, with whatever else its notebooks need."""
+    if not all((venv / "bin" / command).exists() for command in ("nbgrader", "otter")):
         subprocess.run([sys.executable, "-m", "venv", venv], check=True)
-    subprocess.run([venv / "bin/python", "-m", "pip", "install", "--quiet", *PEERS], check=True)
+        subprocess.run([venv / "bin/pip", "install", "--quiet", *PEERS, *LIBRARIES], check=True)
     return venv.resolve() / "bin"
 
 
