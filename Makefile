@@ -20,6 +20,8 @@ lint: .venv/.dev
 
 bench: .venv/.dev
 	$(BIN)/python -m benchmarks.peers
+	$(BIN)/python -m benchmarks.notebooks
+	$(BIN)/python -m benchmarks.toolkit
 
 clean:
 	rm -rf .venv build dist

@@ -19,7 +19,7 @@ from .peer_notebooks import nbgrader_cpu, otter_cpu
 
 OWN_SOURCES = Path(__file__).with_name("sources")
 # Enough that every worker starts, and loads the libraries.
-SMALL_CLASS = 6
+SMALL_CLASS = 14
 WHOLE_CLASS = 300
 FLOOR_RUNS = 5
 

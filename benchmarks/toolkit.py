@@ -1,4 +1,4 @@
-"""A `toolkit` student against the answers' own arithmetic, and memory as the class grows."""
+"""Heavy libraries: a `toolkit` student against the arithmetic, memory, and undeclared imports."""
 
 import argparse
 import json
@@ -8,6 +8,7 @@ import tempfile
 import time
 from functools import partial
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 from grader import Course, Grader
@@ -18,9 +19,10 @@ from grader.execution.runtime.executor import invoke
 from grader.execution.runtime.trials import function_of
 from grader.handout.solutions import solutions_of
 
+from .classroom import make_class
 from .measure import GRADER, Cost, measure
 
-SMALL_CLASS = 6
+SMALL_CLASS = 14
 # The course's own solution finds the best model directly, and few students do.
 TRAINED = """
 def train_autoencoder(X, k):
@@ -32,6 +34,7 @@ def train_autoencoder(X, k):
         optimiser.step()
     return model
 """
+IMPORTS = "import matplotlib.pyplot as plt\nimport pandas as pd\n"
 
 
 def grade_class(root: Path, assignment: str, scripts: list[str]) -> Cost:
@@ -65,31 +68,50 @@ def arithmetic_seconds(script: str, suites: list[Suite]) -> float:
     return time.process_time() - start
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--students", type=int, default=40)
-    size = parser.parse_args().students
+def one_more(root: Path, assignment: str, scripts: list[str]) -> str:
+    """The CPU time for one more student and for start-up, and the memory at two class sizes."""
+    small, large = (grade_class(root, assignment, s) for s in (scripts[:SMALL_CLASS], scripts))
+    each = (large.cpu - small.cpu) / (len(scripts) - SMALL_CLASS)
+    return (
+        f"{1000 * each:.0f} ms each, {small.cpu - SMALL_CLASS * each:.1f} s once; "
+        f"{small.memory_mb:.0f} MB for {SMALL_CLASS}, {large.memory_mb:.0f} MB for {len(scripts)}"
+    )
+
+
+def time_toolkit(root: Path, size: int) -> None:
     assignment = Course(builtin_root(), secret="benchmark").assignments["toolkit"]
     exercises = list(assignment.exercises.candidates.values())
-    direct = "\n\n".join(solutions_of(exercises).values())
+    direct = "\n\n".join(["import numpy as np", *solutions_of(exercises).values()])
     suites = [each for each in Grader(assignment).prepare().values() if isinstance(each, Suite)]
+    for name, content in (item for each in exercises for item in each.data.items()):
+        (root / name).write_bytes(content)
+    for name, script in (("with Adam", direct + TRAINED), ("with no training", direct)):
+        floor = 1000 * median(arithmetic_seconds(script, suites) for _ in range(5))
+        cost = one_more(root, "toolkit", [script] * size)
+        print(f"toolkit {name}: arithmetic {floor:.0f} ms, target {1.5 * floor + 60:.0f}; {cost}")
+
+
+def time_undeclared(root: Path, size: int) -> None:
+    plain = [student.script for student in make_class(size, wrong_share=0)]
+    for name, scripts in {
+        "NumPy alone": plain,
+        "two import PyTorch": [f"import torch\n{each}" for each in plain[:2]] + plain[2:],
+        "all import pandas and matplotlib": [IMPORTS + each for each in plain],
+    }.items():
+        print(f"headline, {name}: {one_more(root, 'headline', scripts)}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--students", type=int, default=SMALL_CLASS + 50)
+    parser.add_argument("--only", choices=["toolkit", "undeclared"])
+    options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
-        for name, content in (item for each in exercises for item in each.data.items()):
-            Path(name).write_bytes(content)
-        for name, script in (("with no training", direct), ("with Adam", direct + TRAINED)):
-            floor = 1000 * min(arithmetic_seconds(script, suites) for _ in range(3))
-            sizes = SMALL_CLASS, SMALL_CLASS + size
-            small, large = (grade_class(Path(scratch), "toolkit", [script] * n) for n in sizes)
-            each = (large.cpu - small.cpu) / size
-            print(
-                f"toolkit, {name}: {1000 * each:.0f} ms of CPU for one more student; arithmetic "
-                f"{floor:.0f} ms, so target {1.5 * floor + 60:.0f} ms; "
-                f"{small.cpu - SMALL_CLASS * each:.1f} s once a run; "
-                f"{small.memory_mb:.0f} MB for {sizes[0]} students, "
-                f"{large.memory_mb:.0f} MB for {sizes[1]}",
-                flush=True,
-            )
+        if options.only != "undeclared":
+            time_toolkit(Path(scratch), options.students)
+        if options.only != "toolkit":
+            time_undeclared(Path(scratch), 3 * options.students)
 
 
 if __name__ == "__main__":

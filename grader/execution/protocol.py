@@ -93,6 +93,8 @@ class Task:
     data: Mapping[str, bytes] = field(default_factory=dict)
     loading: Loading = Loading()
     step_seconds: float | None = None
+    # What the author's code may import. It is loaded ahead where that is safe, and may be absent.
+    imports: frozenset[str] = field(default=frozenset(), kw_only=True)
     # Stays in the trusted process, and answers for the `counted` functions. From `(name, args,
     # kwargs)` it makes a pickle of ("returned", value), ("raised", class name, message) or None.
     answer: Callable[[object], bytes] | None = None

@@ -1,7 +1,7 @@
 """The runner that confines student code, on Linux."""
 
 import shutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import closing, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,7 +12,7 @@ from ..runtime import stops
 from ..submission.records import Submission
 from . import jail, landlock, limits, scratch
 from .base import ProcessRunner
-from .preloading import modules_to_preload
+from .preloading import imports_of, loads_torch
 from .support import unavailable
 from .warm import WarmInterpreter
 
@@ -31,14 +31,14 @@ def is_refused(path):
 
 
 class ConfinedRunner(ProcessRunner):
+    """PyTorch makes each fork several times dearer, so it gets a warm interpreter to itself."""
+
     def __init__(self, packages: Iterable[str], hidden: Iterable[Path]) -> None:
         super().__init__()
-        self._packages = set(packages)
-        self._preloaded: set[str] = set()
         self._hidden: set[str] = set()
         self._as_child = nullcontext if landlock.version() else jail.as_prisoner
-        self._warm: WarmInterpreter | None = None
-        self._prepared: object = None
+        self._interpreters = [WarmInterpreter()]
+        self._interpreters[0].want(packages, ())
         self._is_proved = False
         self.hide(hidden)
 
@@ -46,13 +46,14 @@ class ConfinedRunner(ProcessRunner):
         self._hidden |= {str(Path(path).resolve()) for path in paths}
         # At once, so that the interpreter does its part while the grader does other work.
         with self._lock:
-            self._ready_interpreter()
+            for warm in self._living_interpreters():
+                warm.prepare(self._hidden)
 
-    def prove(self) -> None:
+    def prove(self, warm: WarmInterpreter | None = None) -> None:
         """Run a task of our own, so that no student is blamed where confinement does not work."""
         from ..runtime.arguments import pack
 
-        warm = self._ready_interpreter()
+        warm = warm or self._interpreter_for((), ())
         warm.answer()
         call = Call(Trial(("is_refused",)), pack((__file__,), {}), 0)
         task = Task((Wanted("is_refused"),), (call,))
@@ -66,27 +67,35 @@ class ConfinedRunner(ProcessRunner):
             raise unavailable("a test run was not kept from the grader's own files")
         self._is_proved = True
 
-    def _ready_interpreter(self) -> WarmInterpreter:
-        if self._warm and not self._warm.is_alive():
-            self.close()
-        self._warm = self._warm or WarmInterpreter()
-        wanted = sorted(self._packages), sorted(self._preloaded), sorted(self._hidden)
-        if wanted != self._prepared:
-            self._warm.tell("prepare", *wanted)
-            self._prepared = wanted
-        return self._warm
+    def _living_interpreters(self) -> list[WarmInterpreter]:
+        for warm in [each for each in self._interpreters if not each.is_alive()]:
+            self._interpreters.remove(warm)
+            warm.close()
+        return self._interpreters
+
+    def _interpreter_for(
+        self, packages: Collection[str], imports: Collection[str]
+    ) -> WarmInterpreter:
+        """One that no student has used yet can be given to either kind."""
+        needs_torch = loads_torch([*packages, *imports])
+        living = self._living_interpreters()
+        suited = (each for each in living if each.has_torch == needs_torch or not each.runs)
+        if not (warm := next(suited, None)):
+            living.append(warm := WarmInterpreter())
+        warm.want(packages, imports)
+        warm.prepare(self._hidden)
+        return warm
 
     def _run_in_one_process(self, submission: Submission, tasks: Sequence[Task]) -> list[Run]:
-        self._packages.update(name for task in tasks for name in task.packages)
-        self._preloaded = modules_to_preload(submission, self._packages, self._preloaded)
+        packages = {name for task in tasks for name in task.packages}
         try:
+            warm = self._interpreter_for(packages, imports_of(submission, tasks))
             if not self._is_proved:
-                self.prove()
-            return self._run_child(self._ready_interpreter(), submission, tasks)
+                self.prove(warm)
+            warm.runs += 1
+            return self._run_child(warm, submission, tasks)
         except BaseException:
             # Start afresh, and without any package that may have been the cause.
-            self._packages.clear()
-            self._preloaded.clear()
             self.close()
             raise
 
@@ -119,9 +128,8 @@ class ConfinedRunner(ProcessRunner):
         return reader.runs
 
     def close(self) -> None:
-        warm, self._warm, self._prepared = self._warm, None, None
-        if warm:
-            warm.close()
+        while self._interpreters:
+            self._interpreters.pop().close()
 
 
 def _clear_scratch(folder: Path, allowance: scratch.Allowance, reader: "ReplyReader") -> None:

@@ -60,12 +60,12 @@ class ForkServer:
         warm_up()
 
     def prepare(
-        self, packages: Sequence[str], guesses: Sequence[str], hidden: Sequence[str]
+        self, packages: Sequence[str], guesses: Sequence[str], hidden: Sequence[str], is_busy: bool
     ) -> None:
         self._drop_session()
         import_packages(packages)
-        warm_up_libraries(packages)
         preload(guesses, packages)
+        warm_up_libraries([*packages, *guesses] if is_busy else packages)
         readable = find_readable(packages, hidden)
         if readable != self._readable:
             old, self._confinement, self._readable = self._confinement, None, None
@@ -77,6 +77,8 @@ class ForkServer:
             self._readable = readable
         scratch.wipe(self._folder)
         gc.freeze()
+        if is_busy:
+            kernel.use_huge_pages()
 
     def spawn(self, forbidden: tuple[str, ...], requests: int, replies: int) -> int:
         if forbidden != self._forbidden:

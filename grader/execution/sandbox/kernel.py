@@ -3,11 +3,13 @@
 import ctypes
 import os
 import struct
+from pathlib import Path
 
 PR_SET_PDEATHSIG, PR_SET_DUMPABLE, PR_GET_SECCOMP, PR_SET_SECCOMP = 1, 4, 21, 22
 PR_SET_NO_NEW_PRIVS = 38
 CAP_CHOWN, CAP_DAC_OVERRIDE, CAP_KILL, CAP_SETGID, CAP_SETUID, CAP_SYS_CHROOT = 0, 1, 5, 6, 7, 18
 
+_MADV_COLLAPSE = 25
 _CAPABILITIES_OF_SELF = struct.pack("Ii", 0x20080522, 0)
 _CAPABILITY_SETS = struct.Struct("6I")
 
@@ -42,6 +44,18 @@ def has_capabilities(*wanted: int) -> bool:
 def keep_capabilities(*kept: int) -> None:
     mask = sum(1 << capability for capability in kept)
     checked(libc.capset(_CAPABILITIES_OF_SELF, _CAPABILITY_SETS.pack(mask, mask, 0, 0, 0, 0)))
+
+
+def use_huge_pages() -> None:
+    """Gather this process's heap into huge pages, which leaves a fork far less to copy.
+
+    Where Linux refuses, as it does before 6.1, the pages stay as they are.
+    """
+    for line in Path("/proc/self/maps").read_bytes().splitlines():
+        span, access, _, _, _, *name = line.split()
+        if access == b"rw-p" and name in ([], [b"[heap]"]):
+            start, end = (int(address, 16) for address in span.split(b"-"))
+            libc.madvise(ctypes.c_void_p(start), ctypes.c_size_t(end - start), _MADV_COLLAPSE)
 
 
 def cpu_clock(pid: int) -> int:

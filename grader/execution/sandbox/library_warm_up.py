@@ -1,4 +1,4 @@
-"""A first use of each declared library in the warm interpreter, so that no student pays for it."""
+"""A first use of each library in the warm interpreter, so that no student pays for it."""
 
 import io
 from collections.abc import Callable, Iterable
@@ -41,13 +41,16 @@ def _use_matplotlib() -> None:
         pyplot.legend()
         pyplot.savefig(io.BytesIO())
     drawing.plot()
+    # A notebook draws without being recorded, which loads the backend.
+    pyplot.close(pyplot.figure())
 
 
 @cache
 def _use_pandas() -> None:
-    """Loads the modules that read, group and print a table."""
+    """Loads the modules that read, group, print and write a table."""
     table = import_module("pandas").read_csv(io.StringIO("key,value\na,1\nb,2\n"))
     str(table.groupby("key").mean().sort_values("value").reset_index().describe())
+    table.to_csv()
 
 
 _FIRST_USES: dict[str, Callable[[], None]] = {

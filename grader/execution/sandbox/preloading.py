@@ -10,33 +10,55 @@ import sys
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 
+from ..protocol import Task
 from ..submission.records import Submission
 
 # Slow to import, and safe to fork after.
 _LIBRARIES = frozenset(
     """
-    IPython IPython.display PIL PIL.Image asyncio matplotlib matplotlib.pyplot mpl_toolkits
-    mpl_toolkits.mplot3d multiprocessing multiprocessing.pool networkx pandas pylab scipy seaborn
-    sklearn statsmodels statsmodels.api sympy torch torchvision tqdm tqdm.auto
+    IPython IPython.display PIL PIL.Image astropy asyncio autograd autograd.numpy datascience
+    decimal doctest einops fractions imageio ipywidgets joblib matplotlib matplotlib.animation
+    matplotlib.pyplot mpl_toolkits mpl_toolkits.mplot3d mpmath multiprocessing multiprocessing.pool
+    networkx nltk numpy.matlib numpy.testing pandas patsy plotly plotly.express plotly.graph_objects
+    plotnine pylab pytest scipy seaborn skimage sklearn statistics statsmodels statsmodels.api
+    statsmodels.formula.api sympy tabulate torch torchvision tqdm tqdm.auto tqdm.notebook unittest
+    unittest.mock xarray yaml
     """.split()  # noqa: SIM905
 )
 _IMPORT = re.compile(r"^[ \t]*(?:from +([\w.]+) +)?import +([\w., ]+)", re.MULTILINE)
 _MAX_MODULES = 100
 
 
-def modules_to_preload(
-    submission: Submission, declared: Collection[str], known: Collection[str]
-) -> set[str]:
-    """`known` and what the upload seems to import, such as `scipy` and `scipy.linalg`."""
-    code = "\n".join(cell.text for source in submission.sources for cell in source.code)
-    imported = {
-        ".".join(f"{parent}.{name.split()[0]}".lstrip(".").split(".")[:2])
+def imports_in(code: str) -> set[str]:
+    """What the code seems to import: a listed module, or else a name of two parts at most."""
+    paths = {
+        f"{parent}.{name.split()[0]}".lstrip(".")
         for parent, names in _IMPORT.findall(code)
         for name in names.split(",")
         if name.strip()
     }
-    allowed = {name for name in imported if name.partition(".")[0] in {*_LIBRARIES, *declared}}
-    packages = {name.partition(".")[0] for name in allowed}
+    parts = [path.split(".") for path in paths]
+    return {".".join(each[:2]) for each in parts} | (
+        {".".join(each[:3]) for each in parts} & _LIBRARIES
+    )
+
+
+def imports_of(submission: Submission, tasks: Iterable[Task]) -> set[str]:
+    code = "\n".join(cell.text for source in submission.sources for cell in source.code)
+    return imports_in(code).union(*(task.imports for task in tasks))
+
+
+def loads_torch(modules: Iterable[str]) -> bool:
+    return any(name.partition(".")[0] in ("torch", "torchvision") for name in modules)
+
+
+def modules_to_preload(
+    imports: Collection[str], declared: Collection[str], known: Collection[str]
+) -> set[str]:
+    """`known` and those of `imports` that may be preloaded, such as `scipy` and `scipy.linalg`."""
+    libraries = {*_LIBRARIES, *declared}
+    allowed = {name for name in imports if {name, name.partition(".")[0]} & libraries}
+    packages = {name.partition(".")[0] for name in allowed} & libraries
     parts = sorted(name for name in allowed - {*known} if len(name) < 50)
     return {*known, *packages, *parts[: max(0, _MAX_MODULES - len(known))]}
 

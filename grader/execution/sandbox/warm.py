@@ -6,7 +6,7 @@ import shutil
 import socket
 import subprocess
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -14,15 +14,24 @@ from typing import Any
 from ...errors import GraderError
 from . import landlock, launch
 from .launch import MAX_MESSAGE, SYSTEM_VARIABLES
+from .preloading import loads_torch, modules_to_preload
 from .scratch import wipe
 from .shared_data import SharedData
 from .support import unavailable
 
 _PATIENCE_SECONDS = 600
+# From this many runs on, it pays to spend a second or two on making each run cheaper.
+_BUSY_RUNS = 4
 
 
 class WarmInterpreter:
+    """`runs` counts the children that it has forked for students."""
+
     def __init__(self) -> None:
+        self.runs = 0
+        self._packages: set[str] = set()
+        self._guesses: set[str] = set()
+        self._prepared: object = None
         self._base = Path(tempfile.mkdtemp(prefix="grader-")).resolve()
         self.scratch = self._base / "root" / "grader-scratch"
         self.scratch.mkdir(0o700, parents=True)
@@ -47,6 +56,23 @@ class WarmInterpreter:
 
     def is_alive(self) -> bool:
         return self._process.poll() is None
+
+    @property
+    def has_torch(self) -> bool:
+        return loads_torch(self._packages | self._guesses)
+
+    def want(self, packages: Iterable[str], imports: Collection[str]) -> None:
+        """Add to the declared packages, and to what students seem to import."""
+        self._packages.update(packages)
+        self._guesses = modules_to_preload(imports, self._packages, self._guesses)
+
+    def prepare(self, hidden: Iterable[str]) -> None:
+        """Have it load what is wanted, unless nothing has changed. This does not wait."""
+        is_busy = self.runs >= _BUSY_RUNS
+        wanted = sorted(self._packages), sorted(self._guesses), sorted(hidden), is_busy
+        if wanted != self._prepared:
+            self.tell("prepare", *wanted)
+            self._prepared = wanted
 
     def tell(self, *command: Any, pipes: Sequence[int] = ()) -> None:
         """Send a command. Whether it failed comes out at the next `answer`."""

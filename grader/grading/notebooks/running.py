@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any
 
 from ...course.notebooks.outline import Outline
@@ -12,6 +13,7 @@ from ...execution.runtime import stops
 from ...execution.runtime.arguments import pack
 from ...execution.runtime.messages import read_raised
 from ...execution.runtime.notebook_steps import CELL, TEST
+from ...execution.sandbox.preloading import imports_in
 from ...execution.submission.records import Cell, Source, Submission
 from ...values.decoding import Decoder, Malformed
 from ...values.encoding import TooLarge
@@ -64,6 +66,7 @@ def run_steps(
     calls = dict(_calls(outline, steps, splits))
     limits = _STEPS_OF_TIME * outline.seconds, outline.memory_mb
     task = Task((), (), *limits, data=files, loading=Loading("never"), step_seconds=outline.seconds)
+    task = replace(task, imports=_authors_imports(outline))
     replies: dict[TestKey | int, Reply] = {}
     waiting = list(calls)
     for _ in range(_MOST_RUNS):
@@ -97,6 +100,15 @@ def read_reply(outcome: Outcome | None, outline: Outline) -> Reply:
 
 def probe_call(split: SplitTest, seed: int = NO_SEED) -> Call:
     return Call(TEST, pack((split.probe,), {}), seed)
+
+
+@lru_cache(maxsize=16)
+def _authors_imports(outline: Outline) -> frozenset[str]:
+    """Those of the tests and of the course's modules, and the assertions that tests load late."""
+    tests = [test.code for exercise in outline.exercises.values() for test in exercise.tests]
+    modules = (data for name, data in outline.files.items() if name.endswith(".py"))
+    code = "\n".join([*tests, *(data.decode(errors="replace") for data in modules)])
+    return frozenset({"numpy.testing", "unittest", *imports_in(code)})
 
 
 def _calls(

@@ -3,8 +3,8 @@
 import pytest
 
 from grader.execution.sandbox import open_runner
-from grader.execution.sandbox.preloading import modules_to_preload, preload
-from tests.execution.sandbox.tasks import run, script, values
+from grader.execution.sandbox.preloading import imports_in, modules_to_preload, preload
+from tests.execution.sandbox.tasks import run, values
 
 START = """
 import asyncio, multiprocessing as mp, multiprocessing.pool
@@ -67,5 +67,5 @@ def test_an_upload_chooses_what_to_preload_only_among_known_libraries(monkeypatc
     code = "import antigravity, matplotlib.pyplot as plt\nimport tqdm.__main__\nfrom own import x"
     imported = []
     monkeypatch.setattr("importlib.import_module", imported.append)
-    preload(modules_to_preload(script(code), (), ()), ())
+    preload(modules_to_preload(imports_in(code), (), ()), ())
     assert imported == ["matplotlib", "matplotlib.pyplot", "tqdm"]
