@@ -3,27 +3,33 @@
 python -m benchmarks.floor CELLS_FILE RUNS SECONDS_FILE, in a folder that holds the data
 """
 
-import ast
 import gc
 import json
 import os
 import resource
 import sys
+import tempfile
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 
 
 def import_libraries(cells: list[str]) -> None:
+    """All that a run of the cells imports, however late."""
     if any("nose.tools" in cell for cell in cells):
         from grader.execution.runtime.notebook_steps import nose_tools
 
         sys.modules["nose"] = sys.modules["nose.tools"] = nose_tools()
-    for cell in cells:
-        with suppress(SyntaxError):
-            for node in ast.walk(ast.parse(cell)):
-                if isinstance(node, ast.Import | ast.ImportFrom):
-                    with suppress(Exception):
-                        exec(ast.unparse(node), {})
+    with tempfile.TemporaryFile("w+") as found:
+        if not os.fork():
+            run_cells(cells)
+            print(*sys.modules, file=found, flush=True)
+            os._exit(0)
+        os.wait()
+        found.seek(0)
+        for name in found.read().split():
+            with suppress(Exception):
+                import_module(name)
 
 
 def run_cells(cells: list[str]) -> None:
