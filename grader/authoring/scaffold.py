@@ -36,8 +36,7 @@ def start_course(root: Path, *, empty: bool) -> None:
 
 def start(course: Course, noun: str, id: str, items: Sequence[str] = ()) -> list[Path]:
     """Write a new exercise, question, or assignment of `items`. Returns the files to edit."""
-    if not _ID.fullmatch(id):
-        raise GraderError(f"{id!r} cannot be an id. Use letters, digits, _ and -, as in week_1.")
+    check_id(id)
     if taken := [other for other in folders_by_noun(course)[noun] if other.lower() == id.lower()]:
         raise GraderError(f"The course already has the {noun} `{taken[0]}`.")
     if noun == "assignment":
@@ -46,6 +45,11 @@ def start(course: Course, noun: str, id: str, items: Sequence[str] = ()) -> list
         files = _exercise(id) if noun == "exercise" else _question(id)
     _create(course.root, {name: text.encode() for name, text in files.items()}, schema_files())
     return [course.root / name for name in files]
+
+
+def check_id(id: str) -> None:
+    if not _ID.fullmatch(id):
+        raise GraderError(f"{id!r} cannot be an id. Use letters, digits, _ and -, as in week_1.")
 
 
 def _builtin_files() -> dict[str, bytes]:
@@ -65,7 +69,7 @@ def _exercise(id: str) -> dict[str, str]:
     function = id.replace("-", "_")
     if not function.isidentifier() or function in _NAMES_IN_USE or hasattr(builtins, function):
         function = f"my_{function}"
-    spec = _starter("exercise.yaml", ID=id, TITLE=_scalar(_title(id)), FUNCTION=function)
+    spec = _starter("exercise.yaml", ID=id, TITLE=yaml_scalar(_title(id)), FUNCTION=function)
     return {
         f"exercises/{id}.yaml": schema_line("exercise") + spec,
         f"reference/{id}.py": _starter("reference.py", FUNCTION=function),
@@ -73,7 +77,7 @@ def _exercise(id: str) -> dict[str, str]:
 
 
 def _question(id: str) -> dict[str, str]:
-    spec = _starter("question.yaml", TITLE=_scalar(_title(id)))
+    spec = _starter("question.yaml", TITLE=yaml_scalar(_title(id)))
     return {f"question_bank/{id}.yaml": schema_line("question") + spec}
 
 
@@ -88,23 +92,31 @@ def _assignment(course: Course, id: str, items: Sequence[str]) -> dict[str, str]
     questions = [x for x in chosen if x in course.questions and x not in course.exercises]
     exercises = [x for x in chosen if x not in questions]
     lines = [
-        f"title: {_scalar(_title(id))}",
+        f"title: {yaml_scalar(_title(id))}",
         *_listed("exercises:  # or {id: ..., points: 20}, or {pick: 2, tags: [...]}", exercises),
         *_listed("questions:", questions),
         "reveal: everything  # or hints, groups, score",
     ]
-    text = schema_line("assignment") + "".join(f"{line}\n" for line in lines)
+    text = yaml_file("assignment", lines)
     return {f"assignments/{id}.yaml": text, **({} if known else _exercise(id))}
 
 
 def _listed(heading: str, ids: Sequence[str]) -> list[str]:
-    return [heading, *(f"  - {_scalar(id)}" for id in ids)] if ids else []
+    return [heading, *(f"  - {yaml_scalar(id)}" for id in ids)] if ids else []
 
 
-def _scalar(text: str) -> str:
-    """The text as a YAML scalar, quoted where it would be read as something else."""
-    is_plain = re.fullmatch(r"(?!(?i:true|false|null)$)[^\W\d_]([\w -]*\w)?", text)
-    return text if is_plain else json.dumps(text, ensure_ascii=False)
+def yaml_scalar(value: object) -> str:
+    """The value as YAML, with text quoted where it would be read as something else."""
+    if isinstance(value, float):
+        return f"{value:.10g}"
+    is_plain = isinstance(value, str) and re.fullmatch(
+        r"(?!(?i:true|false|null)$)[^\W\d_]([\w .`'-]*[\w.])?", value
+    )
+    return str(value) if is_plain else json.dumps(value, ensure_ascii=False)
+
+
+def yaml_file(noun: str, lines: Sequence[str]) -> str:
+    return schema_line(noun) + "".join(f"{line}\n" for line in lines)
 
 
 def _title(id: str) -> str:

@@ -13,7 +13,7 @@ from ..errors import GraderError
 from ..execution.submission import Submission
 from ..grades import marking
 from ..grades.answer_groups import summary_text
-from ..grades.hand_marks import HandMark, SavedComment, key_of
+from ..grades.hand_marks import HandMark, SavedComment, by_key, key_of
 from ..grades.marking import Answer, Claim, Work
 from .adjusting import Results
 from .class_state import ClassState
@@ -93,10 +93,8 @@ class MarkedFolder:
         # It gives no name away, and a page that shows an earlier upload cannot mark a later one.
         digest = hashlib.sha256(ascii((student, record.upload)).encode()).digest()
         id = int.from_bytes(digest[:6], "big") + 1
-        self._works[student], self.students[id] = (
-            Work(id, entry.label, summary_text(grade)),
-            student,
-        )
+        self._works[student] = Work(id, entry.label, summary_text(grade))
+        self.students[id] = student
         if record.grading != self.state.grader.fingerprint:
             self._outdated.add(student)
 
@@ -127,7 +125,7 @@ class FolderMarks:
         entry, result = state.entry(student), record.whole_result()
         if not (found := next((each for each in result.items if each.id == item), None)):
             return None
-        given = {(each.question, each.answer_digest): each for each in _marks_of(self.db, student)}
+        given = by_key(_marks_of(self.db, student))
         mark = given.get(key_of(found, record.upload))
         overruled = _ADJUSTED * any(each.item == item for each in entry.adjustments)
         names = (entry.label, student, *entry.ids)

@@ -9,6 +9,7 @@ from pathlib import Path
 from ..course.course import Assignment, Course
 from ..errors import GraderError
 from ..files import write_atomically
+from ..grades.people import label_of
 from ..grades.similarity.pairs import Comparison
 from ..report.similar import render_similar_page, similar_json
 from .comparison import Candidate, compare, open_workers, student_of
@@ -75,7 +76,7 @@ def _candidates(
             lacking.append(record.origin.student if record else path.stem)
             continue
         id, result = record.origin.student, record.slim_result()
-        name = f"{names[id]} ({id})" if names.get(id, "") not in ("", id) else id
+        name = label_of(names.get(id, ""), id)
         shares_cases = assignment.spec.cases == "shared" and not label
         student = student_of(id, name, result, str(result.seed) if shares_cases else "")
         if label:

@@ -11,7 +11,7 @@ from ..grades import hand_marks
 from ..grades.deadlines import Deadline
 from ..grades.grades import Attempt, Grade, grade_attempt
 from ..grades.marks import Adjustment
-from ..grades.people import Origin
+from ..grades.people import Origin, label_of
 from ..grading.results import ExerciseResult, QuestionResult, Result
 from ..lms.gradebooks import SubmissionStatus
 from .folder import report_name
@@ -57,8 +57,7 @@ class StudentEntry:
 
     @property
     def label(self) -> str:
-        student = self.origin.student
-        return f"{self.name} ({student})" if self.name not in ("", student) else student
+        return label_of(self.name, self.origin.student)
 
     @property
     def arrived(self) -> datetime | None:
@@ -76,7 +75,7 @@ class StudentEntry:
         }
 
     def grade(self, spec: DeadlineSpec, record: StoredResult, result: Result) -> Grade:
-        given = {(each.question, each.answer_digest): each for each in self.marks}
+        given = hand_marks.by_key(self.marks)
         changes = (*hand_marks.adjustments(result, record.upload, given), *self.adjustments)
         attempt = Attempt(result, self.arrived, changes, record.held, self.origin.late)
         return grade_attempt(attempt, self.deadline(spec))

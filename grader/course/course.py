@@ -9,7 +9,7 @@ from ..errors import CourseError
 from .assignment_spec import AssignmentSpec
 from .documents import Document
 from .exercise import Exercise
-from .location import builtin_root, find_root
+from .location import builtin_root, find_root, stays_inside
 from .notebooks.sources import SourceFile, read_sources
 from .seeds import Seeds, read_secret
 from .selection import Selection
@@ -137,7 +137,7 @@ class Assignment:
         for each in self.used_exercises:
             paths += [course.exercises.paths[each.id], each.reference_path]
             paths += each.document.images.paths
-            paths += [course.root / "data" / name for name in each.spec.data if _is_inside(name)]
+            paths += [course.root / "data" / name for name in each.spec.data if stays_inside(name)]
         return paths
 
     @property
@@ -162,7 +162,3 @@ class Assignment:
 
     def exercises_for(self, student: str) -> list[tuple[Exercise, float]]:
         return self.exercises.draw(self.student_seeds(student).branch("exercises"))
-
-
-def _is_inside(name: str) -> bool:
-    return not Path(name).is_absolute() and ".." not in Path(name).parts

@@ -13,6 +13,7 @@ from ..errors import CourseError
 from ..execution.protocol import Trial, Wanted
 from .documents import Document, Key
 from .exercise_spec import ExerciseSpec, FunctionSpec, OneFunctionSpec, SeveralFunctionsSpec
+from .location import stays_inside
 from .notebooks.outline import TestedExercise
 from .notebooks.spec import TestsAndFunctionSpec, TestsAndFunctionsSpec, TestsSpec
 from .observations import observe_for
@@ -173,7 +174,7 @@ class Exercise:
         files = {}
         for index, name in enumerate(self.spec.data):
             path = self.root / "data" / name
-            if Path(name).is_absolute() or ".." in Path(name).parts or not path.is_file():
+            if not stays_inside(name) or not path.is_file():
                 origin = self.document.origin("data", index)
                 raise CourseError(f"{origin}: expected `{name}` to be a file inside data/")
             files[name] = path.read_bytes()

@@ -28,3 +28,8 @@ def find_root(given: str | Path | None = None) -> Path:
             "`grader init` starts one."
         )
     return root
+
+
+def stays_inside(name: str) -> bool:
+    """Whether a path that a course file gives leads to no place outside its folder."""
+    return not Path(name).is_absolute() and ".." not in Path(name).parts

@@ -10,14 +10,13 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from ..execution.loading.statements import DEFINITIONS
 from ..grading.results import ExerciseResult, QuestionResult
 from ..grading.reviews import FENCED_CODE
 from .grades import Grade
 from .outcomes import Item, failure_of
 
 State = Literal["waiting", "marked", "automatic"]
-
-_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
 class AnswerSummary(NamedTuple):
@@ -110,14 +109,14 @@ def _failure(item: Item) -> tuple[str, str]:
 def _renamed(tree: ast.Module) -> ast.Module:
     """Number the names that the code binds, in the order in which they first appear."""
     nodes = list(ast.walk(tree))
-    defined = {node.name for node in nodes if isinstance(node, _DEFINITIONS)}
+    defined = {node.name for node in nodes if isinstance(node, DEFINITIONS)}
     own = defined | {node.arg for node in nodes if isinstance(node, ast.arg)}
     own |= {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
     calls = (n for n in nodes if isinstance(n, ast.Call) and getattr(n.func, "id", "") in defined)
     keywords = {keyword for call in calls for keyword in call.keywords}
     numbers: dict[str, str] = {}
     for node in nodes:
-        if isinstance(node, (ast.Name, ast.arg, *_DEFINITIONS)) or node in keywords:
+        if isinstance(node, (ast.Name, ast.arg, *DEFINITIONS)) or node in keywords:
             field = next(each for each in ("id", "arg", "name") if each in node._fields)
             if (name := getattr(node, field)) in own:
                 setattr(node, field, numbers.setdefault(name, str(len(numbers))))

@@ -1,7 +1,7 @@
 """What a marker gives one answer: the rubric's ticks, comments, and the points that follow."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from pydantic import BaseModel, ConfigDict
@@ -114,6 +114,10 @@ class HandMark(BaseModel):
 
 # One student's marks, by `key_of` the item.
 Given = Mapping[tuple[str, str], HandMark]
+
+
+def by_key(marks: Iterable[HandMark]) -> Given:
+    return {(each.question, each.answer_digest): each for each in marks}
 
 
 def rubric_of(item: Item) -> tuple[Criterion, ...]:

@@ -192,10 +192,8 @@ def take(store: MarkStore, wanted: Claim) -> Claim | None:
 
 def take_next(store: MarkStore, after: Claim) -> int | None:
     """Claim the next answer that waits and that no other marker has open, going round the class."""
-    taken, listed = (
-        held_by_others(store, after.item, after.session),
-        rows(store.works(), after.item),
-    )
+    taken = held_by_others(store, after.item, after.session)
+    listed = rows(store.works(), after.item)
     start = next((index + 1 for index, row in enumerate(listed) if row.id == after.id), 0)
     for row in (*listed[start:], *listed[:start]):
         if row.answer.state == "waiting" and row.id not in taken:

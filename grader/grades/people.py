@@ -84,3 +84,8 @@ class Origin:
 def id_of(person: Person) -> str:
     """A roster's ids of unknown kind come before a name, which others may share."""
     return next(iter((*person.ids, *person.labels)), person.name)
+
+
+def label_of(name: str, id: str) -> str:
+    """Such as `Ada Quill (s1)`, or the id alone where the name adds nothing."""
+    return f"{name} ({id})" if name not in ("", id) else id

@@ -1,14 +1,13 @@
 """An assignment's own notebooks and modules, as students get them."""
 
-import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
 
 from ..course.course import Assignment
 from ..course.notebooks.outline import Outline, OutlineCell
 from ..course.notebooks.sources import SOLUTION_TAG, SourceFile
+from ..course.notebooks.writing import new_cell, notebook_text
 from ..execution.loading.libraries import KNOWN_LIBRARIES
 from .sheet import Sheet
 from .workbook import IMPORTS, Cell, problem_cells, script
@@ -56,20 +55,13 @@ def _notebook(source: SourceFile, setup: str, further: Sequence[Cell], solutions
     for original, cell in zip(source.notebook["cells"], source.outline.cells, strict=True):
         if solutions or SOLUTION_TAG not in original.get("metadata", {}).get("tags", ()):
             text = (cell.solved if solutions else cell.handed) + _public_tests(cell, source.outline)
-            cells.append(_cell(original["cell_type"], text, cell.label))
+            cells.append(new_cell(original["cell_type"], text, cell.label))
             shown = {n: each for n, each in original.get("attachments", {}).items() if n in text}
             cells[-1] |= {"attachments": shown} if shown else {}
     first_code = next((at for at, cell in enumerate(cells) if cell["cell_type"] == "code"), 0)
-    cells.insert(first_code, _cell("code", setup, "the-checks"))
-    cells += [_cell(kind, text, f"further-{at}") for at, (kind, text) in enumerate(further)]
-    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    notebook = {
-        "cells": cells,
-        "metadata": {"kernelspec": kernel},
-        "nbformat": 4,
-        "nbformat_minor": 5,
-    }
-    return json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False) + "\n"
+    cells.insert(first_code, new_cell("code", setup, "the-checks"))
+    cells += [new_cell(kind, text, f"further-{at}") for at, (kind, text) in enumerate(further)]
+    return notebook_text(cells)
 
 
 def _public_tests(cell: OutlineCell, outline: Outline) -> str:
@@ -81,8 +73,3 @@ def _public_tests(cell: OutlineCell, outline: Outline) -> str:
         if code
         else ""
     )
-
-
-def _cell(kind: str, text: str, id: str) -> dict[str, Any]:
-    cell = {"cell_type": kind, "id": id, "metadata": {}, "source": text.splitlines(keepends=True)}
-    return cell | {"execution_count": None, "outputs": []} if kind == "code" else cell

@@ -3,12 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from textwrap import indent
 
-import nbformat
-
 from ..course.course import Assignment
 from ..course.exercise import Exercise
 from ..course.exercise_spec import FunctionSpec
 from ..course.images import without_images
+from ..course.notebooks.writing import new_cell, notebook_text
 from ..course.signature import parse_signature
 from ..values.markup import printable
 from .sheet import Problem, Sheet, examples_of
@@ -16,10 +15,6 @@ from .sheet import Problem, Sheet, examples_of
 Cell = tuple[str, str]
 IMPORTS = "import numpy as np"
 FOR_STAFF = "SOLUTIONS: for staff only."
-_METADATA = {
-    "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
-    "language_info": {"name": "python"},
-}
 
 
 def question_cells(assignment: Assignment, student: str | None) -> Sequence[Cell]:
@@ -54,8 +49,10 @@ def notebook(
     cells = [("markdown", "\n\n".join(filter(None, lead)))]
     cells += [("code", setup), ("code", IMPORTS)] if sheet.problems else []
     cells += problem_cells(sheet.problems, solutions)
-    made = [_cell(number, *cell) for number, cell in enumerate([*cells, *questions], 1)]
-    return f"{nbformat.writes(nbformat.v4.new_notebook(cells=made, metadata=_METADATA))}\n"
+    # Ids that do not change keep a rebuilt notebook the same, byte for byte.
+    numbered = enumerate([*cells, *questions], 1)
+    made = (new_cell(kind, text, f"cell-{number}") for number, (kind, text) in numbered)
+    return notebook_text(made, language_info={"name": "python"})
 
 
 def problem_cells(problems: Sequence[Problem], solutions: Mapping[str, str]) -> list[Cell]:
@@ -87,13 +84,6 @@ def script_stubs(problem: Problem) -> Iterator[str]:
 
 def notebook_stubs(problem: Problem) -> Iterator[str]:
     return (_stub(problem, name, _summary(problem, name)) for name in problem.exercise.definitions)
-
-
-def _cell(number: int, kind: str, text: str) -> object:
-    """Ids that do not change keep a rebuilt notebook the same, byte for byte."""
-    if kind == "code":
-        return nbformat.v4.new_code_cell(text, id=f"cell-{number}")
-    return nbformat.v4.new_markdown_cell(text, id=f"cell-{number}")
 
 
 def _heading(number: int, problem: Problem) -> str:

@@ -3,14 +3,13 @@
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from ..grades.hand_marks import Given, HandMark
+from ..grades.hand_marks import Given, HandMark, by_key
 from .storage.tables import Mark
 
 
 def given_to(db: Session, coursework_id: int, member_id: int) -> Given:
     query = select(Mark).filter_by(coursework_id=coursework_id, member_id=member_id)
-    marks = (HandMark.model_validate(each) for each in db.scalars(query) if holds(each))
-    return {(each.question, each.answer_digest): each for each in marks}
+    return by_key(HandMark.model_validate(each) for each in db.scalars(query) if holds(each))
 
 
 def holds(mark: Mark) -> bool:

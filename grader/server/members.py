@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import delete, exists, select
 from sqlalchemy.orm import Session
 
+from ..grades.people import label_of
 from ..lms.lti.vocabulary import Role
 from . import tokens
 from .errors import Refusal
@@ -25,8 +26,7 @@ class MemberDetails:
     role: Role
 
     def __str__(self) -> str:
-        is_named = self.name not in ("", self.subject)
-        return f"{self.name} ({self.subject})" if is_named else self.subject
+        return label_of(self.name, self.subject)
 
 
 class MemberIndex:

@@ -1,6 +1,5 @@
 """The whole import: read, try, and save."""
 
-import re
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,14 +8,12 @@ from ...course.course import Course
 from ...course.location import FOLDERS, builtin_root, is_course
 from ...errors import GraderError
 from ...execution.protocol import Runner
-from ..scaffold import start_course
+from ..scaffold import check_id, start_course
 from .reading import read_assignments
 from .records import Imported
 from .trying import Trying, drop_unparsed
 from .updating import save
 from .writing import course_files
-
-_ID = re.compile(r"[^\W_][\w-]{0,79}")
 
 
 def import_assignments(
@@ -27,17 +24,14 @@ def import_assignments(
         raise GraderError(
             "Give --course DIR, a course of your own. It is started if it is not there."
         )
-    if id is not None and not _ID.fullmatch(id):
-        raise GraderError(f"{id!r} cannot be an id. Use letters, digits, _ and -, as in week_1.")
+    if id is not None:
+        check_id(id)
     assignments = read_assignments(path, id)
     for imported in assignments:
         for source in imported.sources:
             drop_unparsed(source)
-    if not (
-        assignments := [
-            a for a in assignments if any(s.exercises or s.questions for s in a.sources)
-        ]
-    ):
+    assignments = [a for a in assignments if any(s.exercises or s.questions for s in a.sources)]
+    if not assignments:
         raise GraderError(f"{path} has no tests and no cells that are marked by hand.")
     for imported in assignments:
         _try(imported, runner)

@@ -4,6 +4,7 @@ import ast
 from collections.abc import Collection, Iterator
 
 from ...course.notebooks import syntax
+from ...execution.loading.statements import FUNCTIONS
 
 
 def with_markers(text: str, tested: Collection[str]) -> str:
@@ -11,7 +12,7 @@ def with_markers(text: str, tested: Collection[str]) -> str:
     if "BEGIN SOLUTION" in text:
         return text
     module, lines = ast.parse(text), text.split("\n")
-    headers = (p.args for p in ast.walk(module) if isinstance(p, syntax.FUNCTIONS))
+    headers = (p.args for p in ast.walk(module) if isinstance(p, FUNCTIONS))
     kept = {name for header in headers for name in syntax.read_names(header)}
     body = module.body[ast.get_docstring(module) is not None :]
     spans = [span for statement in body for span in _spans(statement, tested, kept)]
@@ -52,9 +53,9 @@ def _spans(
         return
     if isinstance(statement, ast.ClassDef) and is_tested:
         for method in statement.body:
-            if isinstance(method, syntax.FUNCTIONS):
+            if isinstance(method, FUNCTIONS):
                 yield from _spans(method, [method.name], ())
-    elif isinstance(statement, syntax.FUNCTIONS) and is_tested:
+    elif isinstance(statement, FUNCTIONS) and is_tested:
         if body := statement.body[ast.get_docstring(statement) is not None :]:
             yield body[0], body[-1], ""
     else:

@@ -1,6 +1,7 @@
 """An assignment that has been read from another tool's files, and is not yet saved."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 from ...course.notebooks.markers import Markers
 from ...course.notebooks.outline import Test, cell_label
 from ...course.notebooks.sources import text_of
+from ...course.notebooks.writing import new_cell
 
 _HEADING = re.compile(r"^\s*(?:#{1,6} +(.+)|\*\*(.+?)\*\*)", re.MULTILINE)
 _LONGEST_TITLE = 70
@@ -63,15 +65,10 @@ class ImportedSource:
     ) -> dict[str, Any]:
         taken = {cell["id"] for cell in self.cells}
         label = unused(cell_label(label) or f"c{len(self.cells) + 1}", taken)
-        cell: dict[str, Any] = {
-            "cell_type": kind,
-            "id": label,
-            "metadata": {"tags": tags} if tags else {},
-            "source": text,
-        }
-        if kind == "code":
-            cell |= {"execution_count": None, "outputs": []}
-        elif attachments:
+        cell = new_cell(kind, text, label)
+        if tags:
+            cell["metadata"]["tags"] = tags
+        if attachments and kind != "code":
             cell["attachments"] = attachments
         self.cells.append(cell)
         return cell
@@ -86,36 +83,33 @@ class ImportedSource:
 
     def new_id(self, prefix: str, name: str) -> str:
         """An id for an exercise or question, which must be unique in the whole course."""
-        taken = {each.id.lower() for each in self.exercises} | {
-            q.id.lower() for q in self.questions
-        }
+        taken = {each.id.lower() for each in self._items}
         return unused(f"{prefix}-{as_id(name)}"[:120], taken)
 
     def text_above(self) -> str:
         """The nearest text that the author wrote for students."""
-        texts = (
-            c for c in reversed(self.cells) if c["cell_type"] == "markdown" and not c["metadata"]
-        )
-        return next(
-            (text for cell in texts if "SOLUTION" not in (text := text_of(cell)) and text.strip()),
-            "",
-        )
+        texts = self._texts_above()
+        return next((text for text in texts if "SOLUTION" not in text and text.strip()), "")
 
     def title_for(self, name: str) -> str:
         """The name, unless the other tool made it up. Then the nearest heading says more."""
         if not re.fullmatch(r"cell-[0-9a-f]{8,}\w*", name):
             return name
-        texts = (
-            text_of(c)
-            for c in reversed(self.cells)
-            if c["cell_type"] == "markdown" and not c["metadata"]
-        )
+        texts = self._texts_above()
         found = next((found[-1] for text in texts if (found := _HEADING.findall(text))), ["Test"])
         title = re.sub(r"<[^>]*>|[*`#]", "", "".join(found)).strip()[:_LONGEST_TITLE] or "Test"
-        taken = {each.title.lower() for each in self.exercises} | {
-            q.title.lower() for q in self.questions
-        }
+        taken = {each.title.lower() for each in self._items}
         return unused(title, taken, " ({})")
+
+    @property
+    def _items(self) -> list[ImportedExercise | ImportedQuestion]:
+        return [*self.exercises, *self.questions]
+
+    def _texts_above(self) -> Iterator[str]:
+        """The Markdown cells that have no tags, the nearest first."""
+        for cell in reversed(self.cells):
+            if cell["cell_type"] == "markdown" and not cell["metadata"]:
+                yield text_of(cell)
 
 
 @dataclass

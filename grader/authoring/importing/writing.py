@@ -1,6 +1,5 @@
 """An imported assignment as the files of a course."""
 
-import json
 import re
 from collections.abc import Iterator
 from dataclasses import MISSING, fields
@@ -10,10 +9,10 @@ import yaml
 
 from ...course.notebooks.outline import Test
 from ...course.notebooks.sources import FOLDER
-from ..schemas import schema_line
+from ...course.notebooks.writing import notebook_text
+from ..scaffold import yaml_file, yaml_scalar
 from .records import Imported, ImportedExercise, ImportedQuestion, ImportedSource
 
-_KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 _IMAGE = re.compile(r"!\[[^\]]*\]\([^)]*\)|<img\b[^>]*>")
 _FIT_FOR_A_BLOCK = re.compile(
     "[\t\n\x20-\x7e\xa0-\u2027\u202a-\ud7ff\ue000-\ufefe\uff00-\ufffd\U00010000-\U0010ffff]+"
@@ -53,8 +52,8 @@ def _assignment(imported: Imported) -> str:
     questions = [(each.id, each.points) for source in sources for each in source.questions]
     for key, items in {"exercises": exercises, "questions": questions}.items():
         lines += [f"{key}:"] * bool(items)
-        lines += [f"  - {{id: {_scalar(id)}, points: {points:.10g}}}" for id, points in items]
-    return _file("assignment", [*lines, "reveal: everything  # or hints, groups, score"])
+        lines += [f"  - {{id: {yaml_scalar(id)}, points: {points:.10g}}}" for id, points in items]
+    return yaml_file("assignment", [*lines, "reveal: everything  # or hints, groups, score"])
 
 
 def _exercise(exercise: ImportedExercise, source: ImportedSource) -> str:
@@ -63,7 +62,7 @@ def _exercise(exercise: ImportedExercise, source: ImportedSource) -> str:
     for index, test in enumerate(exercise.tests):
         first, *rest = _test(test, exercise.unsealed.get(index, ""))
         lines += [f"  - {indent(first, '    ').lstrip()}", *(indent(line, "    ") for line in rest)]
-    return _file("exercise", lines)
+    return yaml_file("exercise", lines)
 
 
 def _test(test: Test, unsealed: str) -> Iterator[str]:
@@ -84,7 +83,7 @@ def _question(question: ImportedQuestion) -> str:
         .expandtabs(4)
         .strip()
     )
-    return _file(
+    return yaml_file(
         "question",
         [
             _pair("title", question.title),
@@ -98,21 +97,9 @@ def _question(question: ImportedQuestion) -> str:
 
 
 def _source(source: ImportedSource) -> str:
-    """A notebook is laid out as Jupyter saves it, so that an edit there changes few lines."""
     if source.name.endswith(".py"):
         return str(source.cells[0]["source"])
-    cells = [cell | {"source": cell["source"].splitlines(keepends=True)} for cell in source.cells]
-    notebook = {
-        "cells": cells,
-        "metadata": {"kernelspec": _KERNEL},
-        "nbformat": 4,
-        "nbformat_minor": 5,
-    }
-    return json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False) + "\n"
-
-
-def _file(noun: str, lines: list[str]) -> str:
-    return schema_line(noun) + "".join(f"{line}\n" for line in lines)
+    return notebook_text(source.cells)
 
 
 def _pair(key: str, value: object) -> str:
@@ -124,13 +111,4 @@ def _pair(key: str, value: object) -> str:
     ):
         lines = "\n".join(line and f"  {line}" for line in value.rstrip("\n").split("\n"))
         return f"{key}: |{'2' * value[0].isspace()}\n{lines}"
-    return f"{key}: {_scalar(value)}"
-
-
-def _scalar(value: object) -> str:
-    if isinstance(value, float):
-        return f"{value:.10g}"
-    is_plain = isinstance(value, str) and re.fullmatch(
-        r"(?!(?i:true|false|null)$)[^\W\d_]([\w .`'-]*[\w.])?", value
-    )
-    return str(value) if is_plain else json.dumps(value, ensure_ascii=False)
+    return f"{key}: {yaml_scalar(value)}"

@@ -10,6 +10,7 @@ from typing import Any
 
 from ...errors import CourseError
 from ..documents import Document
+from ..location import stays_inside
 from .markers import as_handed, has_solution, without_hidden
 from .outline import Outline, OutlineCell, TestedExercise
 from .spec import SourceSpec
@@ -19,7 +20,7 @@ LOCKED_TAG, ANSWER_TAG, SOLUTION_TAG = "locked", "answer:", "solution"
 _CHECK = re.compile(r"""^check\(["']([^"'\n]+)["']\)""", re.MULTILINE)
 _IMPORT = re.compile(r"^\s*(?:from +([\w.]+) +import|import +([\w., ]+)|%run +(\w+))", re.MULTILINE)
 _OLD_TOOLS = {"nose", "otter"}
-_LITTER = re.compile(r"(^|/)(\.|__pycache__)")
+_IGNORED = re.compile(r"(^|/)(\.|__pycache__)")
 
 
 class SourceFile:
@@ -35,8 +36,11 @@ class SourceFile:
     ) -> None:
         self.spec, self.path = spec, root / FOLDER / spec.file
         self.label = f"{FOLDER}/{spec.file}"
-        is_inside = not Path(spec.file).is_absolute() and ".." not in Path(spec.file).parts
-        if not is_inside or not self.path.is_file() or self.path.suffix not in (".ipynb", ".py"):
+        if (
+            not stays_inside(spec.file)
+            or not self.path.is_file()
+            or self.path.suffix not in (".ipynb", ".py")
+        ):
             raise CourseError(f"{origin}: expected a notebook or module inside {FOLDER}/")
         self._sources = {root / FOLDER / name for name in (*others, spec.file)}
         self._tested = tested
@@ -50,7 +54,7 @@ class SourceFile:
             name: path
             for name, path in paths.items()
             if path.is_file() and path not in self._sources
-            if path.suffix != ".ipynb" and not _LITTER.search(name)
+            if path.suffix != ".ipynb" and not _IGNORED.search(name)
         }
 
     @cached_property

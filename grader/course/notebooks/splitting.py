@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 
+from ...execution.loading.statements import DEFINITIONS
 from ...execution.runtime.notebook_steps import RECORDER
 from . import scopes, syntax
 from .conditions import measures_error
@@ -392,7 +393,7 @@ def _without_final_return(function: ast.FunctionDef) -> list[ast.stmt]:
     *body, last = function.body
     if isinstance(last, ast.Return):
         last = ast.copy_location(ast.Expr(last.value or ast.Constant(None)), last)
-    own = [each for each in [*body, last] if not isinstance(each, syntax.DEFINITIONS)]
+    own = [each for each in [*body, last] if not isinstance(each, DEFINITIONS)]
     leaving = (ast.Return, ast.Yield, ast.YieldFrom, ast.Global, ast.Nonlocal)
     if any(isinstance(part, leaving) for each in own for part in ast.walk(each)):
         raise Unsealed(f"`{function.name}` may return early, or changes outer names")

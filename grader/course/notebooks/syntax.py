@@ -5,10 +5,9 @@ import re
 from collections.abc import Iterable, Iterator
 
 from ...execution.loading.parsing import Place, Unparsed, parse
+from ...execution.loading.statements import DEFINITIONS, FUNCTIONS
 from .markers import hidden_lines
 
-FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
-DEFINITIONS = (*FUNCTIONS, ast.ClassDef)
 COMPARING_FUNCTIONS = frozenset(
     "allclose approx array_equal array_equiv equal equals is_isomorphic isclose".split()  # noqa: SIM905
 )

@@ -13,7 +13,8 @@ from collections.abc import Iterable, Mapping, MutableMapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from .live_code import FUNCTIONS, Step, header, parameters
+from ...execution.loading.statements import FUNCTIONS
+from .live_code import Step, header, parameters
 
 _SYNONYMS = {
     **dict.fromkeys(("dot", "matmul"), "MatMult"),

@@ -5,7 +5,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+from ...course.notebooks.syntax import root_name
+from ...execution.loading.statements import FUNCTIONS
+
 LOOPS = (ast.For, ast.AsyncFor, ast.While)
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 
@@ -77,9 +79,9 @@ class Scope:
         if isinstance(node, ast.Expr) and isinstance(call := node.value, ast.Call):
             # A call may change its object and its arguments. At the top of a file it is a demo.
             changed: list[ast.expr] = [call.func] if isinstance(call.func, ast.Attribute) else []
-            if self._in_function and _base_name(call.func) != "print":
+            if self._in_function and root_name(call.func) != "print":
                 changed += call.args
-            step.writes.update(filter(None, map(_base_name, changed)))
+            step.writes.update(filter(None, map(root_name, changed)))
         # A jump matters if its loop does, which a made-up name expresses.
         if isinstance(node, LOOPS):
             loop = f"loop {id(node)}"
@@ -127,7 +129,7 @@ def _add_names(step: Step) -> None:
             (step.reads if isinstance(node.ctx, ast.Load) else step.writes).add(node.id)
             continue
         if isinstance(node, ast.Subscript | ast.Attribute) and isinstance(node.ctx, ast.Store):
-            step.writes.update(filter(None, [_base_name(node)]))
+            step.writes.update(filter(None, [root_name(node)]))
         elif isinstance(node, ast.Yield | ast.YieldFrom):
             step.is_result = True
         elif isinstance(node, ast.comprehension):
@@ -135,13 +137,6 @@ def _add_names(step: Step) -> None:
             waiting += [node.iter, *node.ifs]
             continue
         waiting += ast.iter_child_nodes(node)
-
-
-def _base_name(node: ast.AST) -> str:
-    """`a` for `a.b[i].c`."""
-    while isinstance(node, ast.Subscript | ast.Attribute):
-        node = node.value
-    return node.id if isinstance(node, ast.Name) else ""
 
 
 def _is_never_true(test: ast.expr) -> bool:

@@ -70,10 +70,10 @@ def _best_within(works: tuple[Scored, ...], drops: int, budget: int) -> Choice:
     """Dinkelbach's method: go as far above the present share as possible, until nothing is."""
     choice = _choice(works, _furthest_above(1.0, works, drops, budget))
     while drops:
-        rival = _choice(works, _furthest_above(choice.share, works, drops, budget))
-        if rival.share <= choice.share + _TINY:
+        candidate = _choice(works, _furthest_above(choice.share, works, drops, budget))
+        if candidate.share <= choice.share + _TINY:
             break
-        choice = rival
+        choice = candidate
     return choice
 
 

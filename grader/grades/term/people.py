@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from ..matching import Directory
-from ..people import Origin, Person, id_of
+from ..people import Origin, Person, id_of, label_of
 from .work import Work
 
 
@@ -20,8 +20,7 @@ class Student:
 
     @property
     def label(self) -> str:
-        name = self.person.name
-        return f"{name} ({self.id})" if name not in ("", self.id) else self.id
+        return label_of(self.person.name, self.id)
 
 
 class ClassList:
