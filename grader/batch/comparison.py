@@ -28,7 +28,7 @@ from ..grades.similarity.pairs import Comparison, Pair, Student, Work, find_pair
 from ..grading.results import Result
 from ..handout.build import Handouts
 from .stored_sources import StoredSources, sources_in
-from .workers import Pool
+from .workers import WorkerPool
 from .workers.local import LocalPool
 from .workers.runner import LazyRunner
 from .workers.worker_state import WorkerState
@@ -40,7 +40,7 @@ _Read = tuple[Student, Fingerprint] | tuple[()]
 
 
 @dataclass(frozen=True)
-class Candidate:
+class UploadToCompare:
     """A student with their files or sources. `ids` are those that they are known by."""
 
     student: Student
@@ -54,11 +54,13 @@ def student_of(id: str, name: str, result: Result | None, draw: str = "") -> Stu
     return Student(id, name, draw=draw, wrong_outputs=outputs)
 
 
-def open_workers(course: Course, count: int, *, fork: bool = False) -> Pool:
+def open_workers(course: Course, count: int, *, fork: bool = False) -> WorkerPool:
     return LocalPool(WorkerState(course, LazyRunner(True, ())), count, fork=fork)
 
 
-def compare(pool: Pool, assignment_id: str, candidates: Iterable[Candidate]) -> Comparison:
+def compare(
+    pool: WorkerPool, assignment_id: str, candidates: Iterable[UploadToCompare]
+) -> Comparison:
     """Only a few `candidates` are held at a time."""
     fault = pool.submit(_handout_fault, assignment_id).result()
     sent, kept = tee(candidates)
@@ -96,7 +98,7 @@ def _handout_fault(worker: WorkerState, assignment_id: str) -> str:
     return _handout(worker.course.assignments[assignment_id])[1]
 
 
-def _read(assignment_id: str, worker: WorkerState, candidate: Candidate) -> _Read:
+def _read(assignment_id: str, worker: WorkerState, candidate: UploadToCompare) -> _Read:
     assignment, work = worker.course.assignments[assignment_id], candidate.work
     handout, _ = _handout(assignment)
     try:

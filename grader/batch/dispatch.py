@@ -13,7 +13,7 @@ from ..report.pages import environment
 from .class_state import ClassState
 from .intake import local_workers
 from .jobs import FinishedJob, Job, do_jobs
-from .workers import Pool, WorkerLost, WorkerSettings, open_pool
+from .workers import WorkerLost, WorkerPool, WorkerSettings, open_pool
 from .workers.settings import CAN_FORK
 from .workers.worker_state import WorkerState
 
@@ -70,7 +70,7 @@ def _results(
     return (done for job in jobs for done in do_jobs(worker, [job]))
 
 
-def _local_pool(state: ClassState, worker: WorkerState, size: int, seed: int | None) -> Pool:
+def _local_pool(state: ClassState, worker: WorkerState, size: int, seed: int | None) -> WorkerPool:
     from .workers.local import LocalPool
 
     worker.runner.close()
@@ -110,7 +110,7 @@ def _weight(jobs: Iterable[Job]) -> int:
 
 
 def _pooled(
-    pool: Pool, batches: Iterable[list[Job]], worker: WorkerState
+    pool: WorkerPool, batches: Iterable[list[Job]], worker: WorkerState
 ) -> Generator[FinishedJob, None, None]:
     """A job that loses its worker is tried once more, alone, and then becomes a grader error."""
     running: dict[Future[list[FinishedJob]], _Batch] = {}

@@ -8,7 +8,7 @@ from pathlib import Path
 from ..errors import GraderError
 from ..lms.downloads import read_class
 from ..lms.layouts.common import holds_work
-from ..lms.uploads import ClassList, Upload
+from ..lms.uploads import FoundUploads, Upload
 from .folder import ResultsFolder
 from .workers import WorkerSettings
 
@@ -17,7 +17,7 @@ _STUDENTS_FOR_A_WORKER = 3
 _MOST_HIDDEN = 50
 
 
-def find_class(paths: Sequence[Path], out: Path) -> ClassList:
+def find_class(paths: Sequence[Path], out: Path) -> FoundUploads:
     """Find the uploads, leaving out any results folder that lies among them."""
     given = {path.resolve() for path in paths}
     skip = out.resolve()
@@ -34,7 +34,7 @@ def find_class(paths: Sequence[Path], out: Path) -> ClassList:
 
 
 def unmatched_after(
-    earlier: Mapping[str, str], paths: Sequence[Path], found: ClassList
+    earlier: Mapping[str, str], paths: Sequence[Path], found: FoundUploads
 ) -> dict[str, str]:
     """Files that matched nobody stay listed until their download is read again."""
     given = {form for path in paths for form in (path.absolute(), path.resolve())}

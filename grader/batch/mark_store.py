@@ -14,7 +14,7 @@ from ..execution.submission import Submission
 from ..grades import marking
 from ..grades.answer_groups import summary_text
 from ..grades.hand_marks import HandMark, SavedComment, by_key, key_of
-from ..grades.marking import Answer, Claim, Work
+from ..grades.marking import Answer, Claim, WorkToMark
 from .adjusting import Results
 from .class_state import ClassState
 from .publishing import bring_up_to_date
@@ -38,7 +38,7 @@ class MarkedFolder:
     def __init__(self, results: Results) -> None:
         self._results = results
         self._lock, self._publishing = threading.RLock(), threading.Lock()
-        self._works: dict[str, Work] = {}
+        self._works: dict[str, WorkToMark] = {}
         self._outdated: set[str] = set()
         self.students: dict[int, str] = {}
         self._revision = self._published = -1
@@ -70,7 +70,7 @@ class MarkedFolder:
             self._catch_up(db)
             yield FolderMarks(self, db)
 
-    def works(self) -> list[Work]:
+    def works(self) -> list[WorkToMark]:
         return sorted(self._works.values())
 
     def _catch_up(self, db: sqlite3.Connection) -> None:
@@ -93,7 +93,7 @@ class MarkedFolder:
         # It gives no name away, and a page that shows an earlier upload cannot mark a later one.
         digest = hashlib.sha256(ascii((student, record.upload)).encode()).digest()
         id = int.from_bytes(digest[:6], "big") + 1
-        self._works[student] = Work(id, entry.label, summary_text(grade))
+        self._works[student] = WorkToMark(id, entry.label, summary_text(grade))
         self.students[id] = student
         if record.grading != self.state.grader.fingerprint:
             self._outdated.add(student)
@@ -115,7 +115,7 @@ class FolderMarks:
     def assignment(self) -> Assignment:
         return self.folder.state.grader.assignment
 
-    def works(self) -> list[Work]:
+    def works(self) -> list[WorkToMark]:
         return self.folder.works()
 
     def answer(self, id: int, item: str) -> Answer | None:

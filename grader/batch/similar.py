@@ -12,7 +12,7 @@ from ..files import write_atomically
 from ..grades.people import label_of
 from ..grades.similarity.pairs import Comparison
 from ..report.similar import render_similar_page, similar_json
-from .comparison import Candidate, compare, open_workers, student_of
+from .comparison import UploadToCompare, compare, open_workers, student_of
 from .folder import ResultsFolder, write_json
 from .folder_course import course_for
 from .intake import local_workers
@@ -66,7 +66,7 @@ def _earlier_folders(own: ResultsFolder, paths: Iterable[str | Path]) -> dict[st
 
 def _candidates(
     folder: ResultsFolder, label: str, assignment: Assignment, notes: list[str]
-) -> Iterator[Candidate]:
+) -> Iterator[UploadToCompare]:
     """`label` is empty for this term. Those who cannot be compared are added to `notes`."""
     names, lacking, paths = _names(folder), [], sorted(folder.records.glob("*.jsonl"))
     for path in paths:
@@ -81,7 +81,7 @@ def _candidates(
         student = student_of(id, name, result, str(result.seed) if shares_cases else "")
         if label:
             student = replace(student, id=f"{label}/{id}", name=f"{name}, {label}", is_earlier=True)
-        yield Candidate(student, record.ids or [id], sources)
+        yield UploadToCompare(student, record.ids or [id], sources)
     if lacking and len(lacking) == len(paths):
         raise GraderError(f"{folder.root} holds none of the students' code. {MISSING}")
     if lacking:

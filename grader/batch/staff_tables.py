@@ -18,7 +18,7 @@ from ..grades.matching import Submitters
 from ..grades.people import Origin, Person
 from ..grades.spreadsheet import safe_cell
 from ..grading.grader import Grader
-from ..lms.tables import EXCEL_ENCODING, Row, Table, id_in, number_in, read_table
+from ..lms.tables import EXCEL_ENCODING, CsvTable, Row, id_in, number_in, read_table
 from .folder import ResultsFolder, write_json
 from .stored_results import read_record
 from .student_entry import Extension
@@ -76,7 +76,7 @@ class StaffTable:
         table.rows.append(Row(0, [cells.get(at, "") for at in range(len(table.header))]))
         table.write(self.path, titled=True)
 
-    def _refuse_misspelt_headings(self, table: Table, places: Mapping[str, int | None]) -> None:
+    def _refuse_misspelt_headings(self, table: CsvTable, places: Mapping[str, int | None]) -> None:
         """Under a heading that is not known, an item's mark would be taken for the total."""
         known = {table.column(word) for name in places for word in (name, *_SYNONYMS.get(name, ()))}
         unknown = [text for at, text in enumerate(table.header) if text.strip() and at not in known]
@@ -94,7 +94,7 @@ class StaffTable:
             write_atomically(self.path, header)
         return is_blank or content == header
 
-    def _table(self) -> Table:
+    def _table(self) -> CsvTable:
         self._start()
         return read_table(self.path, ("student", *_SYNONYMS["student"]))
 
@@ -113,7 +113,7 @@ def find_student(people: Submitters, typed: str) -> Origin | Person | None:
     return next(iter(readings), None)
 
 
-def _column(table: Table, name: str) -> int | None:
+def _column(table: CsvTable, name: str) -> int | None:
     return table.column(name, *_SYNONYMS.get(name, ()))
 
 

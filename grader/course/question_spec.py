@@ -15,7 +15,7 @@ from .snippets import compile_expression
 PLACEHOLDER = re.compile(r"\{\{(?!\{)(.+?)\}\}", re.DOTALL)
 MOST_CHOICES = 10
 
-Kind = Literal[
+QuestionKind = Literal[
     "number", "vector", "matrix", "choice", "multiple", "order", "formula", "text", "written"
 ]
 Equivalence = Literal[
@@ -200,7 +200,7 @@ class _AskingSpec(Model):
 class PartSpec(_AskingSpec):
     """One part of a question in several."""
 
-    kind: Kind
+    kind: QuestionKind
     weight: float = Field(1, gt=0, description="This part's share of the points.")
     name: Name | None = Field(None, description="What later parts call the student's answer.")
     carried: WrittenOut = Field(None, description="The answer, as a formula in earlier names.")
@@ -210,7 +210,7 @@ class PartSpec(_AskingSpec):
 class QuestionSpec(_AskingSpec):
     format: Format = 1
     title: Text
-    kind: Literal[Kind, "parts"]
+    kind: Literal[QuestionKind, "parts"]
     tags: list[str] = Field([], description="For pools in assignments.")
     difficulty: Difficulty = "medium"
     uses: list[str] = Field([], description="Exercises whose references and mistakes to use.")

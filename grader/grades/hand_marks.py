@@ -36,7 +36,7 @@ class Marking(BaseModel):
     lines: list[LineComment] = []
 
 
-class Sheet(Marking):
+class StoredMarking(Marking):
     """A marking as it is stored. `ticks` has the ticked criteria's text, as it then was.
 
     `was_scored` says that the item had its score without a marker.
@@ -56,7 +56,7 @@ class HandMark(BaseModel):
 
     question: str
     answer_digest: str
-    sheet: Sheet
+    sheet: StoredMarking
     rubric_points: float
     points: float = 0
     automatic: float
@@ -147,7 +147,7 @@ def new_mark(
     mark = HandMark(
         question=item.id,
         answer_digest=key_of(item, upload)[1],
-        sheet=Sheet(**vars(marking), ticks=ticks, was_scored=was_scored),
+        sheet=StoredMarking(**vars(marking), ticks=ticks, was_scored=was_scored),
         rubric_points=met,
         automatic=automatic,
         out_of=item.max_score,

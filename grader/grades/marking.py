@@ -20,7 +20,7 @@ from .outcomes import Item
 CLAIM = timedelta(minutes=15)
 
 
-class Work(NamedTuple):
+class WorkToMark(NamedTuple):
     """The upload of one student's that is to be marked, with its `summary_text`."""
 
     id: int
@@ -28,7 +28,7 @@ class Work(NamedTuple):
     summary: str
 
 
-class Row(NamedTuple):
+class AnswerRow(NamedTuple):
     id: int
     name: str
     answer: AnswerSummary
@@ -87,7 +87,7 @@ class MarkStore(Protocol):
     @property
     def assignment(self) -> Assignment: ...
 
-    def works(self) -> Sequence[Work]: ...
+    def works(self) -> Sequence[WorkToMark]: ...
 
     def answer(self, id: int, item: str) -> Answer | None: ...
 
@@ -114,9 +114,9 @@ class MarkStore(Protocol):
     def release(self, session: str) -> None: ...
 
 
-def rows(works: Sequence[Work], item: str) -> list[Row]:
+def rows(works: Sequence[WorkToMark], item: str) -> list[AnswerRow]:
     summaries = ((work, summary_of(work.summary, item)) for work in works)
-    return [Row(work.id, work.name, summary) for work, summary in summaries if summary]
+    return [AnswerRow(work.id, work.name, summary) for work, summary in summaries if summary]
 
 
 def text_of(store: MarkStore, answer: Answer) -> str:
@@ -203,7 +203,7 @@ def take_next(store: MarkStore, after: Claim) -> int | None:
     return None
 
 
-def alike(listed: Sequence[Row], id: int) -> dict[str, list[Row]]:
+def alike(listed: Sequence[AnswerRow], id: int) -> dict[str, list[AnswerRow]]:
     """The other unmarked answers that are the `same` as this one, and that share its `failure`."""
     own = next((row.answer for row in listed if row.id == id), None)
     others = [row for row in listed if row.id != id and row.answer.state != "marked"]

@@ -7,7 +7,7 @@ from itertools import islice
 from ..course.course import Assignment
 from ..course.question import Question
 from ..course.questions.paper import Paper, paper_for, slot
-from ..course.questions.slots import Answer
+from ..course.questions.slots import TypedAnswer
 from ..course.questions.variants import labels
 from ..errors import CourseError
 
@@ -33,7 +33,7 @@ class HandedInAnswers:
         self,
         assignment: Assignment,
         ids: Sequence[str],
-        answers: Sequence[Answer],
+        answers: Sequence[TypedAnswer],
         names: Iterable[str],
     ) -> None:
         papers = (paper_for(assignment, id) for id in ids)
@@ -68,15 +68,15 @@ class HandedInAnswers:
         code = next((a.code for a in counted if a.owner == self.paper.owner), None)
         return QuestionAnswers(by_label, code, self._doubt(foreign[0]) if foreign else None)
 
-    def _is_from_paper(self, answer: Answer) -> bool:
+    def _is_from_paper(self, answer: TypedAnswer) -> bool:
         if answer.owner is None and answer.file is None:
             return self.paper is self._own
         return answer.owner == self.paper.owner
 
-    def _rank(self, answer: Answer) -> tuple[bool, bool]:
+    def _rank(self, answer: TypedAnswer) -> tuple[bool, bool]:
         return self._is_from_paper(answer), answer.file is None
 
-    def _doubt(self, answer: Answer) -> str:
+    def _doubt(self, answer: TypedAnswer) -> str:
         if answer.owner in self._owners:
             source = f"This answer comes from the handout for {self._owners[answer.owner]}."
         else:
@@ -88,7 +88,7 @@ class HandedInAnswers:
         return f"{source} It was marked against {against} numbers, shown here."
 
 
-def _support(paper: Paper, answers: Sequence[Answer]) -> tuple[int, int]:
+def _support(paper: Paper, answers: Sequence[TypedAnswer]) -> tuple[int, int]:
     """How many answers bear the paper's code. Filled ones count before blank ones."""
     mine = [answer for answer in answers if answer.owner == paper.owner]
     return sum(bool(answer.text) for answer in mine), len(mine)

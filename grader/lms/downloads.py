@@ -11,7 +11,7 @@ from .attempts import latest_attempts, with_loose_files
 from .layouts import blackboard, brightspace, canvas, gradescope, moodle, plain
 from .layouts.common import Split, by_top_name, holds_work
 from .stored_files import StoredFile, list_folder, list_zip
-from .uploads import ClassList, Unmatched, Upload
+from .uploads import FoundUploads, Unmatched, Upload
 
 # Canvas comes last, because its names are the least distinctive.
 _LAYOUTS = (gradescope, moodle, blackboard, brightspace, canvas)
@@ -19,7 +19,7 @@ _MAX_WRAPPERS = 3
 _NO_STUDENT = "its name belongs to no student"
 
 
-def read_class(paths: Iterable[str | Path], *, skip: Path | None = None) -> ClassList:
+def read_class(paths: Iterable[str | Path], *, skip: Path | None = None) -> FoundUploads:
     """Find each student's files. `skip` is a folder to leave out, such as that of the results."""
     found = Split()
     for path in {Path(path).resolve(): Path(path) for path in paths}.values():
@@ -29,7 +29,7 @@ def read_class(paths: Iterable[str | Path], *, skip: Path | None = None) -> Clas
         found.extend(replace(split, notes=[f"{path}: {note}" for note in split.notes]))
     uploads = _with_unique_ids(with_loose_files(latest_attempts(found.attempts)))
     strays = [(file.place, _NO_STUDENT) for file in found.leftover if not file.is_folder]
-    return ClassList(
+    return FoundUploads(
         tuple(sorted(uploads, key=lambda upload: upload.student)),
         tuple(Unmatched(*stray) for stray in (*strays, *found.skipped)),
         tuple(found.notes),

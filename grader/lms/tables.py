@@ -49,7 +49,7 @@ class Style:
 
 
 @dataclass(frozen=True)
-class Table:
+class CsvTable:
     """`title` is the text above the header, as it was typed."""
 
     path: Path
@@ -90,7 +90,7 @@ def id_in(cell: str) -> str:
     return " ".join(cell.lstrip("#'").split())
 
 
-def read_table(path: Path, headings: Collection[str]) -> Table:
+def read_table(path: Path, headings: Collection[str]) -> CsvTable:
     """Read a table whose header is the first row that holds any of `headings`."""
     wanted = set(map(squashed, headings))
     table = find_table(path, lambda cells, _: any(squashed(cell) in wanted for cell in cells))
@@ -99,7 +99,7 @@ def read_table(path: Path, headings: Collection[str]) -> Table:
     return table
 
 
-def find_table(path: Path, is_header: Callable[[list[str], list[str]], bool]) -> Table | None:
+def find_table(path: Path, is_header: Callable[[list[str], list[str]], bool]) -> CsvTable | None:
     """`is_header` is given a row and the one below it. Title rows and empty rows are left out."""
     text, encoding = _read_text(path)
     lines = io.StringIO(text, newline="").readlines()
@@ -112,7 +112,7 @@ def find_table(path: Path, is_header: Callable[[list[str], list[str]], bool]) ->
     first = lines[start].rstrip("\r\n")
     quoted = first.count('"') >= 2 * len(header.cells)
     style = Style(encoding, separator, lines[start][len(first) :] or "\n", quoted)
-    return Table(path, header.cells, rows, style, "".join(lines[:start]))
+    return CsvTable(path, header.cells, rows, style, "".join(lines[:start]))
 
 
 def _read_text(path: Path) -> tuple[str, str]:

@@ -39,7 +39,7 @@ class Unmatched:
 
 
 @dataclass(frozen=True)
-class ClassList:
+class FoundUploads:
     """Everything found under the given paths. `notes` tell staff how the paths were read."""
 
     uploads: tuple[Upload, ...]

@@ -19,7 +19,7 @@ _MOST_LINES = 400
 
 
 @dataclass(frozen=True)
-class Listing:
+class CodeListing:
     """An excerpt with each line's number, its text and whether it matches."""
 
     place: str
@@ -33,7 +33,7 @@ class Section:
 
     exercise: str
     is_cited: bool
-    sides: tuple[list[Listing], ...]
+    sides: tuple[list[CodeListing], ...]
 
 
 @cache
@@ -97,11 +97,11 @@ def _matching_lines(one: Fingerprint, features: list[int]) -> set[tuple[int, ...
 
 def _listings(
     excerpts: dict[int, Excerpt], exercise: str, matching: set[tuple[int, ...]]
-) -> Iterator[Listing]:
+) -> Iterator[CodeListing]:
     room = _MOST_LINES
     for index, excerpt in excerpts.items():
         if excerpt.exercise == exercise and room > 0:
             shown = [(n, text) for n, text in enumerate(excerpt.lines) if text.strip()]
             lines = [(excerpt.start + n, text, (index, n) in matching) for n, text in shown[:room]]
             room -= len(lines)
-            yield Listing(excerpt.place, lines, len(shown) - len(lines))
+            yield CodeListing(excerpt.place, lines, len(shown) - len(lines))

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ..course.questions.paper import Paper
-from ..course.questions.slots import Answer, answers_in_form
+from ..course.questions.slots import TypedAnswer, answers_in_form
 from ..report import question_forms
 
 
@@ -19,7 +19,7 @@ class Answers:
 
     form: Mapping[str, str] = field(default_factory=dict)
     uploaded: Mapping[str, str] = field(default_factory=dict)
-    others: Sequence[Answer] = ()
+    others: Sequence[TypedAnswer] = ()
     other_owners: Collection[str | None] = ()
     problems: Sequence["FieldProblem"] = ()
 
@@ -34,7 +34,10 @@ class FieldProblem:
 
 
 def merge(
-    paper: Paper, typed: Mapping[str, str], filled_in: Mapping[str, str], in_files: Sequence[Answer]
+    paper: Paper,
+    typed: Mapping[str, str],
+    filled_in: Mapping[str, str],
+    in_files: Sequence[TypedAnswer],
 ) -> Answers:
     """Combine answers: typed ones first, then the upload's, then those filled in."""
     labels = question_forms.field_names(paper)
@@ -66,7 +69,7 @@ def merge(
     return Answers(form, uploaded, others, other_owners, problems)
 
 
-def _by_field(blanks: Mapping[str, Answer], in_files: Sequence[Answer]) -> dict[str, str]:
+def _by_field(blanks: Mapping[str, TypedAnswer], in_files: Sequence[TypedAnswer]) -> dict[str, str]:
     """An upload's answers by field, without any on which two files disagree."""
     distinct = {(_name(answer), answer.text) for answer in in_files}
     counts = Counter(name for name, _ in distinct)
@@ -74,5 +77,5 @@ def _by_field(blanks: Mapping[str, Answer], in_files: Sequence[Answer]) -> dict[
     return {name: texts.get(_name(blank), "") for name, blank in blanks.items()}
 
 
-def _name(answer: Answer) -> tuple[str, str | None, str | None]:
+def _name(answer: TypedAnswer) -> tuple[str, str | None, str | None]:
     return answer.slot, answer.owner, answer.code

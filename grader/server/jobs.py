@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from ..batch.workers.worker_state import WorkerState
 from ..course.course import Assignment
 from ..course.questions.paper import paper_for
-from ..course.questions.slots import Answer
+from ..course.questions.slots import TypedAnswer
 from ..course.suites import prepare
 from ..execution.protocol import Task
 from ..execution.submission import Submission
@@ -85,7 +85,7 @@ def merge_answers(
     student: str,
     typed: Mapping[str, str],
     filled_in: Mapping[str, str],
-    in_files: Sequence[Answer],
+    in_files: Sequence[TypedAnswer],
 ) -> Answers:
     return merge(_paper(assignment, student), typed, filled_in, in_files)
 

@@ -10,7 +10,7 @@ from ..execution.submission import Submission as Upload
 from ..execution.submission import read_submission
 from ..grades import marking
 from ..grades.hand_marks import HandMark, SavedComment, key_of
-from ..grades.marking import Answer, Claim, Work
+from ..grades.marking import Answer, Claim, WorkToMark
 from . import gradebook, grades, marks, submissions
 from .rules import Rules
 from .storage.columns import now
@@ -35,13 +35,13 @@ class DatabaseMarks:
     def _own(self) -> dict[str, int]:
         return {"coursework_id": self.rules.coursework.id}
 
-    def works(self) -> list[Work]:
+    def works(self) -> list[WorkToMark]:
         id = func.coalesce(GradeRecord.unmarked_id, GradeRecord.submission_id)
         who = (Member.name, Member.email, Member.subject)
         query = gradebook.students(self.rules.coursework).where(GradeRecord.answers != "")
         query = query.order_by(None).order_by(Member.id)
         rows = self.db.connection().execute(query.with_only_columns(id, GradeRecord.answers, *who))
-        return [Work(row[0], row[2] or row[3] or row[4], row[1] or "") for row in rows.all()]
+        return [WorkToMark(row[0], row[2] or row[3] or row[4], row[1] or "") for row in rows.all()]
 
     def answer(self, id: int, item: str) -> Answer | None:
         submission = self.db.get(Submission, id) if id < 2**31 else None

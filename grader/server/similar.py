@@ -10,8 +10,8 @@ from datetime import datetime
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from ..batch.comparison import Candidate, compare, open_workers, student_of
-from ..batch.workers import Pool
+from ..batch.comparison import UploadToCompare, compare, open_workers, student_of
+from ..batch.workers import WorkerPool
 from ..errors import GraderError
 from ..grades.similarity.pairs import Comparison
 from ..grading.results_json import result_from_json
@@ -27,7 +27,7 @@ _RUNS_KEPT = 20
 
 
 @dataclass(frozen=True)
-class Run:
+class ComparisonRun:
     """`newest` is the id of the last upload before it began. `outcome` is text after a failure.
 
     In its pairs, a student's id is that of their submission.
@@ -43,13 +43,13 @@ class Comparisons:
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._runs: dict[int, Run] = {}
+        self._runs: dict[int, ComparisonRun] = {}
         self._lock = threading.Lock()
         self._thread = ThreadPoolExecutor(1, "grader-similar")
-        self._pool: Pool | None = None
+        self._pool: WorkerPool | None = None
         self._closed = False
 
-    def latest(self, rules: Rules, *, again: bool = False) -> Run:
+    def latest(self, rules: Rules, *, again: bool = False) -> ComparisonRun:
         """Starts a run if there is none, or `again` if the last one is over."""
         id = rules.coursework.id
         with self._lock:
@@ -57,7 +57,7 @@ class Comparisons:
             if run is None or (again and run.outcome.done()):
                 with self._database.reading() as db:
                     newest = db.scalar(select(func.max(Submission.id))) or 0
-                run = Run(now(), newest, self._thread.submit(self._compare, rules))
+                run = ComparisonRun(now(), newest, self._thread.submit(self._compare, rules))
             self._runs[id] = run
             if len(self._runs) > _RUNS_KEPT:
                 del self._runs[next(iter(self._runs))]
@@ -86,7 +86,7 @@ class Comparisons:
                 log.exception("Uploads could not be compared")
             return "The server's log has the cause."
 
-    def _candidates(self, coursework: Coursework) -> Iterator[Candidate]:
+    def _candidates(self, coursework: Coursework) -> Iterator[UploadToCompare]:
         """Each attempt draws its own cases, so no two students share a draw."""
         shown = gradebook.with_shown_work(coursework).where(Submission.id.is_not(None))
         columns = (Submission.id, Member.subject, Member.name, Member.email)
@@ -97,10 +97,10 @@ class Comparisons:
                 summary, files = db.get_one(Submission, id).summary, submissions.files_of(db, id)
             result = result_from_json(summary) if summary else None
             student = student_of(str(id), name or email or subject, result)
-            yield Candidate(student, list(filter(None, (subject, email))), files)
+            yield UploadToCompare(student, list(filter(None, (subject, email))), files)
 
 
-def uploads_since(db: Session, coursework: Coursework, run: Run) -> int:
+def uploads_since(db: Session, coursework: Coursework, run: ComparisonRun) -> int:
     query = select(func.count(Submission.id)).join(Member, Member.id == Submission.member_id)
     newer = (Submission.coursework_id == coursework.id, Submission.id > run.newest)
     return db.scalar(query.where(*newer, Member.role == "student")) or 0

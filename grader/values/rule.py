@@ -19,7 +19,7 @@ Comparison = Literal[
     "shape",
     "any",
 ]
-Mark = Literal["line", "points", "bars", "horizontal_bars"]
+PlotMark = Literal["line", "points", "bars", "horizontal_bars"]
 DEFAULT_DRAWS = 2000
 
 # What each of the comparisons of vectors leaves free.
@@ -72,7 +72,7 @@ class Rule:
     column_order: bool = False
     row_labels: bool = True
     labels: Literal["present", "same", "free"] | None = None
-    marks: tuple[Mark, ...] | None = None
+    marks: tuple[PlotMark, ...] | None = None
     extras: bool | None = None
     draws: int | None = None
     gradient: str | None = None

@@ -12,7 +12,7 @@ from grader.errors import GraderError
 from grader.server import tokens
 from grader.server.data_folder import DataFolder
 from grader.server.storage.database import Database
-from grader.server.storage.tables import CourseInstance, Table, Token
+from grader.server.storage.tables import Base, CourseInstance, Token
 from tests.server.harness import running_server
 
 
@@ -26,7 +26,7 @@ def database(tmp_path, new_database):
 def test_the_migrations_build_exactly_the_tables(database):
     database.migrate()
     with database.engine.connect() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), Table.metadata) == []
+        assert compare_metadata(MigrationContext.configure(connection), Base.metadata) == []
 
 
 def test_a_newer_database_is_refused(database):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ...errors import GraderError
 from ...execution.sandbox.support import can_confine
-from .pool import Pool, WorkerLost
+from .pool import WorkerLost, WorkerPool
 from .runner import LazyRunner
 from .settings import CAN_FORK, WorkerSettings, add_worker_arguments, usable_cores
 
@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from ...course.course import Course
 
 __all__ = [
-    "Pool",
     "WorkerLost",
+    "WorkerPool",
     "WorkerSettings",
     "add_worker_arguments",
     "open_authoring_pool",
@@ -24,7 +24,9 @@ __all__ = [
 ]
 
 
-def open_pool(course: "Course", settings: WorkerSettings, hidden: Sequence[Path] = ()) -> Pool:
+def open_pool(
+    course: "Course", settings: WorkerSettings, hidden: Sequence[Path] = ()
+) -> WorkerPool:
     """Open a local or a cluster pool. Student code reads neither the course nor `hidden`."""
     settings.check()
     if settings.scheduler:
@@ -41,7 +43,7 @@ def open_pool(course: "Course", settings: WorkerSettings, hidden: Sequence[Path]
     return LocalPool(WorkerState(course, LazyRunner(settings.confined, hidden)), settings.processes)
 
 
-def open_authoring_pool(course: "Course", jobs: int | None = None) -> Pool:
+def open_authoring_pool(course: "Course", jobs: int | None = None) -> WorkerPool:
     """Local workers for the course's own code. Their runners are confined where that exists."""
     from .local import LocalPool
     from .worker_state import open_worker_state

@@ -16,7 +16,7 @@ import distributed
 from ...course.course import Course
 from ...errors import GraderError
 from .cluster_plugins import CleanupPlugin, CoursePlugin, refusal_of, run_job
-from .pool import Pool, WorkerLost
+from .pool import WorkerLost, WorkerPool
 from .settings import WorkerSettings
 
 T = TypeVar("T")
@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 _SECONDS_BETWEEN_COUNTS = 2
 
 
-class ClusterPool(Pool):
+class ClusterPool(WorkerPool):
     """A pool on a Dask cluster. If the scheduler is lost, the next job connects afresh."""
 
     def __init__(self, course: Course, settings: WorkerSettings) -> None:

@@ -19,7 +19,7 @@ from typing import IO, Any, TypeVar
 
 from ...threads import ONE_THREAD
 from . import child
-from .pool import Pool, WorkerLost
+from .pool import WorkerLost, WorkerPool
 from .worker_state import WorkerState
 
 T = TypeVar("T")
@@ -27,7 +27,7 @@ T = TypeVar("T")
 _BOOT = "import sys; sys.path[:] = {path!r}; from {module} import main; main()"
 
 
-class LocalPool(Pool):
+class LocalPool(WorkerPool):
     """A pool of local processes.
 
     With `fork`, the first workers inherit `state`. Otherwise each starts when it is needed.

@@ -24,7 +24,7 @@ class WorkerLost(GraderError):
     """A worker died with this job in hand. The pool goes on, and the job may be tried again."""
 
 
-class Pool(ABC):
+class WorkerPool(ABC):
     """Workers for every assignment of one course. Any thread may use a pool."""
 
     @property
@@ -60,7 +60,7 @@ class Pool(ABC):
                     raise
                 yield if_lost
 
-    def __enter__(self) -> "Pool":
+    def __enter__(self) -> "WorkerPool":
         return self
 
     def __exit__(self, *_: object) -> None:

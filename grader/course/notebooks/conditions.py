@@ -27,7 +27,7 @@ _REDUCING_METHODS = frozenset(
 _HASHES = frozenset({"blake2b", "md5", "sha1", "sha224", "sha256", "sha512"})
 
 
-class Wanted(NamedTuple):
+class WantedValue(NamedTuple):
     """A value for the student's process to send. One that `may_fail` follows `and` or `or`."""
 
     number: int
@@ -72,7 +72,7 @@ class Condition:
 
     def __init__(self, scope: Scope, numbers: Iterator[int], strictly: bool = False) -> None:
         self.constants: dict[str, Any] = {}
-        self.wanted: list[Wanted] = []
+        self.wanted: list[WantedValue] = []
         self.rewritten: dict[ast.expr, ast.expr] = {}
         self._scope, self._numbers, self._strictly = scope, numbers, strictly
         self._may_fail = False
@@ -172,7 +172,7 @@ class Condition:
         used = node.func if isinstance(node, ast.Call) else node
         if isinstance(used, ast.Name) and self._scope[used.id].is_verdict:
             raise Unsealed(f"`{used.id}` compares values before the assertion does")
-        self.wanted.append(Wanted(next(self._numbers), method, node, self._may_fail))
+        self.wanted.append(WantedValue(next(self._numbers), method, node, self._may_fail))
         return syntax.expression(f"seen({self.wanted[-1].number})")
 
     def _knows(self, node: ast.expr) -> bool:

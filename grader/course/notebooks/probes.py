@@ -23,7 +23,7 @@ _NUMPY_SCALAR = re.compile(
 )
 
 
-class Line(NamedTuple):
+class ProbeLine(NamedTuple):
     """The statement of the test that a line of the probe comes from."""
 
     text: str
@@ -39,7 +39,7 @@ class SplitTest:
 
     probe: Probe
     checks: tuple[Check, ...]
-    lines: tuple[Line, ...]
+    lines: tuple[ProbeLine, ...]
     unsealed: str = ""
     credit: int | None = None
 
@@ -55,7 +55,7 @@ class ProbeWriter:
         self.has_judged = False
         self._sends_checks = sends_checks
         self._inputs: list[bytes] = []
-        self._lines = [Line("", False)] * 2
+        self._lines = [ProbeLine("", False)] * 2
         self._line = 1
 
     @property
@@ -70,7 +70,7 @@ class ProbeWriter:
             statement.test if isinstance(statement, ast.Assert) else statement,
         )
         text = ast.unparse(shown).partition("\n")[0]
-        self._lines.append(Line(text, self.is_hidden or syntax.hidden(statement)))
+        self._lines.append(ProbeLine(text, self.is_hidden or syntax.hidden(statement)))
         self._line = len(self._lines) - 1
         try:
             yield

@@ -26,7 +26,7 @@ _HANDOUT_FOR = re.compile(rf"{HANDOUT_FOR}`([^\n]{{1,200}})`")
 
 
 @dataclass(frozen=True)
-class Answer:
+class TypedAnswer:
     """A typed answer. `owner` and `code` come from its name.
 
     `file` is None for a form's field.
@@ -39,11 +39,11 @@ class Answer:
     file: str | None
 
 
-def answers_in_form(fields: Mapping[str, str]) -> list[Answer]:
+def answers_in_form(fields: Mapping[str, str]) -> list[TypedAnswer]:
     return [_answer(name, text, None) for name, text in fields.items()]
 
 
-def answers_in_files(submission: Submission) -> list[Answer]:
+def answers_in_files(submission: Submission) -> list[TypedAnswer]:
     """In each file the last filled copy of a slot counts, and code outranks Markdown."""
     found: dict[tuple[str, str], str] = {}
     for source in submission.sources:
@@ -62,10 +62,10 @@ def handout_names(submission: Submission) -> Iterator[str]:
             yield from (found[1] for found in _HANDOUT_FOR.finditer(cell.text))
 
 
-def _answer(name: str, text: str, file: str | None) -> Answer:
+def _answer(name: str, text: str, file: str | None) -> TypedAnswer:
     parts = _NAME.fullmatch(name.removeprefix(FIELD_PREFIX))
     assert parts
-    return Answer(parts[1], parts[2], parts[3], text.strip()[:LONGEST_TEXT], file)
+    return TypedAnswer(parts[1], parts[2], parts[3], text.strip()[:LONGEST_TEXT], file)
 
 
 def _slots(text: str) -> Iterator[tuple[str, str]]:

@@ -17,7 +17,7 @@ from ..question_spec import PartSpec
 from ..seeds import Seeds
 from ..snippets import holds
 from .formulas.trees import Tree
-from .kinds import BUILDERS, Choices, Flaw, MarkScheme, Ordering, Source, shuffled
+from .kinds import BUILDERS, Choices, Flaw, MarkScheme, Ordering, SchemeSource, shuffled
 from .kinds.formula import authored
 from .text import Text
 
@@ -50,7 +50,7 @@ class QuestionPart:
 
 
 @dataclass(frozen=True)
-class Candidate:
+class DrawnQuestion:
     """A question worked out for one draw of its values, before its options are shuffled."""
 
     prompt: Text
@@ -114,7 +114,7 @@ def find(question: Question, seeds: Seeds, code: str) -> Variant | None:
     return None
 
 
-def _candidates(question: Question, seeds: Seeds) -> Iterator[Candidate]:
+def _candidates(question: Question, seeds: Seeds) -> Iterator[DrawnQuestion]:
     spec, functions = question.spec, question.functions
     if not spec.values:
         yield _candidate(question, {})
@@ -127,7 +127,7 @@ def _candidates(question: Question, seeds: Seeds) -> Iterator[Candidate]:
             yield _candidate(question, values)
 
 
-def _candidate(question: Question, values: Mapping[str, Any]) -> Candidate:
+def _candidate(question: Question, values: Mapping[str, Any]) -> DrawnQuestion:
     """Work a question out, with a cache: numbers that suit hand work recur often."""
     try:
         key = pickle.dumps(values)
@@ -141,14 +141,16 @@ def _candidate(question: Question, values: Mapping[str, Any]) -> Candidate:
 
 
 @lru_cache(maxsize=4096)
-def _remembered(question: Question, values: bytes) -> Candidate:
+def _remembered(question: Question, values: bytes) -> DrawnQuestion:
     return _worked_out(question, pickle.loads(values))
 
 
-def _worked_out(question: Question, values: Mapping[str, Any]) -> Candidate:
+def _worked_out(question: Question, values: Mapping[str, Any]) -> DrawnQuestion:
     spec, names = question.spec, {**question.functions, **values}
-    whole = Source(question, spec, (), names)
-    sources = [Source(question, part, ("parts", at), names) for at, part in enumerate(spec.parts)]
+    whole = SchemeSource(question, spec, (), names)
+    sources = [
+        SchemeSource(question, part, ("parts", at), names) for at, part in enumerate(spec.parts)
+    ]
     built = (BUILDERS[source.spec.kind](source) for source in sources or [whole])
     schemes, answers, flaws = zip(*built, strict=True)
     if sources:
@@ -157,10 +159,12 @@ def _worked_out(question: Question, values: Mapping[str, Any]) -> Candidate:
         parts = (QuestionPart("", Text(""), schemes[0], 1.0, spec.shuffle),)
     answer = answers if sources else answers[0]
     solution = Text(spec.solution, question.origin("solution"), {**names, "answer": answer})
-    return Candidate(whole.text(spec.prompt, "prompt"), parts, solution, tuple(filter(None, flaws)))
+    return DrawnQuestion(
+        whole.text(spec.prompt, "prompt"), parts, solution, tuple(filter(None, flaws))
+    )
 
 
-def _part(label: str, source: Source, spec: PartSpec, scheme: MarkScheme) -> QuestionPart:
+def _part(label: str, source: SchemeSource, spec: PartSpec, scheme: MarkScheme) -> QuestionPart:
     parts, carried = source.question.spec.parts, None
     if spec.carried:
         earlier = {
@@ -173,7 +177,7 @@ def _part(label: str, source: Source, spec: PartSpec, scheme: MarkScheme) -> Que
     return QuestionPart(label, prompt, scheme, share, spec.shuffle, spec.name or "", carried)
 
 
-def _variant(question: Question, seeds: Seeds, candidate: Candidate) -> Variant:
+def _variant(question: Question, seeds: Seeds, candidate: DrawnQuestion) -> Variant:
     parts = tuple(_shuffled(part, seeds) for part in candidate.parts)
     return Variant(question, seeds, candidate.prompt, parts, candidate.solution)
 

@@ -13,7 +13,7 @@ from functools import cached_property
 
 from .scripts import Script
 from .statements import IMPORTS, Statement
-from .uploads import Upload
+from .uploads import UploadFolder
 from .usage import Usage
 
 # Code that uses one of these can reach a name without spelling it out.
@@ -38,7 +38,7 @@ _MAX_ROUNDS = 30
 class Dependencies:
     """What `names` depend on, when `main` is run."""
 
-    def __init__(self, upload: Upload, main: Script, names: Iterable[str]) -> None:
+    def __init__(self, upload: UploadFolder, main: Script, names: Iterable[str]) -> None:
         self._upload, self._main, self._names = upload, main, set(names)
         scripts = upload.with_helpers(main)
         self.statements = [statement for script in scripts for statement in script.statements]

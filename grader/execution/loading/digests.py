@@ -14,7 +14,7 @@ from .dependencies import REFLECTIVE_ATTRIBUTES, REFLECTIVE_NAMES, Dependencies
 from .finding import candidates, spelling
 from .scripts import Script
 from .statements import DEFINITIONS, Statement
-from .uploads import Upload
+from .uploads import UploadFolder
 
 # About 3,000 lines, which take a quarter of a second.
 MAX_ANALYSED_CHARS = 120_000
@@ -27,7 +27,7 @@ _IMPORT_CHECK = ast.parse("from check import check").body[0]
 
 def needed_source(text: str, names: Iterable[str]) -> str:
     """The statements of a tidy script that `names` depend on, without their comments."""
-    upload = Upload(Submission.of_script(text))
+    upload = UploadFolder(Submission.of_script(text))
     script = upload.script(upload.sources[0])
     needed = Dependencies(upload, script, names).needed
     return "".join(f"{ast.unparse(s.node)}\n" for s in script.statements if s in needed)
@@ -40,7 +40,7 @@ class CodeDigests:
     """
 
     def __init__(self, submission: Submission) -> None:
-        self._upload = upload = Upload(submission)
+        self._upload = upload = UploadFolder(submission)
         texts = [cell.text for source in submission.sources for cell in source.code]
         self._is_analysed = sum(map(len, texts)) <= MAX_ANALYSED_CHARS
         self._text = _digest(texts)

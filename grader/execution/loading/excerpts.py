@@ -11,7 +11,7 @@ from .dependencies import Dependencies
 from .finding import candidates
 from .parsing import Place, Unparsed
 from .statements import IMPORTS, Statement
-from .uploads import Upload
+from .uploads import UploadFolder
 
 
 def excerpt(submission: Submission, wanted: Sequence[Wanted]) -> str:
@@ -21,14 +21,14 @@ def excerpt(submission: Submission, wanted: Sequence[Wanted]) -> str:
     """
     lines: dict[Place, set[int]] = defaultdict(set)
     try:
-        for place, numbers in _spans(Upload(submission), wanted):
+        for place, numbers in _spans(UploadFolder(submission), wanted):
             lines[place].update(numbers)
     except RecursionError:
         return ""
     return "\n\n".join(_text(place, numbers) for place, numbers in lines.items())
 
 
-def _spans(upload: Upload, wanted: Sequence[Wanted]) -> Iterator[tuple[Place, range]]:
+def _spans(upload: UploadFolder, wanted: Sequence[Wanted]) -> Iterator[tuple[Place, range]]:
     for candidate in (found for one in wanted for found in candidates(upload, one)[:1]):
         dependencies = Dependencies(upload, candidate.script, [candidate.name])
         for statement in dependencies.statements:

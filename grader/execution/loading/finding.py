@@ -19,7 +19,7 @@ from .statements import (
     leaves_blank,
     outside_definitions,
 )
-from .uploads import Upload
+from .uploads import UploadFolder
 
 _SET_ASIDE = re.compile(
     r"(?<![a-z])(old|older|backup|bak|copy|draft|scratch|te?mp|tests?|examples?|lectures?|demo"
@@ -58,7 +58,7 @@ def spelling(name: str) -> str:
     return name.replace("_", "").casefold()
 
 
-def candidates(upload: Upload, wanted: Wanted) -> list[Candidate]:
+def candidates(upload: UploadFolder, wanted: Wanted) -> list[Candidate]:
     accepted = [wanted.name, *wanted.aliases]
     found = [
         candidate
@@ -84,7 +84,7 @@ def candidates(upload: Upload, wanted: Wanted) -> list[Candidate]:
     )
 
 
-def _mentioning(upload: Upload, names: list[str]) -> Iterator[Source]:
+def _mentioning(upload: UploadFolder, names: list[str]) -> Iterator[Source]:
     """Files that cannot hold the answer are never parsed."""
     spellings = [spelling(name) for name in names]
     for source in upload.sources:
@@ -99,7 +99,7 @@ def _spellings(script: Script, accepted: list[str]) -> list[str]:
     return [*accepted, *sorted(n for n in defined - {*accepted} if spelling(n) in spellings)]
 
 
-def _candidate(upload: Upload, script: Script, name: str, wanted: Wanted) -> Candidate | None:
+def _candidate(upload: UploadFolder, script: Script, name: str, wanted: Wanted) -> Candidate | None:
     is_exact = name in (wanted.name, *wanted.aliases)
     statements = script.binders.get(name, [])
     if not wanted.variable:
@@ -126,7 +126,9 @@ def _sets_constant(node: ast.stmt) -> bool:
     return isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant)
 
 
-def _defines_function(upload: Upload, script: Script, statement: Statement, name: str) -> bool:
+def _defines_function(
+    upload: UploadFolder, script: Script, statement: Statement, name: str
+) -> bool:
     for node in outside_definitions(statement.node):
         modules = (module for bound, module in imported_modules(node) if bound == name)
         if (
@@ -151,7 +153,7 @@ def _is_set_aside(source: Source) -> bool:
     return bool(_SET_ASIDE.search(source.path.lower()))
 
 
-def _imports_of_main_file(upload: Upload, script: Script) -> set[str]:
+def _imports_of_main_file(upload: UploadFolder, script: Script) -> set[str]:
     path = script.source.path
     return set() if _is_set_aside(script.source) else upload.imported_by(script) - {path}
 

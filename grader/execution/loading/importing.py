@@ -16,7 +16,7 @@ from ..submission.records import Source
 from . import standins
 from .libraries import KNOWN_LIBRARIES, is_installed
 from .statements import imported_modules
-from .uploads import Upload
+from .uploads import UploadFolder
 
 # The package that holds the whole upload, which gives a relative import something to start from.
 _ROOT_PACKAGE = "_upload"
@@ -48,7 +48,7 @@ class Importer:
     """Serves the imports of one run of `main`, until it is closed. `run` executes a helper."""
 
     def __init__(
-        self, upload: Upload, main: Source, run: Callable[[Source, ModuleType], None]
+        self, upload: UploadFolder, main: Source, run: Callable[[Source, ModuleType], None]
     ) -> None:
         self.stand_ins: set[str] = set()
         self._upload, self._main, self._run = upload, main, run

@@ -14,7 +14,7 @@ from .parsing import Place
 from .running import Load
 from .scripts import Script
 from .statements import DEFINITIONS, FUNCTIONS, Statement, is_stub
-from .uploads import Upload
+from .uploads import UploadFolder
 
 _NEAR = 0.75
 _MIN_STEM_CHARS = 3
@@ -93,7 +93,7 @@ def about_failures(name: str, load: Load) -> Iterator[tuple[str, Raised | None]]
             )
 
 
-def about_absence(upload: Upload, wanted: Wanted) -> Iterator[str]:
+def about_absence(upload: UploadFolder, wanted: Wanted) -> Iterator[str]:
     """Where an answer seems to have been left, such that running the file does not define it."""
     for source in upload.sources[:_MAX_FILES_SEARCHED]:
         script = upload.script(source)

@@ -16,7 +16,7 @@ from .running import Load
 from .scripts import Script
 from .statements import FUNCTIONS, is_stub
 from .timing import Slowness
-from .uploads import Upload
+from .uploads import UploadFolder
 
 Loaded = tuple[Any, Located]
 
@@ -32,7 +32,7 @@ class Program:
     """
 
     def __init__(self, submission: Submission) -> None:
-        self._upload = Upload(submission)
+        self._upload = UploadFolder(submission)
         self.root = self._upload.root
         self._candidates = cache(partial(candidates, self._upload))
         self._slowness = Slowness()

@@ -30,7 +30,7 @@ from .scripts import Script
 from .standins import SILENT
 from .statements import BLOCKS, DEFINITIONS, Statement
 from .timing import Slowness, Timekeeper
-from .uploads import Upload
+from .uploads import UploadFolder
 
 _MAX_LOOKS_AHEAD = 10
 _BLANK_ANSWERS = 20
@@ -47,7 +47,7 @@ class Load:
 
     def __init__(
         self,
-        upload: Upload,
+        upload: UploadFolder,
         script: Script,
         names: Collection[str],
         loading: Loading,
@@ -222,7 +222,7 @@ def _evaluated(code: CodeType, namespace: dict[str, Any]) -> object:
     return value
 
 
-def _enter_folder(upload: Upload, source: Source) -> None:
+def _enter_folder(upload: UploadFolder, source: Source) -> None:
     """Relative paths start from the file's own folder, if that is where its data is."""
     folder = posixpath.dirname(source.path)
     data = upload.files.keys() - {other.path for other in upload.sources}

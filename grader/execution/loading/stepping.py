@@ -12,7 +12,7 @@ from .interrupts import Interrupter, TookTooLong
 from .running import Load, _unattended
 from .statements import Statement
 from .timing import Slowness, Timekeeper
-from .uploads import Upload
+from .uploads import UploadFolder
 
 
 class _StepTimekeeper(Timekeeper):
@@ -34,7 +34,7 @@ class SteppedLoad(Load):
     """
 
     def __init__(self, submission: Submission, tests_file: str) -> None:
-        upload = Upload(submission)
+        upload = UploadFolder(submission)
         script = upload.script(submission.sources[0], as_main=True)
         # A script is one cell, and one failing line must not end all of it.
         loading = Loading("never", repairs=not script.is_notebook)

@@ -15,7 +15,7 @@ from .scripts import Script
 from .statements import imported_modules
 
 
-class Upload:
+class UploadFolder:
     """`root` is the folder that holds the files. `scripts` holds those parsed so far."""
 
     def __init__(self, submission: Submission) -> None:

@@ -23,7 +23,7 @@ _LAPACK = {
 }
 
 
-class Target(NamedTuple):
+class ForbiddenCallable(NamedTuple):
     """A callable, the forbidden names that cover it, and the attributes that hold it."""
 
     original: Any
@@ -101,13 +101,13 @@ class _ClassGuard(_Guard):
         return other | self._kind
 
 
-def find_targets(names: Iterable[str]) -> list[Target]:
+def find_targets(names: Iterable[str]) -> list[ForbiddenCallable]:
     """What `names` mean among the modules imported so far, leaving out what is guarded already."""
-    targets: dict[int, Target] = {}
+    targets: dict[int, ForbiddenCallable] = {}
     for name in names:
         for owner, attribute, value in _callables(name):
             if not isinstance(value, _Guard):
-                known = targets.get(id(value), Target(value, (), []))
+                known = targets.get(id(value), ForbiddenCallable(value, (), []))
                 known.places.append((owner, attribute))
                 targets[id(value)] = known._replace(names=(*known.names, name))
     # Other modules keep the real class, as they may compare types with it.

@@ -23,7 +23,7 @@ from .shapes import Undrawable
 MOST_ATTEMPTS = 8
 
 
-class Kind(NamedTuple):
+class PictureKind(NamedTuple):
     """`visible` is the least change that the eye can find, as a share of what is drawn."""
 
     draw: Callable[[Mapping[str, Array]], str]
@@ -32,11 +32,11 @@ class Kind(NamedTuple):
 
 
 KINDS = {
-    "plane": Kind(plane.draw_plane, shapes.points, 0.02),
-    "clusters": Kind(plane.draw_clusters, shapes.points, 0.02),
-    "difference": Kind(grids.draw_difference, shapes.matrix, grids.NOISE),
-    "heatmap": Kind(grids.draw_heatmaps, shapes.matrix, 0.02),
-    "images": Kind(grids.draw_images, shapes.image, 0.02),
+    "plane": PictureKind(plane.draw_plane, shapes.points, 0.02),
+    "clusters": PictureKind(plane.draw_clusters, shapes.points, 0.02),
+    "difference": PictureKind(grids.draw_difference, shapes.matrix, grids.NOISE),
+    "heatmap": PictureKind(grids.draw_heatmaps, shapes.matrix, 0.02),
+    "images": PictureKind(grids.draw_images, shapes.image, 0.02),
 }
 
 

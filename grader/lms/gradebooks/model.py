@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from ...grades.names import squashed
 from ...grades.people import Lms, Person
-from ..tables import Row, Table, id_in
+from ..tables import CsvTable, Row, id_in
 
 # What stands in place of a student in the rows that people add at the foot.
 _NOBODY = {"", "total", "average", "mean"}
@@ -73,7 +73,7 @@ class Gradebook:
     """
 
     lms: Lms
-    table: Table
+    table: CsvTable
     students: list[tuple[Person, Row]]
     columns: list[Column]
     locked: frozenset[int] = frozenset()
@@ -97,7 +97,7 @@ def is_email(text: str) -> bool:
     return bool(_EMAIL.fullmatch(text.strip()))
 
 
-def person_columns(table: Table) -> dict[str, int]:
+def person_columns(table: CsvTable) -> dict[str, int]:
     found = {role: table.column(*headings.split(",")) for role, headings in HEADINGS.items()}
     if found["email"] is None and table.rows:
         first = table.rows[0].cells

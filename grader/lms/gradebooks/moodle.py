@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from ...grades.names import squashed
-from ..tables import Row, Table, number_in
+from ..tables import CsvTable, Row, number_in
 from ..times import time_in
 from .model import Column, Gradebook, SubmissionStatus, person_columns, person_in, students_in
 
@@ -22,7 +22,7 @@ _NOT_AN_ITEM = re.compile(
 )
 
 
-def read_worksheet(table: Table) -> Gradebook | None:
+def read_worksheet(table: CsvTable) -> Gradebook | None:
     identifier = table.column("Identifier") or 0
     found = [
         (match, row) for row in table.rows if (match := PARTICIPANT.fullmatch(row[identifier]))
@@ -54,7 +54,7 @@ def read_worksheet(table: Table) -> Gradebook | None:
     return Gradebook("moodle", table, students, [column], locked, statuses)
 
 
-def _modified_column(table: Table, maximum: int | None) -> int | None:
+def _modified_column(table: CsvTable, maximum: int | None) -> int | None:
     """The submission's "Last modified" comes before the grade's."""
     qualified = [
         at
@@ -80,7 +80,7 @@ def _iso_time(text: str) -> str:
     return time.isoformat(" ", "minutes") if time else ""
 
 
-def _worksheet_roles(table: Table, grade: int | None) -> dict[str, int]:
+def _worksheet_roles(table: CsvTable, grade: int | None) -> dict[str, int]:
     """The order is identifier, name (unless marking is blind), ids, status, any group, grade."""
     roles = person_columns(table)
     varies = 2 * len({row[1] for row in table.rows}) > len(table.rows) + 1
@@ -91,13 +91,13 @@ def _worksheet_roles(table: Table, grade: int | None) -> dict[str, int]:
     return roles
 
 
-def _has_worksheet_shape(table: Table) -> bool:
+def _has_worksheet_shape(table: CsvTable) -> bool:
     maximum = _maximum_column(table)
     later = table.header[maximum + 1 :] if maximum else []
     return any(_QUALIFIED.fullmatch(heading.strip()) for heading in later)
 
 
-def _maximum_column(table: Table) -> int | None:
+def _maximum_column(table: CsvTable) -> int | None:
     """It follows the grade, and holds one number all the way down."""
     constant = (
         index
@@ -109,7 +109,7 @@ def _maximum_column(table: Table) -> int | None:
     return table.column("Maximum grade") or next(constant, None)
 
 
-def read_export(table: Table) -> Gradebook:
+def read_export(table: CsvTable) -> Gradebook:
     """Moodle lets headings be anything, so this also reads a plain roster."""
     roles = person_columns(table)
     headings = {

@@ -3,7 +3,7 @@
 import re
 
 from ...grades.names import squashed
-from ..tables import Table, number_in
+from ..tables import CsvTable, number_in
 from .model import Column, Gradebook, person_columns, students_in
 
 _CANVAS_COLUMN = re.compile(r"(?P<title>.*?)\s*\((?P<id>\d+)\)", re.DOTALL)
@@ -19,7 +19,7 @@ _BRIGHTSPACE_COLUMN = re.compile(
 )
 
 
-def read_canvas(table: Table) -> Gradebook | None:
+def read_canvas(table: CsvTable) -> Gradebook | None:
     user_id, section = table.column("ID"), table.column("Section")
     maxima = next(
         (row for row in table.rows[:3] if "pointspossible" in map(squashed, row.cells)), None
@@ -50,7 +50,7 @@ def read_canvas(table: Table) -> Gradebook | None:
     return Gradebook("canvas", table, students_in(rows, roles), columns)
 
 
-def read_blackboard(table: Table) -> Gradebook | None:
+def read_blackboard(table: CsvTable) -> Gradebook | None:
     found = _matching(table, BLACKBOARD_COLUMN)
     if not found:
         return None
@@ -65,7 +65,7 @@ def read_blackboard(table: Table) -> Gradebook | None:
     return Gradebook("blackboard", table, students_in(table.rows, roles), columns)
 
 
-def read_brightspace(table: Table) -> Gradebook | None:
+def read_brightspace(table: CsvTable) -> Gradebook | None:
     found = _matching(table, _BRIGHTSPACE_COLUMN)
     if not found and table.column("End-of-Line Indicator", "OrgDefinedId") is None:
         return None
@@ -82,6 +82,6 @@ def _blackboard_maximum(match: re.Match[str]) -> float | None:
     return number_in(re.sub(r",(?=\d{3}\b)", "", match["maximum"]))
 
 
-def _matching(table: Table, pattern: re.Pattern[str]) -> dict[int, re.Match[str]]:
+def _matching(table: CsvTable, pattern: re.Pattern[str]) -> dict[int, re.Match[str]]:
     found = (pattern.fullmatch(heading.strip()) for heading in table.header)
     return {index: match for index, match in enumerate(found) if match}

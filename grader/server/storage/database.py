@@ -17,7 +17,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.orm import Session, sessionmaker
 
 from ...errors import GraderError
-from .tables import Table
+from .tables import Base
 
 BATCH_SIZE = 25
 _SERVER_LOCK = 0x6569_6765
@@ -98,7 +98,7 @@ class Database:
 
 
 def _migration_config(connection: Connection) -> Config:
-    config = Config(attributes={"connection": connection, "target_metadata": Table.metadata})
+    config = Config(attributes={"connection": connection, "target_metadata": Base.metadata})
     folder = str(Path(__file__).with_name("migrations"))
     config.set_main_option("script_location", folder.replace("%", "%%"))
     return config

@@ -22,7 +22,7 @@ SubmissionState = Literal["queued", "graded", "unreadable", "fault"]
 DeliveryState = Literal["waiting", "delivered", "refused", "superseded", "overridden", "withdrawn"]
 
 
-class Table(DeclarativeBase):
+class Base(DeclarativeBase):
     # SQLite can only alter a constraint that has a name.
     metadata = MetaData(
         naming_convention={
@@ -43,7 +43,7 @@ class Table(DeclarativeBase):
     }
 
 
-class Numbered(Table):
+class Numbered(Base):
     __abstract__ = True
     id: Mapped[int] = mapped_column(primary_key=True, sort_order=-1)
 
@@ -69,7 +69,7 @@ class Registration(Numbered):
         return Platform(self.issuer, self.client_id, *urls, deployments, self.token_audience)
 
 
-class Login(Table):
+class Login(Base):
     """A launch between its two steps. Only the browser that began it knows `proof`."""
 
     __tablename__ = "logins"
@@ -146,7 +146,7 @@ class RosterChange(Numbered):
     details: Mapped[list[str]] = mapped_column(default=list)
 
 
-class Token(Table):
+class Token(Base):
     """The digest of a secret. One with no member belongs to the server's administrator."""
 
     __tablename__ = "tokens"
@@ -157,7 +157,7 @@ class Token(Table):
     member: Mapped[Member | None] = relationship(lazy="joined")
 
 
-class VersionFile(Table):
+class VersionFile(Base):
     """The content of a course file, stored once however many versions have it."""
 
     __tablename__ = "version_files"
@@ -165,7 +165,7 @@ class VersionFile(Table):
     data: Mapped[bytes] = mapped_column(deferred=True)
 
 
-class Version(Table):
+class Version(Base):
     """An assignment's files at one time: the digest of each, by its path in the course."""
 
     __tablename__ = "versions"
@@ -230,7 +230,7 @@ class Submission(Numbered):
     is_free: Mapped[bool] = mapped_column(default=False)
 
 
-class Content(Table):
+class Content(Base):
     """The bulk of a submission, apart so that lists stay quick."""
 
     __tablename__ = "contents"
@@ -250,7 +250,7 @@ class File(Numbered):
     data: Mapped[bytes] = mapped_column(deferred=True)
 
 
-class DraftField(Table):
+class DraftField(Base):
     """What a member has typed in one field. `page` is the open form that wrote it.
 
     `other_text` came from another page and lost. With no `text`, that is all there is.
@@ -278,7 +278,7 @@ class DraftFile(Numbered):
     data: Mapped[bytes] = mapped_column(deferred=True)
 
 
-class Regrade(Table):
+class Regrade(Base):
     """An assignment's latest regrade. `actor` and `at` are of the preview, until it is applied."""
 
     __tablename__ = "regrades"
@@ -293,7 +293,7 @@ class Regrade(Table):
     never_lower: Mapped[bool]
 
 
-class PreviewResult(Table):
+class PreviewResult(Base):
     """A submission graded again for a preview. It has no result while it waits its turn."""
 
     __tablename__ = "trials"
@@ -304,7 +304,7 @@ class PreviewResult(Table):
     result: Mapped[dict[str, Any] | None] = mapped_column(deferred=True)
 
 
-class GradeRecord(Table):
+class GradeRecord(Base):
     """A member's grade in one assignment, with their extension and override."""
 
     __tablename__ = "standings"
@@ -340,7 +340,7 @@ class GradeRecord(Table):
         return self.unmarked_id is not None
 
 
-class TermEntry(Table):
+class TermEntry(Base):
     """What the term needs of a grade record, apart from it so that a whole class is read quickly.
 
     `summary` and `shares` are JSON, and null in migrated rows until first needed. `excuse` is the
@@ -367,7 +367,7 @@ class TermChange(Numbered):
     settings: Mapped[str | None]
 
 
-class Mark(Table):
+class Mark(Base):
     """A member's `HandMark`."""
 
     __tablename__ = "marks"
@@ -395,7 +395,7 @@ class RubricComment(Numbered):
     out_of: Mapped[float | None]
 
 
-class MarkerClaim(Table):
+class MarkerClaim(Base):
     """The answer that a marker has open. `session` is a digest of theirs."""
 
     __tablename__ = "claims"
@@ -443,7 +443,7 @@ class Change(Numbered):
     after: Mapped[float | None]
 
 
-class Delivery(Table):
+class Delivery(Base):
     """The outbox: the newest grade for one cell of an LMS gradebook.
 
     Grades in the LMS are kept here as fractions of their maximum.

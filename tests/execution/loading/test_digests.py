@@ -80,7 +80,7 @@ def test_the_defaults_of_an_uncalled_function_are_run_and_so_count():
 
 
 def test_a_very_long_upload_is_not_parsed(monkeypatch):
-    monkeypatch.delattr(digests.Upload, "script")
+    monkeypatch.delattr(digests.UploadFolder, "script")
     long = MAIN + "x = 1\n" * digests.MAX_ANALYSED_CHARS
     assert digest(long) == digest(long) != digest(long + "y = 2")
     assert reachable(long) != reachable(long + "y = 2")

@@ -9,7 +9,7 @@ from ...markdown import mathml
 from ..reading import LARGEST_NUMBER
 from ..spelling import LONGEST_ANSWER
 from . import equality, evaluation, parsing, sets, vocabulary, writing
-from .samples import Samples
+from .samples import SamplePoints
 from .vocabulary import Vocabulary
 
 
@@ -45,7 +45,7 @@ def formula_rules() -> dict[str, Any]:
     }
 
 
-def samples_for_browser(samples: Samples, most: int | None = None) -> dict[str, Any]:
+def samples_for_browser(samples: SamplePoints, most: int | None = None) -> dict[str, Any]:
     points = [
         {name: _rows(value[at]) for name, value in batch.points.items()}
         for batch in samples.batches

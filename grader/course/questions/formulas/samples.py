@@ -37,7 +37,7 @@ class Batch(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Samples:
+class SamplePoints:
     """Points come in pairs, which differ only in the variables that a constant may not use."""
 
     batches: tuple[Batch, ...]
@@ -61,7 +61,7 @@ class Samples:
 
 
 @lru_cache(maxsize=512)
-def samples_for(answer: Tree, variables: Variables, varying: tuple[str, ...] = ()) -> Samples:
+def samples_for(answer: Tree, variables: Variables, varying: tuple[str, ...] = ()) -> SamplePoints:
     """Points in the variables' domains at which `answer` is defined. Raises Unclear if too few."""
     has_arrays = any(domain.shape for _, domain in variables)
     is_set = isinstance(answer, tuple) and answer[0] == "∪"
@@ -76,7 +76,7 @@ def samples_for(answer: Tree, variables: Variables, varying: tuple[str, ...] = (
         _defined(answer, meanings, variables, varying, size, reach, turn)
         for turn in range(1 + has_arrays)
     )
-    return Samples(tuple(batches), meanings, has_arrays)
+    return SamplePoints(tuple(batches), meanings, has_arrays)
 
 
 def _defined(
@@ -92,7 +92,7 @@ def _defined(
     found = 0
     for seed in range(MOST_ROUNDS):
         points = _points(variables, varying, size, reach, turn, seed)
-        values = Samples((Batch(points, size),), meanings, True).values(answer)
+        values = SamplePoints((Batch(points, size),), meanings, True).values(answer)
         good = is_sure(values).reshape(-1, 2).all(axis=1).repeat(2)
         kept.append({name: value[good] for name, value in points.items()})
         if (found := found + int(good.sum())) >= size:

@@ -11,7 +11,7 @@ from .choices import Choices, Ordering, letters, shuffled
 from .formula import Formula
 from .numbers import Numbers
 from .phrase import Phrase
-from .scheme import Built, Flaw, Judgement, MarkScheme, Option, QuestionMistake, Source
+from .scheme import Built, Flaw, Judgement, MarkScheme, Option, QuestionMistake, SchemeSource
 from .written import Written
 
 __all__ = [
@@ -26,13 +26,13 @@ __all__ = [
     "Ordering",
     "Phrase",
     "QuestionMistake",
-    "Source",
+    "SchemeSource",
     "Written",
     "letters",
     "shuffled",
 ]
 
-BUILDERS: dict[str, Callable[[Source], Built]] = {
+BUILDERS: dict[str, Callable[[SchemeSource], Built]] = {
     **dict.fromkeys(("number", "vector", "matrix"), numbers.build),
     **dict.fromkeys(("choice", "multiple"), choices.build),
     "order": choices.build_ordering,

@@ -12,7 +12,7 @@ from ..reading import read_letters
 from ..spelling import LETTERS
 from ..text import Text
 from . import numbers
-from .scheme import Built, Flaw, Judgement, MarkScheme, Option, Source
+from .scheme import Built, Flaw, Judgement, MarkScheme, Option, SchemeSource
 
 ItemT = TypeVar("ItemT")
 
@@ -135,7 +135,7 @@ class Ordering(_Lettered):
         return {**super().for_browser(), "kind": "ordering", "order": self.order}
 
 
-def build(source: Source) -> Built:
+def build(source: SchemeSource) -> Built:
     if source.spec.choices:
         choices = _choices(source)
         return Built(
@@ -147,7 +147,7 @@ def build(source: Source) -> Built:
     return Built(choices, answer, flaw or _repeated(source, choices.options))
 
 
-def build_ordering(source: Source) -> Built:
+def build_ordering(source: SchemeSource) -> Built:
     steps = source.spec.steps
     options = tuple(Option(source.text(step, "steps", at)) for at, step in enumerate(steps))
     return Built(
@@ -155,7 +155,7 @@ def build_ordering(source: Source) -> Built:
     )
 
 
-def _choices(source: Source) -> Choices:
+def _choices(source: SchemeSource) -> Choices:
     options = []
     for index, choice in enumerate(source.spec.choices):
         right = choice.right
@@ -168,7 +168,7 @@ def _choices(source: Source) -> Choices:
     return Choices(tuple(options), source.spec.kind == "multiple")
 
 
-def _miscounted(source: Source, choices: Choices) -> Flaw | None:
+def _miscounted(source: SchemeSource, choices: Choices) -> Flaw | None:
     right = sum(option.right for option in choices.options)
     if right == 1 or (choices.several and 1 < right < len(choices.options)):
         return None
@@ -176,7 +176,7 @@ def _miscounted(source: Source, choices: Choices) -> Flaw | None:
     return Flaw(f"{source.origin('choices')}: expected {wanted}, but {right} are right")
 
 
-def _repeated(source: Source, options: Sequence[Option], key: str = "choices") -> Flaw | None:
+def _repeated(source: SchemeSource, options: Sequence[Option], key: str = "choices") -> Flaw | None:
     if len({option.text.markdown for option in options}) == len(options):
         return None
     return Flaw(f"{source.origin(key)}: two of the {key} read the same")

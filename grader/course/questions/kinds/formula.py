@@ -19,14 +19,23 @@ from ...snippets import evaluate
 from ..formulas.equality import Leeway, Values, equal
 from ..formulas.for_browser import samples_for_browser, symbols
 from ..formulas.parsing import READINGS, Parser, parse, tokens_of
-from ..formulas.samples import ANY_CONSTANT, Samples, Variables, samples_for
+from ..formulas.samples import ANY_CONSTANT, SamplePoints, Variables, samples_for
 from ..formulas.trees import Tree, constant, substituted, tidied
 from ..formulas.vocabulary import ALIASES, ARITY, MESSAGES, Vocabulary, vocabulary_for
 from ..formulas.writing import formula_latex, name_latex, typed_formula
 from ..notation import Latex
 from ..spelling import Unclear
 from ..text import Text
-from .scheme import WRONG_SIGN, Built, Flaw, Judgement, MarkScheme, Option, QuestionMistake, Source
+from .scheme import (
+    WRONG_SIGN,
+    Built,
+    Flaw,
+    Judgement,
+    MarkScheme,
+    Option,
+    QuestionMistake,
+    SchemeSource,
+)
 
 _FREEDOMS = {
     "up_to_sign": " Either sign is accepted.",
@@ -58,7 +67,7 @@ class Formula(MarkScheme):
     sampled_for: Tree | None = None
 
     @cached_property
-    def samples(self) -> Samples:
+    def samples(self) -> SamplePoints:
         tree = self.tree if self.sampled_for is None else self.sampled_for
         return samples_for(tree, self.variables, self.varying)
 
@@ -244,7 +253,7 @@ class Formula(MarkScheme):
         return [name for name, of in self.variables if not of.shape and of.kind not in others]
 
 
-def build(source: Source) -> Built:
+def build(source: SchemeSource) -> Built:
     spec, variables = source.spec, variables_of(source)
     known = [*dict(variables), *ARITY, *ALIASES, "trig", "e", "pi"]
     for key, names, allowed in (
@@ -272,13 +281,15 @@ def build(source: Source) -> Built:
     return Built(scheme, Latex(formula_latex(tree)), _flaw(source, scheme))
 
 
-def variables_of(source: Source) -> Variables:
+def variables_of(source: SchemeSource) -> Variables:
     """A part has the question's variables, and any of its own."""
     given = source.question.spec.variables | source.spec.variables
     return tuple((name, domain(text)) for name, text in given.items())
 
 
-def authored(source: Source, given: object, *path: Key, earlier: Mapping[str, Tree] = {}) -> Tree:
+def authored(
+    source: SchemeSource, given: object, *path: Key, earlier: Mapping[str, Tree] = {}
+) -> Tree:
     """The tree of an author's formula, with drawn values filled in by name or by `{{ }}`."""
 
     def filled(found: re.Match[str]) -> str:
@@ -320,7 +331,7 @@ def _vocabulary(
     )
 
 
-def _flaw(source: Source, scheme: Formula) -> Flaw | None:
+def _flaw(source: SchemeSource, scheme: Formula) -> Flaw | None:
     """A wrong method must never earn the marks, nor the hint of another."""
     try:
         _ = scheme.samples
@@ -339,7 +350,7 @@ def _flaw(source: Source, scheme: Formula) -> Flaw | None:
 
 
 @lru_cache(maxsize=2048)
-def _known_values(samples: Samples, tree: Tree) -> Values:
+def _known_values(samples: SamplePoints, tree: Tree) -> Values:
     return samples.values(tree)
 
 

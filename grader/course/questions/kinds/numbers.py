@@ -23,7 +23,16 @@ from ..notation import SHOWN_FIGURES, Latex, decimals, latex, typed
 from ..reading import read_numbers, wrong_shape
 from ..spelling import PERCENT, Spelling, Unclear, number_spelling, other_readings
 from ..text import Text
-from .scheme import WRONG_SIGN, Built, Flaw, Judgement, MarkScheme, Option, QuestionMistake, Source
+from .scheme import (
+    WRONG_SIGN,
+    Built,
+    Flaw,
+    Judgement,
+    MarkScheme,
+    Option,
+    QuestionMistake,
+    SchemeSource,
+)
 
 EXACTLY = "exactly"
 # An answer that is out by a larger factor is not carried forward, unless its mistake is known.
@@ -242,7 +251,7 @@ class Numbers(MarkScheme):
         return sorted(abs(entry) for each in vectors for entry in each)
 
 
-def build(source: Source) -> Built:
+def build(source: SchemeSource) -> Built:
     spec = source.spec
     value = _evaluated(source, spec.answer, source.names, "answer")
     if value.ndim not in _DIMENSIONS[spec.kind] or not 0 < value.size <= MOST_ENTRIES:
@@ -256,7 +265,7 @@ def build(source: Source) -> Built:
     return Built(scheme, scheme.expected, _coincidence(source, scheme))
 
 
-def _evaluated(source: Source, given: Any, names: Mapping[str, Any], *path: Key) -> Array:
+def _evaluated(source: SchemeSource, given: Any, names: Mapping[str, Any], *path: Key) -> Array:
     if isinstance(given, str):
         given = evaluate(source.question.snippet(given, *source.place, *path), names)
     value = as_numbers(given)
@@ -265,7 +274,7 @@ def _evaluated(source: Source, given: Any, names: Mapping[str, Any], *path: Key)
     return value
 
 
-def _rule(source: Source, value: Array) -> tuple[Rule, str]:
+def _rule(source: SchemeSource, value: Array) -> tuple[Rule, str]:
     spec = source.spec
     room, precision = spec.tolerance or DEFAULT_TOLERANCE, ""
     if spec.figures:
@@ -279,7 +288,7 @@ def _rule(source: Source, value: Array) -> tuple[Rule, str]:
     return rule, precision or within
 
 
-def _mistake(source: Source, mistake: MistakeSpec, index: int) -> QuestionMistake[Array]:
+def _mistake(source: SchemeSource, mistake: MistakeSpec, index: int) -> QuestionMistake[Array]:
     path = ("mistakes", index)
     if mistake.answer is None:
         known = source.question.mistake(mistake.name, source.origin(*path))
@@ -292,7 +301,7 @@ def _mistake(source: Source, mistake: MistakeSpec, index: int) -> QuestionMistak
     return QuestionMistake(mistake.name, value.astype(float), hint)
 
 
-def _coincidence(source: Source, numbers: Numbers) -> Flaw | None:
+def _coincidence(source: SchemeSource, numbers: Numbers) -> Flaw | None:
     """A wrong method must never earn the marks, nor the hint of another."""
     if not (abs(numbers.expected) < LARGEST_ANSWER).all():
         return Flaw(f"{source.origin('answer')}: the answer is undefined, or 1e15 or more")

@@ -9,7 +9,7 @@ from ...question_spec import PLACEHOLDER
 from ...snippets import evaluate
 from ..spelling import PHRASE, Unclear, rewritten
 from ..text import Text, literal
-from .scheme import Built, Flaw, Judgement, MarkScheme, Option, QuestionMistake, Source
+from .scheme import Built, Flaw, Judgement, MarkScheme, Option, QuestionMistake, SchemeSource
 
 _EMPTY = "Expected a word or a short phrase."
 
@@ -64,7 +64,7 @@ class Phrase(MarkScheme):
         }
 
 
-def build(source: Source) -> Built:
+def build(source: SchemeSource) -> Built:
     spec = source.spec
     given = [*(spec.answer if isinstance(spec.answer, list) else [spec.answer]), *spec.accept]
     spellings = tuple(_filled(source, each, "answer") for each in given)
@@ -84,7 +84,7 @@ def build(source: Source) -> Built:
     return Built(Phrase(spellings, mistakes), spellings[0], next(flaws, None))
 
 
-def _filled(source: Source, template: object, *path: Key) -> str:
+def _filled(source: SchemeSource, template: object, *path: Key) -> str:
     def value(expression: str) -> str:
         return str(
             evaluate(source.question.snippet(expression, *source.place, *path), source.names)

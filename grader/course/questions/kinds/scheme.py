@@ -115,7 +115,7 @@ class Built(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Source:
+class SchemeSource:
     """What a scheme is built from. `place` is the path of `spec` within the question's YAML."""
 
     question: Question

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..text import Text
-from .scheme import Built, Judgement, MarkScheme, Source
+from .scheme import Built, Judgement, MarkScheme, SchemeSource
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,6 @@ class Written(MarkScheme):
         return {"kind": "written"}
 
 
-def build(source: Source) -> Built:
+def build(source: SchemeSource) -> Built:
     rubric, total = source.spec.rubric, sum(source.spec.rubric.values())
     return Built(Written(tuple((source.text(t, "rubric", t), rubric[t] / total) for t in rubric)))

@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Path, Request, Response
 
 from ....grades import marking
-from ....grades.marking import Answer, MarkStore, Row
+from ....grades.marking import Answer, AnswerRow, MarkStore
 from ..pages import redirect
 from ..staff_forms import FieldRefusal, checking, form_page, refuse_if_stale
 from .forms import MarkForm, mark_version, read_marking
@@ -112,12 +112,12 @@ def _page(
     )
 
 
-def _members(store: MarkStore, rows: Sequence[Row], item: str) -> list[ShownWork]:
+def _members(store: MarkStore, rows: Sequence[AnswerRow], item: str) -> list[ShownWork]:
     answers = filter(None, (store.answer(row.id, item) for row in rows[:_MEMBERS_SHOWN]))
     return [shown_work(store, answer) for answer in answers]
 
 
-def _neighbours(listed: Sequence[Row], id: int) -> tuple[int, int]:
+def _neighbours(listed: Sequence[AnswerRow], id: int) -> tuple[int, int]:
     """The ids before and after this one, or 0."""
     ids = [0, *(row.id for row in listed), 0]
     return (ids[ids.index(id) - 1], ids[ids.index(id) + 1]) if id in ids else (0, 0)

@@ -9,7 +9,7 @@ from fastapi import APIRouter, Path, Query, Request, Response
 from ....course.course import Assignment, review_id
 from ....grades import answer_groups, marking
 from ....grades.hand_marks import SavedComment
-from ....grades.marking import MarkStore, Row
+from ....grades.marking import AnswerRow, MarkStore
 from ....grades.marks import check_points
 from ....grades.names import folded
 from ...errors import NotFound
@@ -164,7 +164,7 @@ def _titles(assignment: Assignment) -> dict[str, str]:
     return exercises | reviews | questions
 
 
-def _groups(listed: Sequence[Row]) -> Iterator[tuple[str, str, list[Row]]]:
+def _groups(listed: Sequence[AnswerRow]) -> Iterator[tuple[str, str, list[AnswerRow]]]:
     """The kind, key and members of each group of unmarked answers."""
     groups = defaultdict(list)
     for row in listed:

@@ -10,7 +10,7 @@ from ....grades.names import folded
 from ....grades.similarity.pairs import Comparison, Pair
 from ....report.similar import sections, similar_stylesheet
 from ...errors import Refusal
-from ...similar import Run, uploads_since
+from ...similar import ComparisonRun, uploads_since
 from ...storage.tables import Submission
 from ..access import RowId
 from ..listing import Listing, Page, RequestedListing
@@ -62,7 +62,7 @@ def _list_page(
     return page(request, "staff/similar", **facts)
 
 
-def _outcome(run: Run) -> Comparison | str | None:
+def _outcome(run: ComparisonRun) -> Comparison | str | None:
     return run.outcome.result() if run.outcome.done() else None
 
 
