@@ -37,7 +37,7 @@ def scope_across(
     """What an `across` check sees: for each name but those in `same`, its value in every case."""
     scopes = [scope_of(case, own) for case, own in zip(cases, results, strict=True)]
     expected = _stacked([vars(scope.pop("expected")) for scope in scopes])
-    once = {name: scopes[0][name] for name in same}
+    once = {name: scopes[0][name] for name in same if name in scopes[0]}
     return {"order": order, **_stacked(scopes), **once, "expected": SimpleNamespace(**expected)}
 
 

@@ -112,6 +112,11 @@ def typed(
 ) -> Any:
     """Evaluate and convert one input. A string is an expression unless `names` is None."""
     convert = literal
+    if declared == "table" and isinstance(given, dict) and names is not None:
+        given = {
+            column: typed(cells, None, origin, names, prelude) if isinstance(cells, str) else cells
+            for column, cells in given.items()
+        }
     if isinstance(given, str) and names is not None:
         snippet = Snippet(given, origin, needed_for(prelude, given))
         given, convert = evaluate(snippet, names), converted

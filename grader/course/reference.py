@@ -6,7 +6,7 @@ import signal
 import sys
 import threading
 import warnings
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass, field
 from functools import partial
@@ -83,24 +83,36 @@ def load_reference(
         if not (hasattr(module, name) if name in variables else callable(vars(module).get(name))):
             raise CourseError(f"{label}: expected it to define `{name}`")
     solutions = {name: getattr(module, name) for name in names}
-    solutions.update({name: Computed(partial(_rerun, code, start, name)) for name in variables})
+    rerun = partial(_rerun, code, start)
+    solutions.update({name: Computed(partial(rerun, name)) for name in variables})
     return Reference(
         source,
         module,
         solutions,
-        tuple(_substitutes(module, source, "alternative", solutions, label)),
-        tuple(_substitutes(module, source, "mistake", solutions, label)),
+        tuple(_substitutes(module, source, "alternative", solutions, label, rerun)),
+        tuple(_substitutes(module, source, "mistake", solutions, label, rerun)),
     )
 
 
-def _rerun(code: CodeType, start: Mapping[str, Any], name: str) -> object:
+def _rerun(code: CodeType, start: Mapping[str, Any], name: str) -> Any:
     scope = dict(start)
     exec(code, scope)
     return scope[name]
 
 
+def _call_after_rerun(rerun: Callable[[str], Any], marked: str, variable: str) -> object:
+    """A stand-in's value. The top level runs again first, as it may hold the case's data."""
+    found = rerun(marked)
+    return (getattr(found, variable) if isinstance(found, type) else found)()
+
+
 def _substitutes(
-    module: ModuleType, source: str, kind: str, solutions: Mapping[str, Any], label: str
+    module: ModuleType,
+    source: str,
+    kind: str,
+    solutions: Mapping[str, Any],
+    label: str,
+    rerun: Callable[[str], Any],
 ) -> Iterator[Substitute]:
     for name, function in vars(module).items():
         # A subclass of a marked class is not marked itself.
@@ -108,6 +120,9 @@ def _substitutes(
         if not isinstance(role, Role) or role.kind != kind:
             continue
         instead = _replaced_by(function, role, solutions)
+        for each in instead:
+            if type(solutions[each]) is Computed:
+                instead[each] = Computed(partial(_call_after_rerun, rerun, name, each))
         hint, fault = " ".join((function.__doc__ or "").split()), ""
         if name in solutions:
             fault = f"this @{kind} replaces the solution `{name}`; rename it"
@@ -124,10 +139,8 @@ def _replaced_by(function: Any, role: Role, solutions: Mapping[str, Any]) -> dic
     """A class that defines some of the wanted functions stands in for all of those together."""
     of = role.of or (next(iter(solutions)) if len(solutions) == 1 else None)
     if of is None and isinstance(function, type):
-        instead = {name: getattr(function, name) for name in solutions if name in vars(function)}
-    else:
-        instead = {of: function} if of and of in solutions else {}
-    return {n: Computed(f) if type(solutions[n]) is Computed else f for n, f in instead.items()}
+        return {name: getattr(function, name) for name in solutions if name in vars(function)}
+    return {of: function} if of and of in solutions else {}
 
 
 def _line_of(name: str, source: str) -> int:

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 from functools import cached_property
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from ..values.rule import Comparison, Rule
 from .documents import FaultAt, Model
-from .fields import Body, DottedName, Expression, Name, RuleSpec, Text, shorthand
+from .fields import Body, DottedName, Expression, Name, RuleSpec, Text
 from .requirements import after
 from .signature import Signature, parse_signature
 from .snippets import names_read
@@ -42,7 +42,33 @@ def _with_rules(names: Any) -> Any:
     return {str(name): "close" for name in names} if isinstance(names, list) else names
 
 
+def _with_rule_or_names(returns: Any) -> Any:
+    if isinstance(returns, list):
+        for name in returns:
+            # Taken as a name, it would silently be compared as `close`.
+            if not isinstance(name, str) or name in get_args(Comparison):
+                raise ValueError(f"expected a list of names, or `name: comparison`, not {name!r}")
+    return {"result": returns} if isinstance(returns, str) else _with_rules(returns)
+
+
+def _rejoined(items: Any) -> Any:
+    """YAML splits `[step(w, g)]` at the comma, into `step(w` and `g)`."""
+    if not isinstance(items, list):
+        return items
+    whole: list[Any] = []
+    for item in items:
+        if whole and str(whole[-1]).count("(") > str(whole[-1]).count(")"):
+            item = f"{whole.pop()}, {item}"
+        whole.append(item)
+    return whole
+
+
 SignatureText = Annotated[str, AfterValidator(_is_signature)]
+Signatures = Annotated[list[SignatureText], BeforeValidator(_rejoined)]
+Returns = Annotated[
+    Results,
+    BeforeValidator(_with_rule_or_names, json_schema_input_type=Comparison | list[Name] | Results),
+]
 Changes = Annotated[
     Results, BeforeValidator(_with_rules, json_schema_input_type=Name | list[Name] | Results)
 ]
@@ -50,10 +76,10 @@ Changes = Annotated[
 
 class TrialSpec(Model):
     function: SignatureText | None = Field(None, description="Such as f(x, y).")
-    defines: list[SignatureText] = Field([], description="Several functions, for `run` to use.")
+    defines: Signatures = Field([], description="Several functions, for `run` to use.")
     variable: Name | list[Name] = Field([], description="Top-level variables to judge.")
     class_: SignatureText | None = Field(None, alias="class", description="Such as Stack(size).")
-    methods: list[SignatureText] = Field([], description="The class's methods, without `self`.")
+    methods: Signatures = Field([], description="The class's methods, without `self`.")
     base: DottedName | None = Field(None, description="The base class, for the stub.")
     run: Body | None = Field(
         None, description="Python that uses the student's names and returns the results."
@@ -61,7 +87,7 @@ class TrialSpec(Model):
     name: Text | None = Field(None, description="Under `functions`, what reports call this entry.")
     aliases: list[Name] = Field([], description="Other names under which to find the function.")
     types: dict[Name, InputType] = Field({}, description="What to convert each argument to.")
-    returns: Annotated[Results, shorthand("result", Comparison, Results)] = Field(
+    returns: Returns = Field(
         {"result": Rule()}, min_length=1, description="Each result, and how it is compared."
     )
     changes: Changes = Field({}, description="Arguments that are judged as the call leaves them.")

@@ -49,8 +49,10 @@ def practice_suite(assignment: Assignment, exercise: Exercise, hidden: set[bytes
 
 
 def _portable(case: Case) -> Case:
-    """Of the values drawn on the way to the inputs, keeps those that the feedback may name."""
-    mentioned = set(re.findall(r"\w+", repr(case.contract).replace("\\n", " ")))
+    """Of the values drawn on the way to the inputs, keeps those that a check or hint may name."""
+    check = case.group_check
+    sources = (case.contract, check and (check.across, check.cost))
+    mentioned = set(re.findall(r"\w+", repr(sources).replace("\\n", " ")))
     drawn = {name: value for name, value in case.drawn.items() if name in mentioned}
     arguments = pickles.dumps(unpack(case.call.arguments))
     return replace(case, call=replace(case.call, arguments=arguments), drawn=drawn)

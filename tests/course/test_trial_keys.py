@@ -153,3 +153,93 @@ def test_a_right_version_takes_no_path_and_its_errors_quote_nothing(tmp_path):
     assert ask(["../secret"]) is None and pickle.loads(answer(("f", (1,), {}))) is None
     assert ask(None)[:2] == ("raised", "TypeError") and "operand" not in ask(None)[2]
     assert course.exercises["double"].reference_path in course.assignments["hw"].files
+
+
+def test_signatures_in_a_list_need_no_quotes_and_results_need_only_names(grade):
+    listed = spec("run: return f(x, x), g(x)\nreturns: [total, twice]").replace(
+        "function: f(x)", "defines: [f(a, b, c=(1, 2)), g(a)]"
+    )
+    code = "def f(a, b, c=(1, 2)): return a + b\ndef g(a): return 2 * a\n"
+    assert grade(listed, code, code.replace("2 * a", "a")).score == 5
+
+
+def test_a_list_of_comparisons_is_not_taken_for_names(tmp_path):
+    course = write_course(tmp_path, e=(spec("returns: [exact, up_to_sign]"), PAIR))
+    with pytest.raises(CourseError, match="`name: comparison`"):
+        course.exercises["e"]
+
+
+def test_each_column_of_a_table_may_be_an_expression(tmp_path):
+    pytest.importorskip("pandas")
+    table = spec("types: {x: table}", "X").replace('"X"', "{a: index + np.arange(2), b: [u, v]}")
+    exercise = write_course(tmp_path, e=(table, "def f(x): return x.a.sum()")).exercises["e"]
+    last = prepare(exercise, Seeds(b"s")).cases[-1]
+    assert last.inputs["x"].to_dict("list") == {"a": [2, 3], "b": ["u", "v"]}
+
+
+def test_an_example_states_a_bar_chart_by_its_categories(tmp_path):
+    pytest.importorskip("matplotlib")
+    bars = "import matplotlib.pyplot as plt\ndef f(x): plt.bar(['cat', 'dog'], x[:2])\n"
+
+    def prepared(names):
+        example = f"examples: [{{x: [2, 1], returns: {{x: {names}, y: [2, 1]}}}}]"
+        text = spec(f"packages: [matplotlib.pyplot]\nreturns: figure\n{example}")
+        return prepare(write_course(tmp_path, e=(text, bars)).exercises["e"], Seeds(b"s"))
+
+    assert prepared("[cat, dog]").cases[0].public
+    with pytest.raises(CourseError, match="disagree"):
+        prepared("[dog, cat]")
+
+
+TOTALS = """\
+title: T
+statement: S
+variable: [total, sign]
+data: [x.txt]
+cases: {other: {count: 3, files: {x.txt: "rng.uniform(1, 2, 3)"}}}
+"""
+TOTAL = "import numpy as np\nx = np.loadtxt('x.txt')\ntotal, sign = x.sum(), 1\n"
+MEAN = """\
+from grader import mistake
+@mistake(of="total")
+def mean():
+    "That is the mean."
+    return x.mean()
+"""
+
+
+@pytest.mark.parametrize(
+    ("line", "named"),
+    [
+        ("total = x.mean()", "mean"),
+        ("total = 3.0", "typed_in_value"),
+        ("sign = 'plus'", "wrong_type"),
+    ],
+)
+def test_a_wrong_variable_is_diagnosed_on_each_case_s_own_data(grade, tmp_path, line, named):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/x.txt").write_text("1\n2\n")
+    assert grade(TOTALS, TOTAL + MEAN, TOTAL + line).headline.mistake == named
+
+
+def test_a_handout_keeps_the_drawn_values_that_its_group_checks_read(tmp_path):
+    text = """\
+    title: T
+    statement: S
+    function: f(x)
+    returns: {y: shape}
+    cases:
+      all:
+        count: 2
+        same: {a: rng.normal(), unread: rng.normal()}
+        inputs: {n: 1 + index, x: a * n}
+        cost: n
+        across: return np.allclose(y, 2 * a * np.array([1, 2])) or "Not twice."
+    """
+    course = write_course(tmp_path, e=(text, "def f(x):\n    return 2 * x\n"))
+    for name, content in Handouts(course.assignments["hw"]).files().items():
+        (path := tmp_path / "out" / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+    (tmp_path / "out/hw.py").write_text("def f(x):\n    return x + x\n")
+    done = python(tmp_path / "out", "check.py", "hw.py")
+    assert done.returncode == 0, done.stdout + done.stderr

@@ -52,12 +52,20 @@ class Figures(Kind):
         panel = expected.panels[0]
         data = panel.series[0].data.copy()
         for axis, name in enumerate("xy"):
-            numbers = as_numbers(stated.get(name, data[:, axis]))
+            numbers = as_numbers(_placed(stated.get(name, data[:, axis]), panel.ticks[axis]))
             if numbers is None or numbers.shape != data[:, axis].shape:
                 return stated
             data[:, axis] = numbers
         series = [replace(panel.series[0], data=data), *panel.series[1:]]
         return Plot([replace(panel, series=series), *expected.panels[1:]])
+
+
+def _placed(stated: Any, ticks: dict[float, str]) -> Any:
+    """With each category as the place of its tick."""
+    if not isinstance(stated, list):
+        return stated
+    places = {text: place for place, text in ticks.items()}
+    return [places.get(item, item) if isinstance(item, str) else item for item in stated]
 
 
 def _lines(panel: Panel, digits: int) -> Iterator[str]:
