@@ -70,12 +70,13 @@ def unlikely_event(rule: Rule, features: list[Feature]) -> Difference | None:
     """The event on which the samples differ most, if chance cannot explain it."""
     scale = max((_typical_size(each) for each in features if not each.words), default=0.0)
     ranked = [(feature, *_ranks(rule, feature, scale)) for feature in features]
-    alone = [event for each in ranked for event in _events(*each)]
+    entries = [event for each in ranked if not each[0].words for event in _events(*each)]
+    derived = [event for each in ranked if each[0].words for event in _events(*each)]
     in_pairs = [event for each in ranked[:2] for event in _events_in_pairs(*each[:2])]
-    # A wrong distribution also shows in pairs of calls, but is better told on its own.
-    for events in filter(None, (alone, in_pairs)):
+    # A wrong distribution may show in all three, and the first is the easiest to understand.
+    for events in filter(None, (entries, derived, in_pairs)):
         event = max(events, key=_surprise)
-        if _chance(event) * (len(alone) + len(in_pairs)) < CHANCE:
+        if _chance(event) * (len(entries) + len(derived) + len(in_pairs)) < CHANCE:
             mine, right = (percent(count / event.tries) for count in (event.mine, event.right))
             text = event.found.text.replace("<share>", mine)
             return replace(event.found, text=f"{text}, where about {right} is right")

@@ -61,7 +61,9 @@ def typed_in_value(evidence: Evidence) -> Finding | None:
     if not evidence.contract.variables or len(rerun) < FEWEST_DATA_SETS:
         return None
     for name, wrong in evidence.wrong.items():
-        if len({repr(answer.verdict.results[name]) for answer in rerun}) == 1:
+        mine = {repr(answer.verdict.results[name]) for answer in rerun}
+        right = {repr(answer.case.expected[name]) for answer in rerun}
+        if len(mine) == 1 < len(right):
             files = ", ".join(f"`{file}`" for file in rerun[0].case.call.files)
             headline = Headline(
                 "relation",

@@ -35,6 +35,13 @@ def interface_error(evidence: Evidence) -> Finding | None:
         if no_line_ran and (demand := _demand_of_the_trial(answer)):
             text = f"Your answer fails a line of the test: {demand}."
             return Finding(Headline("interface", text, mistake="wrong_form"), answer)
+        if no_line_ran and (member := _missing_member(answer)):
+            text = f"The test uses `.{member}`, which your answer does not have."
+            advice = (
+                "Check its name against the task. A method must be indented inside its class, "
+                "and an attribute must be stored on `self`."
+            )
+            return Finding(Headline("interface", text, advice, "missing_member"), answer)
         if removed := _removed_alias(raised):
             return Finding(removed, answer)
     return None
@@ -67,6 +74,19 @@ def _demand_of_the_trial(answer: Answer) -> str:
     raised = _raised(answer)
     is_quoted = any(f"{mark}{raised.message}{mark}" in answer.case.code for mark in "\"'")
     return raised.message.rstrip(".") if "AssertionError" in raised.types and is_quoted else ""
+
+
+def _missing_member(answer: Answer) -> str:
+    """The method or attribute that the trial asks of the student's own class in vain, if any."""
+    raised = _raised(answer)
+    found = re.match(r"'(\w+)' object has no attribute '(\w+)'", raised.message)
+    if (
+        not found
+        or "AttributeError" not in raised.types
+        or found[1] not in answer.case.call.trial.uses
+    ):
+        return ""
+    return found[2] if re.search(rf"\.{found[2]}\b", answer.case.code) else ""
 
 
 def _removed_alias(raised: Raised) -> Headline | None:

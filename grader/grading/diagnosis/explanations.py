@@ -72,6 +72,17 @@ EXPLANATIONS = (
         "Print each `.shape`. `nn.Linear(a, b)` takes rows of a numbers, and gives rows of b.",
     ),
     Explanation(
+        "RuntimeError", r"(?s)in loading state_dict.*(?:Missing|Unexpected) key", "layer_names",
+        "the test cannot load its weights, as your module's layers are not those of the task",
+        "Print `.state_dict().keys()`. Each layer must be stored on `self` under the task's name, "
+        "and there must be no others with weights.",
+    ),
+    Explanation(
+        "RuntimeError", r"(?s)in loading state_dict.*size mismatch", "layer_sizes",
+        "the test cannot load its weights, as a layer of your module has another size",
+        "Print the module, and compare each layer's inputs and outputs with the task.",
+    ),
+    Explanation(
         "AssertionError", "not compiled with CUDA", "no_gpu",
         "it asks for a GPU, and work is graded on the CPU",
         "Leave tensors where they are, or ask `torch.cuda.is_available()` first.",

@@ -29,6 +29,8 @@ _FORMS: dict[str, Callable[[float], float]] = {
 _CONSTANT_ADVICE = "Look for a constant factor that is missing, or that does not belong."
 _AMOUNT_ADVICE = "Look for a term that is missing, or that does not belong."
 _NEAR = 1e-3
+# Where this much of a correction would do as well, the tolerance is too wide to tell its size.
+_MOST_OF = 0.8
 
 
 def guessed_relations(pair: Pair) -> Iterator[Relation]:
@@ -44,7 +46,7 @@ def _factors(pair: Pair) -> Iterator[Relation]:
         return
     size = mine / right
     factor = next((f for f in (size, -size) if pair.is_right(pair.mine / f)), None)
-    if factor is None:
+    if factor is None or (factor > 0 and pair.is_right(pair.mine / factor**_MOST_OF)):
         return
     yield Relation(
         "scaled",
@@ -72,7 +74,7 @@ def _size_advice(form: str, size: str) -> str:
 
 def _amounts(pair: Pair) -> Iterator[Relation]:
     amount = float((pair.mine - pair.right).mean())
-    if not pair.is_right(pair.mine - amount):
+    if not pair.is_right(pair.mine - amount) or pair.is_right(pair.mine - _MOST_OF * amount):
         return
     too = "too large" if amount > 0 else "too small"
     yield Relation(

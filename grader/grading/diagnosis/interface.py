@@ -132,12 +132,30 @@ def malformed_result(evidence: Evidence) -> Finding | None:
             expected = answers[0].case.expected[name]
             if difference.kind in ("type", "shape") and isinstance(expected, Table):
                 advice = _TABLE_FORM
+            elif difference.kind == "labels" and _has_fewer_columns(answers[0], name):
+                advice += " `groupby` moves a column to the index, and `reset_index()` back."
+            elif difference.kind == "shape" and _is_vector_for_number(answers[0], name):
+                advice = (
+                    "If these are its terms, a sum or a mean is missing. If they are the steps "
+                    "that lead to it, return only the last."
+                )
             elif difference.kind in ("type", "shape") and not _is_array(expected):
                 advice = "Compare what you return with what the task asks for."
             text, cause = f"Your {difference.sentence(name)}", f"Your `{name}` {general}."
             general = f"Your `{name}` {general}{evidence.how_often(answers)}."
             return Finding(Headline("interface", text, advice, mistake, general, cause), answers[0])
     return None
+
+
+def _has_fewer_columns(answer: Answer, name: str) -> bool:
+    mine, right = _result(answer, name), answer.case.expected[name]
+    both = isinstance(mine, Table) and isinstance(right, Table)
+    return both and len(mine.columns) < len(right.columns)
+
+
+def _is_vector_for_number(answer: Answer, name: str) -> bool:
+    mine, right = as_numbers(_result(answer, name)), as_numbers(answer.case.expected[name])
+    return mine is not None and right is not None and (mine.ndim, right.ndim) == (1, 0)
 
 
 def _is_array(value: Any) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ...course.requirements import after
 from ...values import Rule, Target, as_numbers
 from ...values.codec import Codec
 from ...values.encoding import TooLarge
@@ -57,8 +58,23 @@ def ignored_inputs(evidence: Evidence) -> Finding | None:
     """A result that is always the same, or is always one of the inputs."""
     answers = evidence.answered
     for name, wrong in evidence.wrong.items():
+        if headline := _not_in_place(name, answers):
+            return Finding(headline, wrong[0])
         if len(wrong) >= FEWEST_CASES and (headline := _ignores_inputs(name, answers)):
             return Finding(headline, wrong[0])
+    return None
+
+
+def _not_in_place(name: str, answers: list[Answer]) -> Headline | None:
+    for parameter in answers[0].case.inputs:
+        if name == after(parameter) and all(_is_input(each, name, parameter) for each in answers):
+            return Headline(
+                "relation",
+                f"Your code leaves `{parameter}` as it was, but should change it in place.",
+                f"`{parameter} = ...` only gives the name to a new value, such as a copy. "
+                "Assign to its entries, or use an operator such as `-=`.",
+                "not_in_place",
+            )
     return None
 
 
