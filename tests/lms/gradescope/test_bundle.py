@@ -1,4 +1,6 @@
+import os
 import shutil
+import subprocess
 import zipfile
 
 import pytest
@@ -56,3 +58,18 @@ def test_a_broken_reference_stops_the_build(own_course, tmp_path, capsys):
 def test_only_a_zip_is_overwritten(course, tmp_path, capsys):
     assert build(course, tmp_path / "grades.csv") == 1
     assert ".zip" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("package", ["pandas", "torch", "torchvision==0.24.1"])
+def test_pytorch_is_installed_in_its_cpu_build(bundle, tmp_path, package):
+    (tmp_path / "source/package").mkdir(parents=True)
+    zipfile.ZipFile(bundle).extract("setup.sh", tmp_path / "source")
+    (tmp_path / "source/requirements.txt").write_text(f"numpy\n{package}\n")
+    (programs := tmp_path / "venv/bin").mkdir(parents=True)
+    for name in ("python", "python3"):
+        (programs / name).write_text('#!/bin/sh\necho "$@"\n')
+        (programs / name).chmod(0o755)
+    env = {"PATH": f"{programs}{os.pathsep}{os.defpath}"}
+    calls = subprocess.check_output(["bash", tmp_path / "source/setup.sh"], env=env, text=True)
+    (install,) = [line for line in calls.splitlines() if "requirements.txt" in line]
+    assert ("--torch-backend cpu" in install) == (package != "pandas")

@@ -17,7 +17,14 @@ fi
 
 # An environment of its own, because Gradescope's harness needs the system's Python as it is.
 python3 -m venv "$root/venv"
-"$python" -m pip install --no-cache-dir --requirement "$source/requirements.txt"
+if grep --quiet --ignore-case torch "$source/requirements.txt"; then
+    # pip would take the CUDA build, of several GB, and work is graded on the CPU.
+    "$python" -m pip install --no-cache-dir "uv>=0.8"
+    "$python" -m uv pip install --no-cache --compile-bytecode --python "$python" \
+        --torch-backend cpu --requirement "$source/requirements.txt"
+else
+    "$python" -m pip install --no-cache-dir --requirement "$source/requirements.txt"
+fi
 "$python" -m compileall -q "$source/package"
 chmod go-rwx "$source"
 
