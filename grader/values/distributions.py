@@ -38,6 +38,10 @@ class Feature(NamedTuple):
     where: str = ""
     names: list[str] | None = None
 
+    @property
+    def is_entry(self) -> bool:
+        return bool(self.where) and not self.words
+
 
 class _Event(NamedTuple):
     """It happens in `mine` of the student's `tries`, and in `right` of the reference's."""
@@ -70,13 +74,13 @@ def unlikely_event(rule: Rule, features: list[Feature]) -> Difference | None:
     """The event on which the samples differ most, if chance cannot explain it."""
     scale = max((_typical_size(each) for each in features if not each.words), default=0.0)
     ranked = [(feature, *_ranks(rule, feature, scale)) for feature in features]
-    entries = [event for each in ranked if not each[0].words for event in _events(*each)]
-    derived = [event for each in ranked if each[0].words for event in _events(*each)]
+    entries = [event for each in ranked if each[0].is_entry for event in _events(*each)]
+    others = [event for each in ranked if not each[0].is_entry for event in _events(*each)]
     in_pairs = [event for each in ranked[:2] for event in _events_in_pairs(*each[:2])]
     # A wrong distribution may show in all three, and the first is the easiest to understand.
-    for events in filter(None, (entries, derived, in_pairs)):
+    for events in filter(None, (entries, others, in_pairs)):
         event = max(events, key=_surprise)
-        if _chance(event) * (len(entries) + len(derived) + len(in_pairs)) < CHANCE:
+        if _chance(event) * (len(entries) + len(others) + len(in_pairs)) < CHANCE:
             mine, right = (percent(count / event.tries) for count in (event.mine, event.right))
             text = event.found.text.replace("<share>", mine)
             return replace(event.found, text=f"{text}, where about {right} is right")
