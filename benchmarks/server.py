@@ -206,14 +206,16 @@ def staff_pages(bench, size):
     grow_term(bench.database)
     grow_preview(bench.database)
     bench.wait_for_quiet()
-    print(f"Pages with {size} students, the first time and the best of 3:")
+    print(f"Pages with {size} students, the first time, the best of 3, and the mean CPU:")
+    web = psutil.Process(bench.server.process.pid)
     tabs = (f"{ASSIGNMENT}/{tab}" for tab in (*STAFF_TABS, "regrade"))
     for path in ("", "people", ASSIGNMENT, *tabs, *TERM_PAGES):
+        before = sum(web.cpu_times()[:2])
         responses = [teacher.get(path).raise_for_status() for _ in range(3)]
+        cpu = (sum(web.cpu_times()[:2]) - before) / 3
         seconds = [response.elapsed.total_seconds() for response in responses]
         size = len(responses[0].content) // 1000
-        print(f"  /{path}: {seconds[0]:.2f} s, {min(seconds):.2f} s, {size} kB")
-    web = psutil.Process(bench.server.process.pid)
+        print(f"  /{path}: {seconds[0]:.2f} s, {min(seconds):.2f} s, {cpu:.2f} s, {size} kB")
     workers = sum(each.memory_full_info().pss for each in web.children(recursive=True))
     print(f"Memory: web process {web.memory_info().rss >> 20} MB, workers {workers >> 20} MB")
 

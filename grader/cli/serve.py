@@ -68,5 +68,6 @@ def run(options: argparse.Namespace) -> int:
                 backend.queue.when_idle(backend.workers.start_all)
                 # What is loaded by now stays, so collections need not go through it.
                 gc.freeze()
+                gc.set_threshold(20_000)
                 server.run([listener])
     return 0

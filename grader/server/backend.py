@@ -68,8 +68,8 @@ def open_backend(
         tool = Tool(TOOL_NAME, url, folder.key())
         transport = stack.enter_context(closing(Transport(url)))
         services = Services(tool, transport)
-        sender = stack.enter_context(closing(GradeSender(database, services)))
         queue = stack.enter_context(closing(Queue(database, assignments, workers)))
+        sender = stack.enter_context(closing(GradeSender(database, services, queue.is_behind)))
         comparisons = stack.enter_context(closing(Comparisons(database)))
         keysets = KeySets(transport)
         backend = Backend(

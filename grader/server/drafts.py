@@ -7,6 +7,7 @@ one field, the later text stands and the other is kept beside it.
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from http import HTTPStatus
 
 from sqlalchemy import delete, select
@@ -48,7 +49,10 @@ class Draft:
     def __init__(self, db: Session, coursework_id: int, member_id: int) -> None:
         self._db = db
         self._key = {"coursework_id": coursework_id, "member_id": member_id}
-        self._history = submissions.history(db, coursework_id, member_id)
+
+    @cached_property
+    def _history(self) -> Sequence[Submission]:
+        return submissions.history(self._db, **self._key)
 
     def contents(self) -> Contents:
         seen_at, rows = now(), self._rows().values()

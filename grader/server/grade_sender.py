@@ -2,8 +2,10 @@
 
 import logging
 from collections import Counter
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 
 from sqlalchemy import select, tuple_
 from sqlalchemy.orm import Session
@@ -24,6 +26,7 @@ log = logging.getLogger(__name__)
 THREADS = 16
 PER_PLATFORM = 4
 POLL_SECONDS = 0.25
+LONGEST_DELAY = timedelta(minutes=5)
 
 
 @dataclass(frozen=True)
@@ -36,9 +39,15 @@ class _Job:
 
 
 class GradeSender:
-    """Sends grades, with one request at a time for each cell so that they arrive in order."""
+    """Sends grades, with one request at a time for each cell so that they arrive in order.
 
-    def __init__(self, database: Database, services: Services) -> None:
+    While grading `is_behind`, students' reports come first, and a grade may wait `LONGEST_DELAY`.
+    """
+
+    def __init__(
+        self, database: Database, services: Services, is_behind: Callable[[], bool] = lambda: False
+    ) -> None:
+        self._is_behind = is_behind
         self._database = database
         self._services = services
         self._threads = ThreadPoolExecutor(THREADS)
@@ -59,7 +68,7 @@ class GradeSender:
                 job = self._under_way[future]
                 outbox.end_try(db.get_one(Delivery, job.cell), job.begun, future.result())
             busy = [job for future, job in self._under_way.items() if future not in ended]
-            jobs = _claim(db, busy)
+            jobs = _claim(db, busy, now() - LONGEST_DELAY * self._is_behind())
         for future in ended:
             del self._under_way[future]
         for job in jobs:
@@ -97,7 +106,7 @@ class GradeSender:
             raise PlatformError(message, error.status, retry_after=error.retry_after) from error
 
 
-def _claim(db: Session, busy: list[_Job]) -> list[_Job]:
+def _claim(db: Session, busy: list[_Job], due_by: datetime) -> list[_Job]:
     load = Counter(job.registration_id for job in busy)
     full = [registration for registration, count in load.items() if count >= PER_PLATFORM]
     due = (
@@ -106,7 +115,7 @@ def _claim(db: Session, busy: list[_Job]) -> list[_Job]:
         .join(Member, Member.id == Delivery.member_id)
         .join(CourseInstance, CourseInstance.id == Link.course_id)
         .join(Registration, Registration.id == CourseInstance.registration_id)
-        .where(Delivery.next_try_at <= now(), Registration.id.not_in(full))
+        .where(Delivery.next_try_at <= due_by, Registration.id.not_in(full))
         .where(tuple_(Delivery.link_id, Delivery.member_id).not_in([each.cell for each in busy]))
         .order_by(Delivery.next_try_at)
         .limit(min(PER_PLATFORM, THREADS - len(busy)))

@@ -7,9 +7,10 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
+from datetime import timedelta
+from functools import cache, partial
 
-from sqlalchemy import select
+from sqlalchemy import BindParameter, Executable, bindparam, select
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
@@ -21,6 +22,7 @@ from .background import BackgroundThread
 from .notifications import Notifications
 from .resubmission import DrawnResult, Draws
 from .rules import Rules
+from .storage.columns import now
 from .storage.database import BATCH_SIZE, Database
 from .storage.tables import Content, Coursework, Member, PreviewResult, Regrade, Submission
 from .workers import Workers
@@ -33,6 +35,8 @@ RETRY_SECONDS = 1
 SLOW_SECONDS = 0.5
 SLOW_FACTOR = 5
 RECENT_JOBS = 32
+LONG_WAIT = timedelta(seconds=0.5)
+BEHIND_SECONDS = 1
 
 
 @dataclass(frozen=True)
@@ -70,6 +74,7 @@ class Queue:
         )
         self._failures: Counter[_Job] = Counter()
         self._unusable: set[str] = set()
+        self._behind_until = 0.0
         self._when_idle: list[Callable[[], None]] = []
         self._starter = BackgroundThread(self._start_more, POLL_SECONDS)
         self._storer = BackgroundThread(self._store_ended, RETRY_SECONDS)
@@ -84,6 +89,10 @@ class Queue:
     def when_idle(self, action: Callable[[], None]) -> None:
         """Call `action` once, as soon as there is nothing to grade."""
         self._when_idle.append(action)
+
+    def is_behind(self) -> bool:
+        """Whether uploads have lately had to wait for a worker."""
+        return time.monotonic() < self._behind_until
 
     def close(self) -> None:
         self._starter.stop()
@@ -127,6 +136,8 @@ class Queue:
         """Hand a job to the workers. If that fails, the future holds the error."""
         try:
             submission = db.get_one(Submission, job.submission_id)
+            if not job.batch and now() - submission.arrived_at > LONG_WAIT:
+                self._behind_until = time.monotonic() + BEHIND_SECONDS
             return self._workers.grade(job.version, submissions.grading_job(db, submission))
         except DBAPIError:
             raise
@@ -222,8 +233,17 @@ def _next_job(db: Session, busy_members: set[int], unusable: set[str]) -> _Job |
 
     Work for a course that has no usable version of the assignment waits until it has one.
     """
-    free = select(Submission.id, Submission.member_id)
-    free = free.where(Submission.member_id.not_in(busy_members))
+    given = {"busy": list(busy_members), "unusable": list(unusable)}
+    rows = (db.connection().execute(query, given).first() for query in _waiting())
+    return next((_Job(*row) for row in rows if row), None)
+
+
+@cache
+def _waiting() -> tuple[Executable, Executable]:
+    """The queries for the next upload and preview. Building one costs more than running it."""
+    busy: BindParameter[int] = bindparam("busy", expanding=True)
+    unusable: BindParameter[str] = bindparam("unusable", expanding=True)
+    free = select(Submission.id, Submission.member_id).where(Submission.member_id.not_in(busy))
     uploads = (
         free.join(Coursework)
         .add_columns(Coursework.version)
@@ -237,5 +257,4 @@ def _next_job(db: Session, busy_members: set[int], unusable: set[str]) -> _Job |
         .add_columns(Regrade.version, PreviewResult.batch)
         .where(PreviewResult.state == "queued", Regrade.version.not_in(unusable))
     )
-    row = db.execute(uploads.limit(1)).first() or db.execute(previewed.limit(1)).first()
-    return _Job(*row) if row else None
+    return uploads.limit(1), previewed.limit(1)

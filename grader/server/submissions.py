@@ -8,7 +8,7 @@ from functools import cached_property
 from http import HTTPStatus
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from ..grades.grades import slim
@@ -22,6 +22,22 @@ from .storage.tables import Content, File, GradeRecord, Member, Submission, Subm
 from .tokens import digest
 
 MAX_STORED_BYTES = 1_000_000_000
+
+# Every upload runs these, and building a query costs as much as running it.
+_IN_COURSEWORK = Submission.coursework_id == bindparam("coursework")
+_THEIRS = _IN_COURSEWORK & (Submission.member_id == bindparam("member"))
+_HISTORY = select(Submission).where(_THEIRS).order_by(Submission.arrived_at, Submission.id)
+_NEWEST = select(Submission.seed).where(_IN_COURSEWORK).order_by(Submission.id.desc())
+_LAST_SEEDS = select(
+    _NEWEST.limit(1).scalar_subquery(),
+    _NEWEST.where(Submission.state != "queued").limit(1).scalar_subquery(),
+)
+_EARLIER = (
+    select(Submission.id, Submission.summary, Content.draws)
+    .join(Content)
+    .where(_THEIRS, Submission.state == "graded")
+    .order_by(Submission.id.desc())
+)
 
 
 @dataclass(frozen=True)
@@ -65,8 +81,7 @@ class Graded:
 
 
 def history(db: Session, coursework_id: int, member_id: int) -> Sequence[Submission]:
-    query = select(Submission).filter_by(coursework_id=coursework_id, member_id=member_id)
-    return db.scalars(query.order_by(Submission.arrived_at, Submission.id)).all()
+    return db.scalars(_HISTORY, {"coursework": coursework_id, "member": member_id}).all()
 
 
 def gradable(history: Sequence[Submission]) -> list[Submission]:
@@ -132,10 +147,7 @@ def _unseen_seed(db: Session, coursework_id: int) -> int:
 
     Those that share one are consecutive, so it is enough to look at the last that has a report.
     """
-    newest = select(Submission.seed).filter_by(coursework_id=coursework_id)
-    reported = newest.where(Submission.state != "queued")
-    newest, reported = (each.order_by(Submission.id.desc()).limit(1) for each in (newest, reported))
-    latest, shown = db.scalar(newest), db.scalar(reported)
+    latest, shown = db.execute(_LAST_SEEDS, {"coursework": coursework_id}).one()
     return secrets.randbits(31) if latest is None or latest == shown else latest
 
 
@@ -176,14 +188,8 @@ def grading_job(db: Session, submission: Submission) -> resubmission.Job:
 
 def _earlier(db: Session, submission: Submission) -> list[resubmission.Earlier]:
     """The member's graded attempts. Only the newest has its feedback, which is large."""
-    query = select(Submission.id, Submission.summary, Content.draws).join(Content)
-    rows = db.execute(
-        query.where(
-            Submission.coursework_id == submission.coursework_id,
-            Submission.member_id == submission.member_id,
-            Submission.state == "graded",
-        ).order_by(Submission.id.desc())
-    ).all()
+    theirs = {"coursework": submission.coursework_id, "member": submission.member_id}
+    rows = db.execute(_EARLIER, theirs).all()
     earlier = [resubmission.Earlier(row.draws or {}, row.summary) for row in rows]
     if rows and (whole := db.get_one(Content, rows[0].id).result):
         earlier[0] = resubmission.Earlier(earlier[0].draws, whole, is_whole=True)

@@ -18,7 +18,7 @@ from .storage.database import Database
 
 CHECK_SECONDS = 30
 # More local workers than there are cores, to stand in for those that a slow upload holds.
-SPARES = 6
+SPARES = 4
 
 T = TypeVar("T")
 
