@@ -5,6 +5,7 @@ import csv
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import tzinfo
+from functools import lru_cache
 from typing import BinaryIO
 
 from ..grading.words import write_points
@@ -70,6 +71,8 @@ def _status(grade: Grade) -> str:
     return "override" if grade.overridden else "graded"
 
 
+# A large class has the same few scores many times over.
+@lru_cache(4096)
 def _written(cell: Cell) -> str:
     if isinstance(cell, str):
         return safe_cell(printable(cell))

@@ -53,7 +53,8 @@ def best_choices(
     return best[1]
 
 
-@lru_cache(4096)
+# Enough for each category of a class of 10,000, whose pages all ask the same.
+@lru_cache(32_768)
 def _worthwhile(works: tuple[Scored, ...], drops: int, budget: int) -> list[tuple[int, Choice]]:
     """A category's best choice for each number of days that does better than any smaller one."""
     found: list[tuple[int, Choice]] = []
