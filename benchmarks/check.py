@@ -1,4 +1,4 @@
-"""How long `python check.py` takes on the headline assignment, from start to exit."""
+"""How long `python check.py` takes in a handout, from start to exit."""
 
 import sys
 import tempfile
@@ -6,28 +6,34 @@ from pathlib import Path
 
 from .measure import GRADER, measure, median_cost
 
-RUNS = 21
-# A handout's script, and what check.py exits with on it.
-KINDS = {"untouched stubs": 1, "right answers": 0, "wrong answers": 1}
+# An assignment, what its script holds, and how many times it is checked.
+CHECKS = (
+    ("headline", "untouched stubs", 7),
+    ("headline", "right answers", 7),
+    ("headline", "wrong answers", 7),
+    ("toolkit", "right answers", 2),
+)
 
 
-def write_handout(folder: Path, kind: str) -> None:
+def write_handout(folder: Path, assignment: str, kind: str) -> None:
     solutions = [] if kind == "untouched stubs" else ["--solutions"]
-    measure(GRADER, "handout", "headline", "--out", folder, *solutions)
+    measure(GRADER, "handout", assignment, "--out", folder, *solutions)
     if kind == "wrong answers":
-        script = folder / "headline.py"
+        script = folder / f"{assignment}.py"
         script.write_text(script.read_text("utf-8").replace("return ", "return 2 * "), "utf-8")
 
 
 def main() -> None:
-    for kind, exit_code in KINDS.items():
+    for assignment, kind, runs in CHECKS:
+        command, code = (sys.executable, "check.py", f"{assignment}.py"), kind != "right answers"
         with tempfile.TemporaryDirectory() as scratch:
-            folder, command = Path(scratch), (sys.executable, "check.py", "headline.py")
-            write_handout(folder, kind)
-            costs = [measure(*command, cwd=folder, exit_code=exit_code) for _ in range(RUNS)]
-        cost = median_cost(costs)
+            write_handout(folder := Path(scratch), assignment, kind)
+            first, *later = (measure(*command, cwd=folder, exit_code=code) for _ in range(runs))
+        cost = median_cost(later)
         print(
-            f"{kind}: first {costs[0].wall:.2f} s, median {cost.wall:.2f} s, CPU {cost.cpu:.2f} s"
+            f"{assignment}, {kind}: first {first.wall:.2f} s, "
+            f"then {cost.wall:.2f} s, CPU {cost.cpu:.2f} s",
+            flush=True,
         )
 
 

@@ -1,96 +1,160 @@
-"""How long the other things take that users wait for, from command start to exit."""
+"""How long the other things take that users wait for, from command start to exit.
 
+Name groups, such as `data term`, to time only those.
+"""
+
+import http.client
+import re
+import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Iterator
-from itertools import count
+from contextlib import closing
 from pathlib import Path
+from urllib.parse import urlsplit
 
-from .classroom import code_cell, make_class, write_class, write_notebook
-from .measure import GRADER, Cost, measure, median_cost
+import psutil
 
-BIG_ARRAYS = """\
-title: Double
-function: double(x)
-statement: Return twice `x`.
-limits: {seconds: 10}
-cases:
-  100 MB: {count: 3, inputs: {x: "rng.random(12_500_000)"}}
-"""
-Wait = tuple[str, int, Callable[[], Cost]]
+from . import wait_courses as made
+from .classroom import code_cell, make_class, write_notebook
+from .measure import ENVIRONMENT, GRADER, Cost, measure, median_cost
+
+LARGE_CLASS = 1000
+Word = str | Path | int
+Rows = Iterator[tuple[str, Cost]]
 
 
-def waits(root: Path) -> Iterator[Wait]:
-    """What is timed, how many times, and how."""
-    fresh = (root / f"out{number}" for number in count())
+def timed(*words: Word, runs: int = 1) -> Cost:
+    return median_cost([measure(GRADER, *words) for _ in range(runs)])
 
-    def grader(*words: str | Path | int) -> Callable[[], Cost]:
-        return lambda: measure(GRADER, *words)
 
-    def into_new_folder(*words: str | Path | int) -> Callable[[], Cost]:
-        return lambda: measure(GRADER, *words, "--out", next(fresh))
+def timed_into_new_folder(*words: Word, runs: int = 1, option: str = "--out") -> Cost:
+    with tempfile.TemporaryDirectory() as out:
+        return median_cost([timed(*words, option, Path(out, str(run))) for run in range(runs)])
 
-    yield "--help", 11, grader("--help")
-    yield "list", 5, grader("list")
+
+def start(_: Path) -> Rows:
+    yield "--help", timed("--help", runs=5)
+    yield "list", timed("list", runs=3)
+
+
+def one(root: Path) -> Rows:
     for name, wrong_share in (("right", 0), ("wrong", 1)):
         script = root / f"{name}.py"
         script.write_text(make_class(1, wrong_share)[0].script)
-        yield f"grade one submission, all {name}", 11, into_new_folder("grade", "headline", script)
+        yield f"grade one, all {name}", timed_into_new_folder("grade", "headline", script, runs=5)
 
     outputs = [{"output_type": "stream", "name": "stdout", "text": ["x" * 99 + "\n"] * 200_000}]
-    write_notebook(root / "big.ipynb", [code_cell(make_class(1)[0].script, outputs=outputs)])
-    yield "grade a 20 MB notebook", 5, into_new_folder("grade", "headline", root / "big.ipynb")
+    write_notebook(big := root / "big.ipynb", [code_cell(make_class(1)[0].script, outputs=outputs)])
+    yield "grade a 20 MB notebook", timed_into_new_folder("grade", "headline", big, runs=3)
 
-    students = make_class(1000)
-    whole = ("grade", "headline", write_class(root / "class", students), "--out", root / "graded")
-    yield "grade 1,000 students", 1, grader(*whole)
-    yield "the same again, nothing changed", 3, grader(*whole)
-    rows = "".join(f"#{student.id},,#\n" for student in students)
-    export = root / "export.csv"
-    export.write_text(f"Username,Headline Points Grade,End-of-Line Indicator\n{rows}")
-    yield "gradebook of 1,000", 3, into_new_folder("gradebook", root / "graded", "--into", export)
 
-    looping = write_class(root / "looping", make_class(40))
-    for number, student in enumerate(make_class(40)[::2]):
-        endless = f"def {list(student.cells)[2 + number % 3]}(*_):\n    while True: pass"
-        write_notebook(
-            looping / f"{student.id}.ipynb", [*map(code_cell, (student.script, endless))]
-        )
-    yield "grade 40, a tenth of answers endless", 1, into_new_folder("grade", "headline", looping)
-
-    course = _write_big_course(root / "course")
+def loops(root: Path) -> Rows:
+    looping = made.write_looping_class(root / "class")
     yield (
-        "grade three 100 MB cases",
-        1,
-        into_new_folder("grade", "big", course / "reference/double.py", "--course", course),
+        "grade 40, a tenth of answers endless",
+        timed_into_new_folder("grade", "headline", looping),
     )
-    yield "validate one exercise", 3, grader("validate", "projection")
-    yield "validate the whole course", 1, grader("validate")
-    yield "handout headline", 3, into_new_folder("handout", "headline")
-    yield "handout pca", 3, into_new_folder("handout", "pca")
-    for form in ("html", "qti", "moodle"):
-        words = ("quiz", "concepts", "--format", form, "--variants", 10)
-        yield f"quiz, 10 variants as {form}", 3, into_new_folder(*words)
 
 
-def _write_big_course(course: Path) -> Path:
-    for name, text in {
-        "exercises/double.yaml": BIG_ARRAYS,
-        "reference/double.py": "def double(x):\n    return 2 * x\n",
-        "assignments/big.yaml": "title: Big\nexercises: [double]\n",
-    }.items():
-        (course / name).parent.mkdir(parents=True)
-        (course / name).write_text(text)
-    return course
+def stuck(root: Path) -> Rows:
+    for name, code in made.STUCK.items():
+        (script := root / "stuck.py").write_text(f"{make_class(1, 0)[0].script}\n{code}\n")
+        yield f"grade one, with {name}", timed_into_new_folder("grade", "headline", script)
 
 
-def main(wanted: str = "") -> None:
-    """`wanted` keeps only the rows whose name holds it."""
-    with tempfile.TemporaryDirectory() as scratch:
-        for name, runs, run in waits(Path(scratch)):
-            if wanted in name:
-                cost = median_cost([run() for _ in range(runs)])
-                print(f"{name:40}{cost.wall:7.2f} s{cost.cpu:7.2f} s of CPU", flush=True)
+def data(root: Path) -> Rows:
+    course = made.write_labs(root / "labs", 12_500_000)
+    words: tuple[Word, ...] = ("lab1", course / "reference/double.py", "--course", course)
+    yield "grade three 100 MB cases", timed_into_new_folder("grade", *words)
+
+    students = made.write_data_class(root / "class", 100)
+    for megabytes in (1, 200):
+        words = (
+            "rows",
+            students,
+            "--course",
+            made.write_data_course(root / str(megabytes), megabytes),
+        )
+        yield f"grade 100 who share {megabytes} MB of data", timed_into_new_folder("grade", *words)
+
+
+def term(root: Path) -> Rows:
+    course = made.write_labs(root / "course", 5)
+    students = made.write_lab_class(root / "class", LARGE_CLASS)
+    folders = [root / id for id in made.LABS]
+    for folder in folders:
+        timed("grade", folder.name, students, "--course", course, "--out", folder)
+    rows = "".join(f"#{path.stem},,#\n" for path in students.iterdir())
+    (export := root / "export.csv").write_text(
+        f"Username,Lab Points Grade,End-of-Line Indicator\n{rows}"
+    )
+    yield "gradebook, 1,000", timed_into_new_folder("gradebook", folders[0], "--into", export)
+    yield "term, 1,000 in three folders", timed_into_new_folder("term", *folders)
+    yield from _review(folders[0])
+
+
+def _review(folder: Path) -> Rows:
+    """The pages that a marker opens first, the first of them timed from the command's start."""
+    began, cpu = time.perf_counter(), 0.0
+    command = [str(GRADER), "review", str(folder), "--no-browser"]
+    with subprocess.Popen(command, env=ENVIRONMENT, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            assert server.stdout
+            url = urlsplit(server.stdout.readline().split()[-1])
+            path = url.path
+            for name, link in (
+                ("to its first page", r'href="([^"]*/marking/double-review)"'),
+                ("an item's list", r'href="([^"]*/marking/\d+/double-review)"'),
+                ("an answer", r'action="([^"]*)"'),
+            ):
+                with closing(http.client.HTTPConnection(url.netloc)) as connection:
+                    connection.request("GET", path)
+                    path = re.findall(link, connection.getresponse().read().decode())[0]
+                used = sum(psutil.Process(server.pid).cpu_times()[:2])
+                yield f"review, 1,000: {name}", Cost(time.perf_counter() - began, used - cpu)
+                began, cpu = time.perf_counter(), used
+        finally:
+            server.terminate()
+            server.communicate()
+
+
+def importing(root: Path) -> Rows:
+    for tests in (10, 200):
+        source = made.write_source_notebook(root / f"hw{tests}.ipynb", tests)
+        yield f"import, {tests} tests", timed_into_new_folder("import", source, option="--course")
+
+
+def validate(_: Path) -> Rows:
+    yield "validate one exercise", timed("validate", "projection")
+    yield "validate the whole course", timed("validate")
+
+
+def handout(_: Path) -> Rows:
+    for id, runs in (("headline", 3), ("toolkit", 1)):
+        yield f"handout {id}", timed_into_new_folder("handout", id, runs=runs)
+
+
+def quiz(_: Path) -> Rows:
+    for id, form in (("concepts", "html"), ("concepts", "qti"), ("derivations", "html")):
+        words = ("quiz", id, "--format", form, "--variants", 10)
+        yield f"quiz {id}, 10 variants as {form}", timed_into_new_folder(*words)
+
+
+GROUPS: dict[str, Callable[[Path], Rows]] = {
+    group.__name__: group
+    for group in (start, one, loops, stuck, data, term, importing, validate, handout, quiz)
+}
+
+
+def main(*wanted: str) -> None:
+    if not GROUPS.keys() >= set(wanted):
+        sys.exit(f"The groups are: {' '.join(GROUPS)}")
+    for group in wanted or GROUPS:
+        with tempfile.TemporaryDirectory() as scratch:
+            for name, cost in GROUPS[group](Path(scratch)):
+                print(f"{name:46}{cost.wall:7.2f} s{cost.cpu:7.2f} s of CPU", flush=True)
 
 
 if __name__ == "__main__":
