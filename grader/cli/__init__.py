@@ -4,6 +4,7 @@ Each command's module has `configure(parser)` and `run(options) -> exit code`.
 """
 
 import argparse
+import atexit
 import gc
 import io
 import os
@@ -70,6 +71,8 @@ def _tune_process() -> None:
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     # Imports leave no garbage, and by default looking for it takes a sixth of their time.
     gc.set_threshold(100_000)
+    # Nor need the last collection go through every module's objects.
+    atexit.register(gc.freeze)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -24,8 +24,7 @@ from ..execution.protocol import Run, Runner, Task
 from ..execution.sandbox import open_runner
 from ..execution.submission import Submission, read_submission
 from .assess import assess
-from .notebooks.assignments import OwnNotebooks, points_for_tests
-from .notebooks.grading import with_cases
+from .notebooks.assignments import OwnNotebooks, points_for_tests, with_cases
 from .pools import Given, grade_handed
 from .results import ExerciseResult, Headline, QuestionResult, Result
 from .reviews import review_items, with_cell_outputs

@@ -89,6 +89,7 @@ class Handouts:
             "practice": f"{id}{SUFFIX}",
             "exercises": list(dict.fromkeys([*tested, *(exercise.id for exercise in exercises)])),
             "function": f'"{tested[0]}"' if tested else example,
+            "declared": sorted({name for each in exercises for name in each.spec.packages}),
             "packages": _packages(exercises, imported_libraries(assignment)),
         }
         setup, check, test, readme = (

@@ -22,7 +22,7 @@ def open_runner(
         if not confined:
             from .portable import PortableRunner
 
-            return PortableRunner()
+            return PortableRunner(packages)
         require_confinement()
         from .confined import ConfinedRunner
 

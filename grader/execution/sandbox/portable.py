@@ -28,11 +28,11 @@ _SILENCE = 2.0
 
 
 class PortableRunner(ProcessRunner):
-    """Its first interpreter starts at once, so that it loads NumPy while the caller does."""
+    """Its first interpreter starts at once, so that it loads libraries while the caller does."""
 
-    def __init__(self) -> None:
+    def __init__(self, packages: Sequence[str] = ()) -> None:
         super().__init__()
-        self._spare: _Child | None = _Child()
+        self._spare: _Child | None = _Child(packages)
 
     def _run_in_one_process(self, submission: Submission, tasks: Sequence[Task]) -> list[Run]:
         from ..runtime.request import request
@@ -58,10 +58,10 @@ class PortableRunner(ProcessRunner):
 
 
 class _Child:
-    def __init__(self) -> None:
+    def __init__(self, packages: Sequence[str] = ()) -> None:
         self._folder = tempfile.TemporaryDirectory(prefix="grader-", ignore_cleanup_errors=True)
         self._process = subprocess.Popen(
-            launch.command("portable_child"),
+            [*launch.command("portable_child"), *packages],
             bufsize=0,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,

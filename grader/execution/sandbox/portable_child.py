@@ -6,7 +6,9 @@ import signal
 import sys
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
+from ...errors import GraderError
 from ..protocol import Task
 from ..runtime import messages
 from ..runtime.child import serve
@@ -26,9 +28,13 @@ def main() -> None:
     os.dup2(nothing, 0)
     os.dup2(nothing, 1)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    install_shims(confined=False)
+    expected, sys.argv = sys.argv[1:], sys.argv[:1]
+    # A task that needs the missing package reports it.
+    with suppress(GraderError):
+        launch.import_packages(expected)
 
     def prepare(tasks: Sequence[Task]) -> Session:
-        install_shims(confined=False)
         launch.import_packages(name for task in tasks for name in task.packages)
         sys.dont_write_bytecode = True
         if sys.platform == "linux":

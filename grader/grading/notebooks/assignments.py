@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from ...course.course import Assignment
 from ...course.exercise import Exercise
@@ -10,14 +12,21 @@ from ...errors import ConfinementUnavailable, GraderError
 from ...execution.protocol import Runner
 from ...execution.submission.records import Submission
 from ..results import ExerciseResult
-from .grading import NotebookGrader
+
+if TYPE_CHECKING:
+    from .grading import NotebookGrader
 
 _SPLITTING_SECONDS = 60
 
 
 class OwnNotebooks:
     def __init__(self, assignment: Assignment) -> None:
-        self._graders = [NotebookGrader(source.outline) for source in assignment.sources]
+        self._graders: list[NotebookGrader] = []
+        for source in assignment.sources:
+            # Imported here, so that an assignment without notebooks does not pay for them.
+            from . import grading
+
+            self._graders.append(grading.NotebookGrader(source.outline))
 
     def prepare(self) -> None:
         """Split the tests and work out their expected sides. A fault comes up again in `grade`."""
@@ -56,7 +65,18 @@ def points_for_tests(exercise: Exercise, points: float) -> float:
     return round(points * tests / (tests + cases), 2) if cases else points * bool(exercise.tested)
 
 
-def _split(grader: NotebookGrader) -> None:
+def with_cases(tests: ExerciseResult, cases: ExerciseResult) -> ExerciseResult:
+    """One result for an exercise that has both tests and random cases, each with its own points."""
+    if tests.score is None or cases.score is None:
+        shown, score = tests if tests.score is None else cases, None
+    else:
+        shown = tests if cases.status == "passed" else cases
+        score = round(tests.score + cases.score, 2)
+    most = round(tests.max_score + cases.max_score, 2)
+    return replace(shown, score=score, max_score=most, groups=(*tests.groups, *cases.groups))
+
+
+def _split(grader: "NotebookGrader") -> None:
     if "first" not in vars(grader.plan):
         with guarded(grader.outline.name, _SPLITTING_SECONDS):
             _ = grader.plan.first

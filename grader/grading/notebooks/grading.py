@@ -150,17 +150,6 @@ def result_of(
     )
 
 
-def with_cases(tests: ExerciseResult, cases: ExerciseResult) -> ExerciseResult:
-    """One result for an exercise that has both tests and random cases, each with its own points."""
-    if tests.score is None or cases.score is None:
-        shown, score = tests if tests.score is None else cases, None
-    else:
-        shown = tests if cases.status == "passed" else cases
-        score = round(tests.score + cases.score, 2)
-    most = round(tests.max_score + cases.max_score, 2)
-    return replace(shown, score=score, max_score=most, groups=(*tests.groups, *cases.groups))
-
-
 def _status_of(reply: Reply) -> Status:
     if reply.stop:
         return "timeout" if reply.stop.reason in ("cpu", "wall") else "error"

@@ -18,7 +18,7 @@ Checks what you would hand in: a script, a notebook, a folder or a zip.
 With no FILE, checks the handout's whole folder."""
 
 
-def main(assignment: str, words: Sequence[str]) -> int:
+def main(assignment: str, words: Sequence[str], packages: Sequence[str] = ()) -> int:
     if any(word.startswith("-") for word in words):
         print(_USAGE)
         return 0 if {*words} & {"-h", "--help"} else 2
@@ -26,7 +26,7 @@ def main(assignment: str, words: Sequence[str]) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     try:
-        return _check(assignment, [Path(word) for word in words])
+        return _check(assignment, [Path(word) for word in words], packages)
     except GraderError as error:
         print(error, file=sys.stderr)
     except ModuleNotFoundError as error:
@@ -37,13 +37,13 @@ def main(assignment: str, words: Sequence[str]) -> int:
     return 1
 
 
-def _check(assignment: str, paths: Sequence[Path]) -> int:
+def _check(assignment: str, paths: Sequence[Path], packages: Sequence[str]) -> int:
     # Starting BLAS's threads would take longer than all the comparisons.
     os.environ.update(ONE_THREAD)
     # This process is short-lived, and nearly all that it makes is modules.
     gc.disable()
-    with open_runner(confined=False) as runner:
-        # Imported only now, so that the two interpreters load NumPy side by side.
+    with open_runner(confined=False, packages=packages) as runner:
+        # Imported only now, so that the two interpreters load libraries side by side.
         from .files import check_work, read_work
         from .practice import load_practice
         from .summary import all_passed, summary_text

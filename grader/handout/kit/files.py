@@ -10,7 +10,6 @@ from ...execution.submission import Submission, read_submission
 from ...execution.submission.folders import files_at
 from ...grading.results import ExerciseResult
 from .practice import HANDOUT, Practice, task_of
-from .tests import check_saved
 
 
 def read_work(paths: Sequence[Path]) -> Submission:
@@ -30,4 +29,10 @@ def check_work(practice: Practice, work: Submission, runner: Runner) -> list[Exe
     tasks = [task_of(suite) for suite in practice.suites]
     data = {name: content for task in tasks for name, content in task.data.items()}
     runs = runner.run(work, [replace(task, data=data) for task in tasks])
-    return [*check_saved(practice, work, runner), *map(practice.result, practice.suites, runs)]
+    results = [*map(practice.result, practice.suites, runs)]
+    if not practice.outlines:
+        return results
+    # Imported here, so that an assignment without a notebook of its own does not pay for it.
+    from .tests import check_saved
+
+    return [*check_saved(practice, work, runner), *results]
