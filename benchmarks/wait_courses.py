@@ -36,7 +36,10 @@ cases:
 # Top-level code that never ends.
 STUCK = {
     "a loop that no answer needs": "n = 0\nwhile n < 10:\n    n * 2",
-    "a loop on an answer": "while storage_counts(3, 2, 1):\n    pass",
+    "a loop that an answer needs": (
+        "one = 1\nwhile one:\n    one *= 1\n"
+        "def storage_counts(n, d, k):\n    return one * n * d, k * (n + d)"
+    ),
     "a blocking wait": "import queue\nqueue.Queue().get()",
 }
 
