@@ -8,7 +8,7 @@ from typing import Any
 from ..course.exercise import Exercise
 from ..course.reference import Substitute
 from ..course.seeds import Seeds
-from ..course.suite import Case, Suite
+from ..course.suite import Case, KnownMistake, Suite
 from ..course.suites import prepare
 from ..course.trials import MemoryLimit, solving
 from ..course.verdicts import judge, judge_all
@@ -86,14 +86,17 @@ class _SeedChecks:
         self._try_right("the reference", {}, suite, seed)
         for other in self._reference.alternatives:
             self._try_right(f"alternative `{other.name}`", other.instead, suite, seed)
-        for mistake in self._reference.mistakes:
-            if mistake.name not in self._endless:
-                self._try_mistake(mistake, suite, seed)
+        caught = [each for each in self._ending() if self._try_mistake(each, suite, seed)]
         if seed < THOROUGH_SEEDS:
+            self._check_hints([each for each in self._ending() if each in caught], suite, seed)
             self._check_feedback_and_guesses(suite, seed)
         if seed == 0:
             self._check_repeats(suite, seed)
             self._check_other_draws(suite)
+
+    def _ending(self) -> list[Substitute]:
+        """The mistakes that have not been seen to loop."""
+        return [each for each in self._reference.mistakes if each.name not in self._endless]
 
     def _check_repeats(self, suite: Suite, seed: int) -> None:
         again = prepare(self._exercise, validation_seeds(seed))
@@ -153,15 +156,14 @@ class _SeedChecks:
                 seed,
             )
 
-    def _try_mistake(self, mistake: Substitute, suite: Suite, seed: int) -> None:
-        if not self._is_caught(mistake, suite):
+    def _try_mistake(self, mistake: Substitute, suite: Suite, seed: int) -> bool:
+        if not (is_caught := self._is_caught(mistake, suite)):
             self._findings.fault(
                 f"mistake `{mistake.name}` passes every hidden case",
                 "Add a group that it must fail, or `require` that of an existing one.",
                 seed,
             )
-        elif seed < THOROUGH_SEEDS and mistake.name not in self._endless:
-            self._check_hint(mistake, suite, seed)
+        return is_caught
 
     def _is_caught(self, mistake: Substitute, suite: Suite) -> bool:
         cases = [
@@ -180,8 +182,14 @@ class _SeedChecks:
             self._endless.add(mistake.name)
             return True
 
-    def _check_hint(self, mistake: Substitute, suite: Suite, seed: int) -> None:
-        run = self._run(suite, mistake.instead)
+    def _check_hints(self, mistakes: Sequence[Substitute], suite: Suite, seed: int) -> None:
+        runs = {mistake.name: self._run(suite, mistake.instead) for mistake in mistakes}
+        # Diagnosis runs each mistake again. Once is enough to show that it gives the same.
+        suite = _knowing(suite, runs) if seed else suite
+        for mistake in mistakes:
+            self._check_hint(mistake, runs[mistake.name], suite, seed)
+
+    def _check_hint(self, mistake: Substitute, run: Run, suite: Suite, seed: int) -> None:
         if run.stop:
             self._endless.add(mistake.name)
             return
@@ -199,6 +207,18 @@ class _SeedChecks:
             )
         else:
             self._findings.warn(f"mistake `{mistake.name}` is not given its hint", told, seed)
+
+
+def _knowing(suite: Suite, runs: Mapping[str, Run]) -> Suite:
+    """The suite with its mistakes' outcomes taken from their runs, by name."""
+
+    def filled(mistake: KnownMistake) -> KnownMistake:
+        run = runs.get(mistake.name) if mistake.kind == "mistake" else None
+        if run is None or run.stop:
+            return mistake
+        return replace(mistake, outcomes={at: o for at, o in enumerate(run.outcomes) if o})
+
+    return replace(suite, mistakes=tuple(map(filled, suite.mistakes)))
 
 
 def _judged_together(cases: Sequence[Case]) -> Iterator[list[Case]]:
