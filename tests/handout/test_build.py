@@ -102,7 +102,7 @@ def test_a_check_that_calls_the_reference_cannot_be_handed_out(tmp_path, capsys)
 
 
 @pytest.mark.parametrize("cases", ["shared", "per_student"])
-def test_no_practice_case_is_one_that_the_grader_hides(tmp_path, monkeypatch, cases):
+def test_no_practice_case_is_one_that_the_grader_hides(tmp_path, cases):
     groups = "".join(f"  g{n}: {{inputs: {{x: '{n}9. + rng.integers(2)'}}}}\n" for n in range(30))
     course = write_course(tmp_path, f"cases: {cases}", double=(DOUBLE + groups, "double = abs"))
     spec = tmp_path / "exercises/double.yaml"
@@ -113,8 +113,7 @@ def test_no_practice_case_is_one_that_the_grader_hides(tmp_path, monkeypatch, ca
         graded.append(prepare(*arguments))
         return graded[-1]
 
-    monkeypatch.setattr("grader.grading.grader.prepare", spy)
-    with Grader(assignment) as grader:
+    with Grader(assignment, draw=spy) as grader:
         grader.grade({"a.py": b"def double(x): return x"}, "one")
     [suite] = pickles.loads(Handouts(assignment).files("one")["_checks/hw.practice"]).suites
     practice = {call_key(case) for case in suite.cases if not case.public}
