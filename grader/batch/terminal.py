@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ..grades.statistics import ClassStatistics
-from ..grading.results import ExerciseResult, QuestionResult
+from ..grading.results import Item, QuestionResult
 from ..grading.words import STATUS_LABELS, write_points, write_score
 from ..values.markup import printable
 from .concerns import NOT_ON_ROSTER
@@ -74,7 +74,7 @@ def _student(summary: Summary, student: str) -> list[str]:
     return [*lines, f"Report: {_shown(summary.report(student))}", ""]
 
 
-def _told(item: ExerciseResult | QuestionResult) -> tuple[str, ...]:
+def _told(item: Item) -> tuple[str, ...]:
     if isinstance(item, QuestionResult):
         return (item.feedback,) if item.status != "passed" else ()
     return (item.headline.text, item.headline.advice) if item.headline else ()

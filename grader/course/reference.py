@@ -2,12 +2,11 @@
 
 import ast
 import random
-import signal
 import sys
 import threading
 import warnings
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager, redirect_stdout
+from contextlib import AbstractContextManager, contextmanager, nullcontext, redirect_stdout
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -19,6 +18,7 @@ from numpy.random.mtrand import get_bit_generator, set_bit_generator
 
 from ..author import Function, Role
 from ..errors import CourseError
+from ..execution.loading.interrupts import cpu_timer
 from ..execution.protocol import Raised
 from ..execution.runtime.executor import LOADING_SEED
 from ..execution.runtime.live import describe, live_executor
@@ -173,19 +173,11 @@ def guarded(label: str, seconds: float) -> Iterator[None]:
         set_bit_generator(generator)
 
 
-@contextmanager
-def _cpu_limit(seconds: float) -> Iterator[None]:
+def _cpu_limit(seconds: float) -> AbstractContextManager[None]:
     if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
-        yield
-        return
+        return nullcontext()
 
     def expire(*_: object) -> None:
         raise _OutOfTime
 
-    handler = signal.signal(signal.SIGVTALRM, expire)
-    timer = signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, *timer)
-        signal.signal(signal.SIGVTALRM, handler)
+    return cpu_timer(expire, seconds)

@@ -11,10 +11,10 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from ..execution.loading.statements import DEFINITIONS
-from ..grading.results import ExerciseResult, QuestionResult
+from ..grading.results import ExerciseResult, Item, QuestionResult
 from ..grading.reviews import FENCED_CODE
 from .grades import Grade
-from .outcomes import Item, failure_of
+from .outcomes import failure_of
 
 State = Literal["waiting", "marked", "automatic"]
 

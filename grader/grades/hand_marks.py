@@ -6,9 +6,8 @@ from dataclasses import replace
 
 from pydantic import BaseModel, ConfigDict
 
-from ..grading.results import Criterion, ExerciseResult, QuestionResult, Result
+from ..grading.results import Criterion, ExerciseResult, Item, QuestionResult, Result
 from .marks import Adjustment, LineComment, rescale, ticked
-from .outcomes import Item
 
 
 class SavedComment(BaseModel):

@@ -8,13 +8,12 @@ from typing import NamedTuple, Protocol
 
 from ..course.course import Assignment
 from ..execution.submission import Submission
-from ..grading.results import ExerciseResult, QuestionResult, Result
+from ..grading.results import ExerciseResult, Item, QuestionResult, Result
 from ..grading.reviews import code_of
 from ..grading.words import write_points, write_score
 from .answer_groups import AnswerSummary, summary_of
 from .hand_marks import HandMark, Marking, SavedComment, new_mark, rubric_of
 from .marks import LineComment
-from .outcomes import Item
 
 # A marker who has opened an answer keeps it for this long.
 CLAIM = timedelta(minutes=15)

@@ -9,10 +9,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..grading.results import ExerciseResult, QuestionResult, Result
+from ..grading.results import ExerciseResult, Item, QuestionResult, Result
 from ..grading.words import STATUS_LABELS
-
-Item = ExerciseResult | QuestionResult
 
 GRADER_ERROR = "Grader error"
 _UNREADABLE = "Upload could not be read"

@@ -38,6 +38,12 @@ class Person:
     def handle(self) -> str:
         return next(filter(None, (*self.ids, self.name, *self.labels)), "")
 
+    def completed_by(self, other: "Person") -> "Person":
+        """With `other`'s details where these are empty, and the labels of both."""
+        known = {key: value for key, value in vars(self).items() if value}
+        labels = tuple(dict.fromkeys((*self.labels, *other.labels)))
+        return replace(replace(other, **known), labels=labels)
+
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> "Person":
         return cls(**{**data, "labels": tuple(data.get("labels", ()))})

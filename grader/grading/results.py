@@ -163,6 +163,9 @@ class QuestionResult:
         return replace(self, solution_html="", rubric=self.rubric if self.exercise else ())
 
 
+Item = ExerciseResult | QuestionResult
+
+
 @dataclass(frozen=True)
 class Result:
     """The raw scores of one submission, before any penalty or adjustment.
@@ -179,7 +182,7 @@ class Result:
     notes: tuple[str, ...] = ()
 
     @property
-    def items(self) -> tuple[ExerciseResult | QuestionResult, ...]:
+    def items(self) -> tuple[Item, ...]:
         return (*self.exercises, *self.questions)
 
     @property

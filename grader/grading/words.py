@@ -31,6 +31,12 @@ def adds_to(headline: Headline | None, sentence: str) -> bool:
     return bool(sentence) and not (headline and headline.text.endswith(sentence))
 
 
+def fenced(code: str) -> str:
+    """Python as a Markdown block, which no backticks in the code can end."""
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
+    return f"{fence}python\n{code}\n{fence}"
+
+
 def write_points(points: float | None) -> str:
     return "–" if points is None else f"{points:.2f}".rstrip("0").rstrip(".")
 

@@ -9,8 +9,8 @@ from ..course.notebooks.outline import Outline, OutlineCell
 from ..course.notebooks.sources import SOLUTION_TAG, SourceFile
 from ..course.notebooks.writing import new_cell, notebook_text
 from ..execution.loading.libraries import KNOWN_LIBRARIES
-from .sheet import Sheet
-from .workbook import IMPORTS, Cell, problem_cells, script
+from .sheet import Cell, Sheet
+from .workbook import IMPORTS, problem_cells, script
 
 
 def own_files(
@@ -26,7 +26,8 @@ def own_files(
         w for source in sources for cell in source.cells for w in re.findall(r"\w+", cell.handed)
     }
     left = tuple(each for each in sheet.problems if not words.issuperset(each.exercise.definitions))
-    further = [*[("code", IMPORTS)] * bool(left), *problem_cells(left, solutions or {}), *questions]
+    imports: list[Cell] = [("code", IMPORTS)] if left else []
+    further = [*imports, *problem_cells(left, solutions or {}), *questions]
     for source in sources:
         outline = source.outline
         files.update({name: outline.files[name] for name in outline.public_part().files})

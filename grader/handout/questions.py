@@ -1,7 +1,5 @@
 """Questions as the cells of a handout."""
 
-from typing import Literal
-
 from ..course.course import Assignment
 from ..course.questions.kinds import Choices, Formula, Phrase, Written, letters
 from ..course.questions.markup import worth
@@ -9,8 +7,7 @@ from ..course.questions.paper import PaperQuestion, paper_for
 from ..course.questions.slots import HANDOUT_FOR
 from ..course.questions.variants import QuestionPart
 from ..values.markup import printable
-
-Cell = tuple[Literal["markdown", "code"], str]
+from .sheet import Cell
 
 _HOW_TO_ANSWER = (
     "Type each answer between its quotes, and keep the name before it as it is: the name says "

@@ -1,10 +1,10 @@
 """What one student is asked to do, in Markdown. Every form of the handout is written from it."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from textwrap import fill
+from typing import Literal
 
 from ..course.course import Assignment
 from ..course.exercise import Exercise, Part
@@ -12,8 +12,10 @@ from ..course.exercise_spec import ExampleSpec
 from ..course.inputs import example_values
 from ..grading.pools import owner_line
 from ..grading.repeating import assignments, pastable
-from ..grading.words import write_points
+from ..grading.words import fenced, write_points
 from ..values.source import write_source
+
+Cell = tuple[Literal["markdown", "code"], str]
 
 _LONGEST_LINE = 84
 
@@ -81,8 +83,7 @@ def examples_of(part: Part) -> Iterator[str]:
         if part.spec.variables and not example.model_fields_set:
             continue
         code = f"{_call(part, index)}\n{_outcome(part, example)}".strip()
-        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
-        yield f"{fence}python\n{code}\n{fence}\n\n{example.explanation.strip()}".strip()
+        yield f"{fenced(code)}\n\n{example.explanation.strip()}".strip()
 
 
 def _worth(points: float) -> str:

@@ -10,9 +10,8 @@ from ..course.images import without_images
 from ..course.notebooks.writing import new_cell, notebook_text
 from ..course.signature import parse_signature
 from ..values.markup import printable
-from .sheet import Problem, Sheet, examples_of
+from .sheet import Cell, Problem, Sheet, examples_of
 
-Cell = tuple[str, str]
 IMPORTS = "import numpy as np"
 FOR_STAFF = "SOLUTIONS: for staff only."
 
@@ -46,7 +45,7 @@ def notebook(
     """`setup` is the code that brings in `check`."""
     warning = f"**{FOR_STAFF}**" * bool(solutions)
     lead = [f"# {sheet.title} ({sheet.worth})", warning, sheet.introduction]
-    cells = [("markdown", "\n\n".join(filter(None, lead)))]
+    cells: list[Cell] = [("markdown", "\n\n".join(filter(None, lead)))]
     cells += [("code", setup), ("code", IMPORTS)] if sheet.problems else []
     cells += problem_cells(sheet.problems, solutions)
     # Ids that do not change keep a rebuilt notebook the same, byte for byte.
@@ -56,7 +55,7 @@ def notebook(
 
 
 def problem_cells(problems: Sequence[Problem], solutions: Mapping[str, str]) -> list[Cell]:
-    cells = []
+    cells: list[Cell] = []
     for number, problem in enumerate(problems, 1):
         solution = solutions.get(problem.exercise.id)
         cells.append(("markdown", f"## {_heading(number, problem)}\n\n{problem.markdown}"))

@@ -62,9 +62,7 @@ class Roster:
         if len(found) != 1:
             return person
         row = self.people[found[0]]
-        known = {field: value for field, value in vars(person).items() if value}
-        labels = tuple(dict.fromkeys((*person.labels, *row.labels)))
-        return replace(replace(row, **known), name=row.name or person.name, labels=labels)
+        return replace(person.completed_by(row), name=row.name or person.name)
 
 
 def read_roster(path: Path) -> Roster:

@@ -18,9 +18,9 @@ _WRONG = '<span class="sign failed" role="img" aria-label="wrong">✗</span> '
 
 
 @cache
-def stylesheet() -> Html:
-    """Every rule is scoped to the class `eg`, so that it can sit inside another page."""
-    return Html((pkgutil.get_data(__name__, "style.css") or b"").decode())
+def stylesheet(name: str = "style") -> Html:
+    """One of this folder's. The rules of `style` are scoped to the class `eg`, to suit any page."""
+    return Html((pkgutil.get_data(__name__, f"{name}.css") or b"").decode())
 
 
 def badge(status: str) -> Html:

@@ -1,7 +1,7 @@
 """The template environment that every page shares."""
 
 import base64
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
@@ -41,7 +41,7 @@ def environment(*folders: Path) -> Environment:
         stylesheet=_with_maths_font,
         score=write_score,
         ticked=ticked,
-        work_stylesheet=student_work.stylesheet,
+        work_stylesheet=partial(stylesheet, "student_work"),
     )
     pages.filters.update(
         badge=badge,

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
 from ..course.markdown import markdown_html
@@ -16,11 +16,6 @@ from ..course.questions.variants import QuestionPart
 from ..values.markup import Html, tag
 
 FORMULA_SCRIPT = Path(__file__).with_name("static") / "formula.js"
-
-
-@cache
-def stylesheet() -> Html:
-    return Html(Path(__file__).with_name("questions.css").read_text("utf-8"))
 
 
 def form_html(

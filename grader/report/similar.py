@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,6 +9,7 @@ import numpy as np
 from ..grades.similarity.fingerprints import Excerpt, Fingerprint
 from ..grades.similarity.pairs import Comparison, Pair
 from ..values.markup import Html
+from .html import stylesheet
 from .pages import environment
 
 SIMILAR_FORMAT = 1
@@ -36,14 +35,9 @@ class Section:
     sides: tuple[list[CodeListing], ...]
 
 
-@cache
-def similar_stylesheet() -> Html:
-    return Html(Path(__file__).with_name("similar.css").read_text("utf-8"))
-
-
 def render_similar_page(found: Comparison, title: str) -> Html:
     template = environment().get_template("similar.html")
-    style = similar_stylesheet()
+    style = stylesheet("similar")
     return Html(
         template.render(found=found, title=title, most=MOST_SHOWN, style=style, sections=sections)
     )

@@ -1,18 +1,11 @@
 """The staff page: how a class did, and what needs attention."""
 
-from functools import cache
-from pathlib import Path
-
 from ..grades.statistics import FEWEST_FOR_DISCRIMINATION, ClassStatistics
 from ..values.markup import Html
+from .html import stylesheet
 from .pages import environment
 
 _MOST_IN_A_FRAGMENT = 100
-
-
-@cache
-def staff_stylesheet() -> Html:
-    return Html(Path(__file__).with_name("staff.css").read_text("utf-8"))
 
 
 def render_staff_page(statistics: ClassStatistics, title: str, *, fragment: bool = False) -> Html:
@@ -24,6 +17,6 @@ def render_staff_page(statistics: ClassStatistics, title: str, *, fragment: bool
             title=title,
             most_listed=_MOST_IN_A_FRAGMENT if fragment else None,
             fewest=FEWEST_FOR_DISCRIMINATION,
-            staff_stylesheet=staff_stylesheet(),
+            staff_stylesheet=stylesheet("staff"),
         )
     )

@@ -1,7 +1,6 @@
 """Students' code and Markdown as HTML in which nothing runs, loads or links."""
 
 import html
-import pkgutil
 import re
 from collections.abc import Sequence
 from functools import cache
@@ -27,11 +26,6 @@ _MATHML_ATTRIBUTES = frozenset(
 # A few macros can expand without bound.
 _MACROS = re.compile(r"\\(def|(re)?new(command|environment)|DeclareMathOperator)(?![a-zA-Z])")
 _BRACKETED_MATHS = re.compile(r"\\\((.{1,500}?)\\\)|(?<!\\)\\\[([\s\S]{1,2000}?)\\\]")
-
-
-@cache
-def stylesheet() -> Html:
-    return Html((pkgutil.get_data(__name__, "student_work.css") or b"").decode())
 
 
 def source_html(

@@ -1,8 +1,6 @@
 """The term's pages. The server uses the same parts, from `term_parts.html`."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..course.dates import write_moment
@@ -10,7 +8,7 @@ from ..grades.term.standing import Line, Standing, Term
 from ..grades.term.table import LABELS
 from ..grades.term.topics import Mastery
 from ..grading.words import write_points
-from ..values.markup import Html
+from .html import stylesheet
 from .pages import environment
 
 
@@ -44,7 +42,7 @@ def term_values(term: Term) -> dict[str, Any]:
         "term": term,
         "labels": LABELS,
         "explain": explain,
-        "term_style": _stylesheet(),
+        "term_style": stylesheet("term"),
         "as_of": write_moment(term.moment, zone) if zone else "",
     }
 
@@ -67,8 +65,3 @@ def explain(line: Line) -> str:
         "unsure": "Staff have yet to settle which work is this student's.",
         "excused": f"It does not count. {line.note}".strip(),
     }[line.state]
-
-
-@cache
-def _stylesheet() -> Html:
-    return Html(Path(__file__).with_name("term.css").read_text("utf-8"))

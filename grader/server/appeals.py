@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from ..grades import marking
 from ..grades.grades import Grade
 from ..grades.marking import Answer
-from ..grades.outcomes import Item
+from ..grading.results import Item
 from ..grading.words import write_score
 from . import grades
 from .errors import Refusal

@@ -9,8 +9,8 @@ from ...course.questions.kinds import Numbers, Phrase, Written
 from ...course.questions.markup import asking_html, heading, prompt_html, rubric_html, solution_html
 from ...course.questions.paper import Paper
 from ...course.questions.variants import QuestionPart, Variant
+from ...report.html import stylesheet
 from ...report.pages import environment
-from ...report.question_forms import stylesheet
 from ...values.markup import Html
 from . import TEMPLATES
 
@@ -39,7 +39,7 @@ def page(template: str, assignment: Assignment, **names: Any) -> str:
         introduction=markdown_html(assignment.spec.introduction),
         points=assignment.questions.points,
         heading=heading,
-        question_styles=stylesheet(),
+        question_styles=stylesheet("questions"),
         **names,
     )
 

@@ -5,7 +5,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from types import CodeType, FrameType
 from typing import Any
 
@@ -92,15 +92,20 @@ def _raise_at_next_line(frame: FrameType, event: str, argument: Any) -> Any:
 
 
 @contextmanager
-def _timer(handler: Handler) -> Iterator[None]:
+def cpu_timer(handler: Handler, seconds: float, interval: float = 0) -> Iterator[None]:
+    """Call `handler` after this much CPU time, and again at each `interval`. Not for Windows."""
     if sys.platform != "win32":
         outer_handler = signal.signal(signal.SIGVTALRM, handler)
-        outer_timer = signal.setitimer(signal.ITIMER_VIRTUAL, _POLL_SECONDS, _POLL_SECONDS)
+        outer_timer = signal.setitimer(signal.ITIMER_VIRTUAL, seconds, interval)
         try:
             yield
         finally:
             signal.setitimer(signal.ITIMER_VIRTUAL, *outer_timer)
             signal.signal(signal.SIGVTALRM, outer_handler)
+
+
+def _timer(handler: Handler) -> AbstractContextManager[None]:
+    return cpu_timer(handler, _POLL_SECONDS, _POLL_SECONDS)
 
 
 @contextmanager

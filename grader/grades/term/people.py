@@ -66,7 +66,7 @@ class ClassList:
             found = directory.find(person)
             if len(found) == 1:
                 student = self.students[found[0]]
-                student.person, student.is_listed = _merged(student.person, person), True
+                student.person, student.is_listed = student.person.completed_by(person), True
             elif not found and person.handle:
                 self._enrol(person, is_listed=True)
 
@@ -75,7 +75,7 @@ class ClassList:
     ) -> None:
         who = f"{assignment}: {str(author) or origin.student}"
         if len(found) == 1:
-            found[0].person = _merged(found[0].person, author)
+            found[0].person = found[0].person.completed_by(author)
             self._record(found[0], assignment, work)
         elif found:
             labels = " or ".join(student.label for student in found[:5])
@@ -134,9 +134,3 @@ class ClassList:
 def _lasting(person: Person) -> Person:
     """Moodle's participant numbers and a student's group hold for one assignment only."""
     return replace(person, participant="", group="")
-
-
-def _merged(known: Person, new: Person) -> Person:
-    details = {key: value for key, value in vars(known).items() if value}
-    labels = tuple(dict.fromkeys((*known.labels, *new.labels)))
-    return replace(replace(new, **details), labels=labels)

@@ -50,13 +50,11 @@ def _with_late_days(history: History, score: float) -> Iterator[tuple[int, float
             return
         # In the assignment's zone, a day ends at the same time even when the clocks change.
         moved = replace(deadline, extension=due.astimezone(deadline.spec.zone) + timedelta(days))
-        before, penalties = (
-            penalties,
-            [
-                moved.lateness(each.arrived, called_late=each.called_late).percent
-                for each in history.attempts
-            ],
-        )
+        before = penalties
+        penalties = [
+            moved.lateness(each.arrived, called_late=each.called_late).percent
+            for each in history.attempts
+        ]
         final = replace(history, deadline=moved).final if penalties != before else None
         if final and final.score is not None and final.score > score:
             score = final.score

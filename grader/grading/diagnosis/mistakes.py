@@ -127,10 +127,8 @@ class _MistakesAnswer:
         places = [place]
         if case.group_check:
             places = [at for at, other in enumerate(suite.cases) if other.group == case.group]
-        cases, outcomes = (
-            [suite.cases[at] for at in places],
-            [mistake.outcomes[at] for at in places],
-        )
+        cases = [suite.cases[at] for at in places]
+        outcomes = [mistake.outcomes[at] for at in places]
         self.verdict = judge_all(cases, outcomes)[places.index(place)]
         self.faults = frozenset(self.verdict.differences)
         self.non_finite = any(map(has_non_finite, self.verdict.results.values()))

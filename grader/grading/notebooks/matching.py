@@ -13,6 +13,7 @@ from functools import cached_property
 
 from ...course.notebooks.outline import Outline, OutlineCell, cell_label
 from ...execution.submission.records import Cell, Source
+from ..words import fenced
 
 # One of the student's cells, or the id of an exercise whose tests run at that point.
 Step = Cell | str
@@ -239,11 +240,6 @@ class Match:
         for own, length in reversed(runs):
             if length == wanted:
                 own.is_in_order, wanted = True, wanted - 1
-
-
-def fenced(code: str) -> str:
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
-    return f"{fence}python\n{code}\n{fence}"
 
 
 def _forms(cell: OutlineCell, outline: Outline) -> Iterator[str]:

@@ -6,7 +6,7 @@ from typing import Any
 from ...course.suite import Reveal
 from ...grades.deadlines import Deadline
 from ...grades.grades import Attempt, grade_attempt
-from ...grading.results import ExerciseResult, QuestionResult, Result
+from ...grading.results import ExerciseResult, Item, Result
 from ...grading.reveal import revealed
 from ...grading.words import STATUS_LABELS, write_score
 from ...report.text import feedback_text
@@ -64,7 +64,7 @@ def _as_it_stands(result: Result) -> Result:
     return Result(result.student, result.assignment, result.seed, tuple(items))
 
 
-def _test(number: int, item: ExerciseResult | QuestionResult) -> dict[str, Any]:
+def _test(number: int, item: Item) -> dict[str, Any]:
     test = {
         "name": item.title,
         "number": str(number),
@@ -80,7 +80,7 @@ def _test(number: int, item: ExerciseResult | QuestionResult) -> dict[str, Any]:
     return test
 
 
-def _output(item: ExerciseResult | QuestionResult) -> str:
+def _output(item: Item) -> str:
     if isinstance(item, ExerciseResult):
         details = [feedback_text(item)]
     else:

@@ -14,7 +14,7 @@ from starlette.concurrency import run_in_threadpool
 from ....course.questions.paper import FIELD_PREFIX
 from ....course.questions.slots import LONGEST_TEXT
 from ....handout.sheet import sheet_for
-from ....report import question_forms
+from ....report.html import stylesheet
 from ... import appeals, jobs, submissions
 from ...attempts import Allowance
 from ...drafts import CODE, MAX_FIELDS, PASTED_NAME, Contents, Draft, Edit
@@ -181,7 +181,7 @@ def _assignment_page(
         problems=refusal.problems if isinstance(refusal, WorkRefusal) else (),
         sheet=sheet_for(assignment, member.subject),
         quiz=context.ask(jobs.quiz_form, contents.values) if assignment.spec.questions else None,
-        quiz_style=question_forms.stylesheet(),
+        quiz_style=stylesheet("questions"),
         draft=contents,
         kept_files=kept,
         earlier_files=earlier,

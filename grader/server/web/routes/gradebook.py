@@ -14,7 +14,8 @@ from ....course.dates import write_moment
 from ....grades.deadlines import check_extension
 from ....grades.marks import check_points
 from ....grading.words import write_score
-from ....report.staff import render_staff_page, staff_stylesheet
+from ....report.html import stylesheet
+from ....report.staff import render_staff_page
 from ... import gradebook, grades
 from ...storage.tables import Change, Coursework, GradeRecord
 from ..access import RowId, member_of
@@ -51,7 +52,7 @@ def statistics(request: Request, context: StaffContext) -> Response:
         context.backend.database, context.rules, f"{context.viewer.home}/submissions"
     )
     html = render_staff_page(found, context.title, fragment=True)
-    return page(request, "staff/statistics", statistics=html, style=staff_stylesheet())
+    return page(request, "staff/statistics", statistics=html, style=stylesheet("staff"))
 
 
 @router.get("/submissions")

@@ -8,7 +8,8 @@ from fastapi import APIRouter, Query, Request, Response
 
 from ....grades.names import folded
 from ....grades.similarity.pairs import Comparison, Pair
-from ....report.similar import sections, similar_stylesheet
+from ....report.html import stylesheet
+from ....report.similar import sections
 from ...errors import Refusal
 from ...similar import ComparisonRun, uploads_since
 from ...storage.tables import Submission
@@ -45,7 +46,7 @@ def show_pair(
     found = _outcome(context.backend.comparisons.latest(context.rules))
     for pair in found.pairs if isinstance(found, Comparison) else ():
         if {student.id for student in pair.students} == {str(submission), other}:
-            style = similar_stylesheet()
+            style = stylesheet("similar")
             return page(request, "staff/pair", pair=pair, sections=sections(pair), style=style)
     return _list_page(request, context, Listing(), is_gone=found is not None)
 
