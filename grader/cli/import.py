@@ -4,8 +4,8 @@ import argparse
 from collections.abc import Iterator
 from pathlib import Path
 
+from ..authoring.importing.imported import Imported
 from ..authoring.importing.importer import import_assignments
-from ..authoring.importing.records import Imported
 from ..course.location import is_course
 from ..errors import GraderError
 from ..execution.sandbox import open_runner

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 from ...course.notebooks.markers import without_hidden
 from ...course.notebooks.sources import imported_names, text_of
-from .records import ImportedSource
+from .imported import ImportedSource
 
 MOST_BYTES = 200 << 20
 _MOST_FILES = 5000

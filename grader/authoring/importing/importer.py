@@ -9,8 +9,8 @@ from ...course.location import FOLDERS, builtin_root, is_course
 from ...errors import GraderError
 from ...execution.protocol import Runner
 from ..scaffold import check_id, start_course
+from .imported import Imported
 from .reading import read_assignments
-from .records import Imported
 from .trying import Trying, drop_unparsed
 from .updating import save
 from .writing import course_files

@@ -6,7 +6,7 @@ from ...course.notebooks import markers
 from ...course.notebooks.outline import Test
 from ...course.notebooks.sources import ANSWER_TAG, LOCKED_TAG, text_of
 from ...errors import GraderError
-from .records import ImportedExercise, ImportedQuestion, ImportedSource
+from .imported import ImportedExercise, ImportedQuestion, ImportedSource
 
 
 def is_nbgrader(notebook: Any) -> bool:

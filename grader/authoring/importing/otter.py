@@ -17,7 +17,7 @@ from ...course.notebooks.outline import Test
 from ...course.notebooks.probes import tidy_output
 from ...course.notebooks.sources import ANSWER_TAG, SOLUTION_TAG, text_of
 from ...errors import GraderError
-from .records import ImportedExercise, ImportedQuestion, ImportedSource
+from .imported import ImportedExercise, ImportedQuestion, ImportedSource
 
 _MARKER = re.compile(
     r"#?\s*(?:(begin|end)\s+(question|prompt|solution|tests|assignment)|(assignment)\s+config)\b",

@@ -13,7 +13,7 @@ from pathlib import Path
 from ...course.notebooks import syntax
 from ...course.notebooks.outline import Test
 from ...errors import GraderError
-from .records import ImportedExercise, ImportedSource
+from .imported import ImportedExercise, ImportedSource
 
 _NOT_NEEDED = ("__future__", "gradescope_utils")
 _FIXTURES = """

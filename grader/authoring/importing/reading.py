@@ -6,11 +6,11 @@ from pathlib import Path
 from ...course.notebooks.sources import imported_names, parse_notebook
 from ...errors import GraderError
 from .files import gather_files
+from .imported import Imported, ImportedSource, as_id
 from .modules import with_markers
 from .nbgrader import is_nbgrader, read_nbgrader
 from .otter import is_otter, read_otter
 from .pytest_files import is_test_file, parse_file, read_tests
-from .records import Imported, ImportedSource, as_id
 
 _EXPECTED = (
     "Give an nbgrader source notebook or folder, an otter-grader master notebook, or a folder "

@@ -15,7 +15,7 @@ from ...execution.submission import Submission
 from ...grading.notebooks.verdicts import TestVerdict
 from ..notebook_validation import own_verdicts, why_it_fails
 from . import autotests
-from .records import ImportedExercise, ImportedSource
+from .imported import ImportedExercise, ImportedSource
 
 _LONGEST_SECONDS = 300
 # A step's time limit is the first of these that is well above the solution's whole run.

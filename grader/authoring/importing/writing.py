@@ -11,7 +11,7 @@ from ...course.notebooks.outline import Test
 from ...course.notebooks.sources import FOLDER
 from ...course.notebooks.writing import notebook_text
 from ..scaffold import yaml_file, yaml_scalar
-from .records import Imported, ImportedExercise, ImportedQuestion, ImportedSource
+from .imported import Imported, ImportedExercise, ImportedQuestion, ImportedSource
 
 _IMAGE = re.compile(r"!\[[^\]]*\]\([^)]*\)|<img\b[^>]*>")
 _FIT_FOR_A_BLOCK = re.compile(
