@@ -11,7 +11,7 @@ from ..errors import GraderError
 from ..execution.protocol import Located, Outcome, Run
 from ..values import Opaque
 from .diagnosis import diagnose
-from .diagnosis.evidence import Answer, Evidence
+from .diagnosis.evidence import CaseAnswer, Evidence
 from .failing_case import failing_case, unanswered_case
 from .missing_libraries import ungraded_for_a_library
 from .pictures import draw_figures, drawn_on_examples
@@ -65,7 +65,7 @@ def assess(suite: Suite, run: Run, points: float) -> ExerciseResult:
         headline = Headline("run", run.stop.message, _STOP_ADVICE.get(run.stop.reason, ""))
         return _with_headline(replace(result, case=stopped), status, headline)
     answers = [
-        Answer(index, suite.cases[index], outcome, verdicts[index])
+        CaseAnswer(index, suite.cases[index], outcome, verdicts[index])
         for index in suite.easiest_first
         if (outcome := outcomes[index]) is not None
     ]

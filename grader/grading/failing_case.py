@@ -9,7 +9,7 @@ from ..values import Difference, Rule, as_shown, compare
 from ..values.description import GAP, LONGEST_TEXT, MOST_ITEMS, shorten, write_value
 from ..values.difference import DIGITS
 from ..values.rule import FREEDOMS
-from .diagnosis.evidence import Answer
+from .diagnosis.evidence import CaseAnswer
 from .repeating import repeating_lines
 from .results import FailingCase
 
@@ -33,7 +33,7 @@ def unanswered_case(case: Case) -> FailingCase:
     return case.once("written", written)
 
 
-def failing_case(answer: Answer, smallest: bool) -> FailingCase:
+def failing_case(answer: CaseAnswer, smallest: bool) -> FailingCase:
     case, outcome, verdict = answer.case, answer.outcome, answer.verdict
     shown = replace(
         unanswered_case(case),

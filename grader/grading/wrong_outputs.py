@@ -10,7 +10,7 @@ import numpy as np
 
 from ..values.description import write_value
 from ..values.numbers import as_inexact, as_numbers, is_finite, largest
-from .diagnosis.evidence import Answer, Evidence
+from .diagnosis.evidence import CaseAnswer, Evidence
 from .results import FailingCase, Headline, WrongOutputs
 
 _MOST_CASES = 4
@@ -44,7 +44,7 @@ def _is_usual(headline: Headline) -> bool:
     return headline.kind in ("mistake", "interface", "relation") and not is_by_a_constant
 
 
-def _digest(answers: Iterable[Answer]) -> str:
+def _digest(answers: Iterable[CaseAnswer]) -> str:
     digest = hashlib.blake2b(digest_size=8)
     for answer in islice(answers, _MOST_CASES):
         digest.update(ascii((answer.case.group, answer.place)).encode())

@@ -20,7 +20,7 @@ from .queue import Queue
 from .similar import Comparisons
 from .storage.database import Database
 from .storage.tables import CourseInstance, Coursework, Regrade
-from .workers import Workers
+from .workers import ServerWorkers
 
 TOOL_NAME = "eigen-grader"
 
@@ -29,7 +29,7 @@ TOOL_NAME = "eigen-grader"
 class Backend:
     database: Database
     assignments: Assignments
-    workers: Workers
+    workers: ServerWorkers
     queue: Queue
     tool: Tool
     transport: Transport
@@ -63,7 +63,7 @@ def open_backend(
         copies = folder.path / "course-copies"
         assignments = Assignments(course, database, copies)
         hidden = [course.root, course.private_folder, folder.path, *database.files]
-        workers = Workers(Course(copies, secret=course.secret), settings, database, hidden)
+        workers = ServerWorkers(Course(copies, secret=course.secret), settings, database, hidden)
         stack.callback(workers.close)
         tool = Tool(TOOL_NAME, url, folder.key())
         transport = stack.enter_context(closing(Transport(url)))

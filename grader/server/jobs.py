@@ -47,7 +47,7 @@ def warm_up(worker: WorkerState) -> None:
 def grade(
     worker: WorkerState,
     version: str,
-    job: resubmission.Job,
+    job: resubmission.GradingJob,
     version_files: Sequence[tuple[str, bytes]] | None,
 ) -> resubmission.DrawnResult | None:
     """Returns None if this machine lacks the version, and the job must bring `version_files`."""

@@ -25,7 +25,7 @@ from .rules import Rules
 from .storage.columns import now
 from .storage.database import BATCH_SIZE, Database
 from .storage.tables import Content, Coursework, Member, PreviewResult, Regrade, Submission
-from .workers import Workers
+from .workers import ServerWorkers
 
 log = logging.getLogger(__name__)
 
@@ -62,7 +62,9 @@ class Queue:
     next, which a spare worker takes.
     """
 
-    def __init__(self, database: Database, assignments: Assignments, workers: Workers) -> None:
+    def __init__(
+        self, database: Database, assignments: Assignments, workers: ServerWorkers
+    ) -> None:
         self.notifications = Notifications()
         self._database = database
         self._assignments = assignments

@@ -56,7 +56,7 @@ class Earlier:
 
 
 @dataclass(frozen=True)
-class Job:
+class GradingJob:
     """`earlier` is newest first. A regrade has the stored `draws` instead, and repeats them."""
 
     student: str
@@ -74,7 +74,7 @@ class DrawnResult:
     draws: Draws = field(default_factory=dict)
 
 
-def grade(grader: Grader, job: Job) -> DrawnResult:
+def grade(grader: Grader, job: GradingJob) -> DrawnResult:
     try:
         upload = read_submission(job.files) if job.files else Submission(())
         outcome = _grade(grader, job, upload)
@@ -85,7 +85,7 @@ def grade(grader: Grader, job: Job) -> DrawnResult:
     return outcome
 
 
-def _grade(grader: Grader, job: Job, upload: Submission) -> DrawnResult:
+def _grade(grader: Grader, job: GradingJob, upload: Submission) -> DrawnResult:
     draws: Draws = {}
     before: dict[str, ExerciseResult] = {}
     known: dict[str, ExerciseResult] = {}

@@ -41,7 +41,7 @@ _EARLIER = (
 
 
 @dataclass(frozen=True)
-class Work:
+class SentWork:
     """What a student hands in, and when its last byte arrived.
 
     `uploaded_answers` are those in the files. Work with the same `digest` is the same work.
@@ -89,22 +89,22 @@ def gradable(history: Sequence[Submission]) -> list[Submission]:
     return [each for each in history if each.state in ("queued", "graded")]
 
 
-def repeated(db: Session, rules: Rules, member: Member, work: Work) -> Submission | None:
+def repeated(db: Session, rules: Rules, member: Member, work: SentWork) -> Submission | None:
     """The submission that already stands for this work, if there is one.
 
     Where the latest attempt counts, going back to older work is a new attempt. Staff may always
     try the same work again.
     """
     earlier = history(db, rules.coursework.id, member.id)
-    rivals = [] if member.is_staff else gradable(earlier)
+    comparable = [] if member.is_staff else gradable(earlier)
     if rules.attempts.keep == "latest":
-        rivals = rivals[-1:]
+        comparable = comparable[-1:]
     same = [each for each in earlier if each.fingerprint == work.fingerprint]
-    same += [each for each in rivals if _holds(db, each, work)]
+    same += [each for each in comparable if _holds(db, each, work)]
     return next(iter(same), None)
 
 
-def _holds(db: Session, submission: Submission, work: Work) -> bool:
+def _holds(db: Session, submission: Submission, work: SentWork) -> bool:
     """A submission from the first release has no digest, so its contents are compared."""
     if submission.digest or submission.size != work.size:
         return submission.digest == work.digest
@@ -112,7 +112,7 @@ def _holds(db: Session, submission: Submission, work: Work) -> bool:
     return answers == work.answers and files_of(db, submission.id) == work.files
 
 
-def accept(db: Session, rules: Rules, member: Member, work: Work) -> Submission:
+def accept(db: Session, rules: Rules, member: Member, work: SentWork) -> Submission:
     """Check the rules and store the work in one transaction, so two requests cannot share an
     attempt.
     """
@@ -172,10 +172,10 @@ def full_result(db: Session, submission_id: int) -> Result | None:
     return result_from_json(data) if data else None
 
 
-def grading_job(db: Session, submission: Submission) -> resubmission.Job:
+def grading_job(db: Session, submission: Submission) -> resubmission.GradingJob:
     """A submission that has left the queue is graded again on the cases that it had."""
     content = db.get_one(Content, submission.id)
-    return resubmission.Job(
+    return resubmission.GradingJob(
         db.get_one(Member, submission.member_id).subject,
         files_of(db, submission.id),
         content.answers,

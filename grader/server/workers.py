@@ -13,7 +13,7 @@ from ..batch.workers import WorkerLost, WorkerSettings, open_pool
 from ..course.course import Course
 from . import jobs, versions
 from .errors import Refusal
-from .resubmission import DrawnResult, Job
+from .resubmission import DrawnResult, GradingJob
 from .storage.database import Database
 
 CHECK_SECONDS = 30
@@ -23,7 +23,7 @@ SPARES = 4
 T = TypeVar("T")
 
 
-class Workers:
+class ServerWorkers:
     """`home` is an empty course that has the unpacked versions inside its folder.
 
     Student code can read neither that folder nor the `hidden` paths.
@@ -55,7 +55,7 @@ class Workers:
         for _ in range(self._graders.capacity):
             self._graders.submit(jobs.warm_up)
 
-    def grade(self, version: str, job: Job) -> Future[DrawnResult]:
+    def grade(self, version: str, job: GradingJob) -> Future[DrawnResult]:
         """A cluster's worker is sent the version's files only once it has said it lacks them."""
         result = Future[DrawnResult]()
         submit = partial(self._graders.submit, jobs.grade, version, job)

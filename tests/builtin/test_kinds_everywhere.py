@@ -53,7 +53,9 @@ def test_a_handout_checks_files_and_cells(course, tmp_path):
 
 def test_the_server_knows_stubs_and_unchanged_answers(course, solved):
     def attempt(code, seed, earlier=()):
-        return resubmission.grade(grader, resubmission.Job("s", upload(code), {}, seed, earlier))
+        return resubmission.grade(
+            grader, resubmission.GradingJob("s", upload(code), {}, seed, earlier)
+        )
 
     stubs = Handouts(course.assignments["hw"]).files()["hw.py"].decode()
     with Grader(course.assignments["hw"], confined=can_confine()) as grader:

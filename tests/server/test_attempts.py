@@ -249,7 +249,7 @@ def test_a_gap_in_the_analysis_neither_keeps_a_mark_nor_reuses_shown_cases(lab, 
         earlier = before and [
             resubmission.Earlier(before.draws, result_to_json(before.result), True)
         ]
-        job = resubmission.Job("ann", {"work.py": code.encode()}, {}, seed, earlier or ())
+        job = resubmission.GradingJob("ann", {"work.py": code.encode()}, {}, seed, earlier or ())
         return resubmission.grade(lab, job)
 
     monkeypatch.setattr(resubmission.CodeDigests, "needed", lambda *_: "blind to every change")

@@ -102,7 +102,7 @@ def test_a_second_attempt_runs_only_what_its_edit_could_affect(
 ):
     def attempt(body, seed, earlier=()):
         files = {"work.py": (HALF_RIGHT + HALVE.format(body) + rest).encode()}
-        return resubmission.grade(lab, resubmission.Job("ann", files, {}, seed, earlier))
+        return resubmission.grade(lab, resubmission.GradingJob("ann", files, {}, seed, earlier))
 
     first, runner, ran = attempt("x", 1), lab.start(), []
     real = runner.run

@@ -10,7 +10,7 @@ from grader.batch.workers import WorkerLost
 from grader.batch.workers.local import LocalPool
 from grader.server.queue import MAX_TRIES
 from grader.server.storage.tables import Submission
-from grader.server.workers import Workers
+from grader.server.workers import ServerWorkers
 from tests.server.harness import HALF_RIGHT, RIGHT, WRONG, words
 
 PICTURE = b"\x89PNG\r\n\x1a\n\0\0"
@@ -124,7 +124,7 @@ def lose_jobs(monkeypatch):
     """Makes the next calls of a pool's method fail, as they do when a worker dies."""
 
     def lose_jobs(method, count):
-        owner = Workers if method == "grade" else LocalPool
+        owner = ServerWorkers if method == "grade" else LocalPool
         real, losses = getattr(owner, method), iter(range(count))
 
         def unreliable(*job):
@@ -148,14 +148,14 @@ def test_a_lost_worker_is_tried_again_and_never_costs_an_attempt(student, lose_j
 
 
 def test_a_job_that_cannot_be_handed_over_holds_up_no_other(student, monkeypatch):
-    real = Workers.grade
+    real = ServerWorkers.grade
 
     def choosy(pool, version, job):
         if "cursed.py" in job.files:
             raise ValueError("It cannot be sent.")
         return real(pool, version, job)
 
-    monkeypatch.setattr(Workers, "grade", choosy)
+    monkeypatch.setattr(ServerWorkers, "grade", choosy)
     assert "no fault of yours" in words(student.submit(RIGHT, name="cursed.py"))
     assert "Lab 20 / 20" in words(student.submit(RIGHT))
 

@@ -13,7 +13,7 @@ from grader.server import grades, regrades, tokens, versions
 from grader.server.assignments import ensure_coursework
 from grader.server.errors import Refusal
 from grader.server.storage.tables import Version, VersionFile
-from grader.server.workers import Workers
+from grader.server.workers import ServerWorkers
 from tests.batch.workers.cluster import Cluster
 from tests.server.harness import (
     HALF_RIGHT,
@@ -31,7 +31,7 @@ THIRDS = HALF_RIGHT + "def halve(x):\n    return 1 if x == 2 else x / 3\n"
 TO_THIRDS = ("reference/halve.py", "x / 2", "1 if x == 2 else x / 3")
 PAST_DUE = "title: Lab\ntimezone: UTC\ndue: 2020-03-04\nlate_penalty: 50%"
 TO_PAST_DUE = ("assignments/lab.yaml", "title: Lab", PAST_DUE)
-REAL_GRADE = Workers.grade
+REAL_GRADE = ServerWorkers.grade
 WAITING = "Edits to this assignment's files are waiting"
 
 
@@ -79,11 +79,11 @@ def hold_grading(monkeypatch):
             held.append((job, Future()))
             return held[-1][1]
 
-        monkeypatch.setattr(Workers, "grade", grade)
+        monkeypatch.setattr(ServerWorkers, "grade", grade)
         try:
             yield held
         finally:
-            monkeypatch.setattr(Workers, "grade", REAL_GRADE)
+            monkeypatch.setattr(ServerWorkers, "grade", REAL_GRADE)
             for job, future in held:
                 future.set_result(REAL_GRADE(*job).result())
 

@@ -107,7 +107,7 @@ class ConfinedRunner(ProcessRunner):
         from .supervision import Channel, Supervisor
 
         reader = ReplyReader(tasks)
-        allowance = scratch.Allowance([*submission.files.items(), *tasks[0].data.items()])
+        allowance = scratch.DiskQuota([*submission.files.items(), *tasks[0].data.items()])
         warm.answer()
         with (
             warm.data.shown_to(tasks) as links,
@@ -132,7 +132,7 @@ class ConfinedRunner(ProcessRunner):
             self._interpreters.pop().close()
 
 
-def _clear_scratch(folder: Path, allowance: scratch.Allowance, reader: "ReplyReader") -> None:
+def _clear_scratch(folder: Path, allowance: scratch.DiskQuota, reader: "ReplyReader") -> None:
     if allowance.is_exceeded(folder):
         reader.overrule(stops.SCRATCH)
     elif shutil.disk_usage(folder).free < _FULL_DISK_BYTES:

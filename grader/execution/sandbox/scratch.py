@@ -23,7 +23,7 @@ def contents(folder: Path | str) -> Iterator[os.stat_result]:
                     waiting.append(entry.path)
 
 
-class Allowance:
+class DiskQuota:
     """The room for the student's own files, on top of the files put there for them."""
 
     def __init__(self, given: Iterable[tuple[str, bytes]]) -> None:

@@ -15,7 +15,7 @@ from ..runtime import stops
 from . import kernel
 from .deadlock import is_deadlocked
 from .reply_reader import ReplyReader
-from .scratch import SCRATCH_BYTES, Allowance
+from .scratch import SCRATCH_BYTES, DiskQuota
 
 _TICK = 0.04
 _TICKS_BETWEEN_MAPS = 8
@@ -94,7 +94,7 @@ class Supervisor:
         self,
         pid: int,
         scratch: Path,
-        allowance: Allowance,
+        allowance: DiskQuota,
         as_child: Callable[[], AbstractContextManager[object]],
     ) -> None:
         self._proc = f"/proc/{pid}"

@@ -18,9 +18,9 @@ from . import (
     shortcuts,
     tables,
 )
-from .evidence import Evidence, Finding
+from .evidence import Diagnosis, Evidence
 
-Detector = Callable[[Evidence], Finding | None]
+Detector = Callable[[Evidence], Diagnosis | None]
 
 # By priority. A declared mistake comes early because it has to explain every case, shapes and
 # errors included, and a relation comes before a wrong shape because a transpose explains one.
@@ -57,36 +57,36 @@ DETECTORS: tuple[Detector, ...] = (
 FORM_ONLY: tuple[Detector, ...] = (interface.wrong_results, interface.malformed_result)
 
 
-def diagnose(evidence: Evidence) -> Finding:
-    """The first finding. A detector that raises is skipped, and listed in `evidence.faults`."""
+def diagnose(evidence: Evidence) -> Diagnosis:
+    """The first diagnosis. A detector that raises is skipped, and listed in `evidence.faults`."""
     with np.errstate(all="ignore"):
         for detect in FORM_ONLY if evidence.oversized else DETECTORS:
             with evidence.recording_faults(detect.__name__):
-                if finding := detect(evidence):
-                    return _worded(_with_context(finding, evidence), evidence)
+                if diagnosis := detect(evidence):
+                    return _worded(_with_context(diagnosis, evidence), evidence)
         return _worded(_first_difference(evidence), evidence)
 
 
-def _worded(finding: Finding, evidence: Evidence) -> Finding:
+def _worded(diagnosis: Diagnosis, evidence: Evidence) -> Diagnosis:
     """Where the answer is a variable, there is no function to speak of."""
-    if not evidence.contract.variables or finding.headline.kind == "mistake":
-        return finding
-    old = finding.headline
+    if not evidence.contract.variables or diagnosis.headline.kind == "mistake":
+        return diagnosis
+    old = diagnosis.headline
     text, advice, general, cause = (
         words.replace("Your function", "Your code").replace("Call it yourself", "Run it yourself")
         for words in (old.text, old.advice, old.general, old.cause)
     )
     new = replace(old, text=text, advice=advice, general=general, cause=cause)
-    return Finding(new, finding.answer)
+    return Diagnosis(new, diagnosis.answer)
 
 
-def _with_context(finding: Finding, evidence: Evidence) -> Finding:
-    headline, answer = finding
+def _with_context(diagnosis: Diagnosis, evidence: Evidence) -> Diagnosis:
+    headline, answer = diagnosis
     if headline.kind == "mistake" or headline.mistake in ("lookup_table", "global_for_parameter"):
-        return finding
+        return diagnosis
     sentences = [*conduct.doubts_on_globals(evidence), headline.advice]
     if headline.kind == "pattern":
-        return Finding(replace(headline, advice=" ".join(filter(None, sentences))), answer)
+        return Diagnosis(replace(headline, advice=" ".join(filter(None, sentences))), answer)
     if evidence.crashed and not answer.outcome.raised:
         sentences.append(
             f"Your function also raises an error{evidence.how_often(evidence.crashed)}."
@@ -94,10 +94,10 @@ def _with_context(finding: Finding, evidence: Evidence) -> Finding:
     # A relation already tells why, so only a perfect split adds to it.
     if pattern := patterns.shared_by_failures(evidence, perfect=headline.kind == "relation"):
         sentences.append(pattern.headline.text)
-    return Finding(replace(headline, advice=" ".join(filter(None, sentences))), answer)
+    return Diagnosis(replace(headline, advice=" ".join(filter(None, sentences))), answer)
 
 
-def _first_difference(evidence: Evidence) -> Finding:
+def _first_difference(evidence: Evidence) -> Diagnosis:
     answer = evidence.failing[0]
     general = "A result differs from the expected one on hidden cases."
     advice = "Work a small case by hand, and compare each step with your code's."
@@ -108,4 +108,4 @@ def _first_difference(evidence: Evidence) -> Finding:
     advice = " ".join([*conduct.doubts_on_globals(evidence), advice])
     text = answer.verdict.first_difference or "Your function raised an error."
     cause = "A wrong result that matches no known mistake."
-    return Finding(Headline("difference", text, advice, general=general, cause=cause), answer)
+    return Diagnosis(Headline("difference", text, advice, general=general, cause=cause), answer)

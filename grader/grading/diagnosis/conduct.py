@@ -2,21 +2,21 @@
 
 from ...course.requirements import breach_in
 from ..results import Headline
-from .evidence import Evidence, Finding
+from .evidence import Diagnosis, Evidence
 
 FEWEST_DATA_SETS = 2
 
 
-def broken_requirement(evidence: Evidence) -> Finding | None:
+def broken_requirement(evidence: Evidence) -> Diagnosis | None:
     """Finds an argument that was changed, a call too many, or a call that is missing."""
     for answer in evidence.failing:
         if answer.verdict.breach and (breach := breach_in(answer.case, answer.outcome)):
             name, text, general, advice = breach
-            return Finding(Headline("interface", text, advice, name, general, general), answer)
+            return Diagnosis(Headline("interface", text, advice, name, general, general), answer)
     return None
 
 
-def global_for_parameter(evidence: Evidence) -> Finding | None:
+def global_for_parameter(evidence: Evidence) -> Diagnosis | None:
     """Finds a function that never reads a parameter, and reads a global variable."""
     for read in evidence.globals_read:
         if read.unused:
@@ -28,7 +28,7 @@ def global_for_parameter(evidence: Evidence) -> Finding | None:
                 "global_for_parameter",
                 cause="Your function reads a global variable in place of its parameter.",
             )
-            return Finding(headline, evidence.failing[0])
+            return Diagnosis(headline, evidence.failing[0])
     return None
 
 
@@ -40,7 +40,7 @@ def doubts_on_globals(evidence: Evidence) -> list[str]:
     ]
 
 
-def read_to_the_end(evidence: Evidence) -> Finding | None:
+def read_to_the_end(evidence: Evidence) -> Diagnosis | None:
     """Finds code that tries to take all the items of an endless iterator."""
     for answer in evidence.crashed:
         if answer.outcome.raised and "this iterator never ends" in answer.outcome.raised.message:
@@ -51,11 +51,11 @@ def read_to_the_end(evidence: Evidence) -> Finding | None:
                 "`yield` each result before you take the next item.",
                 "reads_everything",
             )
-            return Finding(headline, answer)
+            return Diagnosis(headline, answer)
     return None
 
 
-def typed_in_value(evidence: Evidence) -> Finding | None:
+def typed_in_value(evidence: Evidence) -> Diagnosis | None:
     """Finds a variable that stays the same when the work is run on other data."""
     rerun = [answer for answer in evidence.answered if answer.case.call.files]
     if not evidence.contract.variables or len(rerun) < FEWEST_DATA_SETS:
@@ -71,5 +71,5 @@ def typed_in_value(evidence: Evidence) -> Finding | None:
                 f"Compute it from {files}, and type in no number that you read off an output.",
                 "typed_in_value",
             )
-            return Finding(headline, wrong[0])
+            return Diagnosis(headline, wrong[0])
     return None

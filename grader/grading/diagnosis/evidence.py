@@ -21,7 +21,7 @@ LONGEST_LIST = 10_000
 
 
 @dataclass(eq=False)
-class Answer:
+class CaseAnswer:
     """What the student's code did on one case, and the verdict. `place` is the case's index."""
 
     place: int
@@ -51,11 +51,11 @@ class Answer:
         return {name: both[name][0] for name in results}, {name: both[name][1] for name in both}
 
 
-class Finding(NamedTuple):
+class Diagnosis(NamedTuple):
     """A headline, and the smallest failing case that displays what it says."""
 
     headline: Headline
-    answer: Answer
+    answer: CaseAnswer
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class Evidence:
     """`answers` are the function's finished calls, the easiest to work by hand first."""
 
     suite: Suite
-    answers: tuple[Answer, ...]
+    answers: tuple[CaseAnswer, ...]
     faults: list[str] = field(default_factory=list)
     globals_read: tuple[GlobalRead, ...] = ()
 
@@ -84,25 +84,25 @@ class Evidence:
         return self.answers[0].case.contract
 
     @cached_property
-    def failing(self) -> list[Answer]:
+    def failing(self) -> list[CaseAnswer]:
         return [answer for answer in self.answers if not answer.verdict.passed]
 
     @cached_property
-    def answerable(self) -> list[Answer]:
+    def answerable(self) -> list[CaseAnswer]:
         """The answers whose right outcome is a value, and not an exception."""
         return [answer for answer in self.answers if not answer.case.raises]
 
     @cached_property
-    def answered(self) -> list[Answer]:
+    def answered(self) -> list[CaseAnswer]:
         """The answers that gave a value for each result."""
         return [answer for answer in self.answers if answer.verdict.results]
 
     @cached_property
-    def crashed(self) -> list[Answer]:
+    def crashed(self) -> list[CaseAnswer]:
         return [answer for answer in self.answerable if answer.outcome.raised]
 
     @cached_property
-    def wrong(self) -> dict[str, list[Answer]]:
+    def wrong(self) -> dict[str, list[CaseAnswer]]:
         """For each result that is ever wrong, in the order returned, the answers in which it is."""
         found = {
             name: [answer for answer in self.failing if name in answer.verdict.differences]
@@ -128,7 +128,7 @@ def has_non_finite(value: Any) -> bool:
     return numbers is not None and numbers.dtype.kind in "fc" and not is_finite(numbers)
 
 
-def _is_oversized(answer: Answer) -> bool:
+def _is_oversized(answer: CaseAnswer) -> bool:
     case = answer.case
     room = case.once("room", lambda: LONGEST_LIST + 10 * sum(map(_size, case.expected.values())))
     pending = [answer.outcome.value]

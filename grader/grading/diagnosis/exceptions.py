@@ -6,7 +6,7 @@ import re
 from ...execution.protocol import Raised
 from ...execution.runtime.trials import TRIAL_FILE
 from ..results import Headline
-from .evidence import Answer, Evidence, Finding
+from .evidence import CaseAnswer, Diagnosis, Evidence
 from .explanations import EXPLANATIONS, REMOVED_FROM_NUMPY, Explanation
 
 _REMOVED = re.compile(
@@ -19,7 +19,7 @@ _BAD_CALL = re.compile(
 )
 
 
-def interface_error(evidence: Evidence) -> Finding | None:
+def interface_error(evidence: Evidence) -> Diagnosis | None:
     """Finds a call that fits no signature, an `assert` of the trial, or a removed NumPy name."""
     for answer in evidence.crashed:
         raised = _raised(answer)
@@ -31,23 +31,23 @@ def interface_error(evidence: Evidence) -> Finding | None:
                 "Give it exactly these parameters, in this order. Any others need default values.",
                 "wrong_arguments",
             )
-            return Finding(headline, answer)
+            return Diagnosis(headline, answer)
         if no_line_ran and (demand := _demand_of_the_trial(answer)):
             text = f"Your answer fails a line of the test: {demand}."
-            return Finding(Headline("interface", text, mistake="wrong_form"), answer)
+            return Diagnosis(Headline("interface", text, mistake="wrong_form"), answer)
         if no_line_ran and (member := _missing_member(answer)):
             text = f"The test uses `.{member}`, which your answer does not have."
             advice = (
                 "Check its name against the task. A method must be indented inside its class, "
                 "and an attribute must be stored on `self`."
             )
-            return Finding(Headline("interface", text, advice, "missing_member"), answer)
+            return Diagnosis(Headline("interface", text, advice, "missing_member"), answer)
         if removed := _removed_alias(raised):
-            return Finding(removed, answer)
+            return Diagnosis(removed, answer)
     return None
 
 
-def mostly_errors(evidence: Evidence) -> Finding | None:
+def mostly_errors(evidence: Evidence) -> Diagnosis | None:
     """Explains the first exception, where most of the failures are exceptions."""
     if 2 * len(evidence.crashed) > len(evidence.failing):
         return _explained(evidence, evidence.crashed[0])
@@ -56,7 +56,7 @@ def mostly_errors(evidence: Evidence) -> Finding | None:
     return None
 
 
-def first_error(evidence: Evidence) -> Finding | None:
+def first_error(evidence: Evidence) -> Diagnosis | None:
     """Explains the exception, or the lack of one, in the smallest failing case."""
     answer = evidence.failing[0]
     if answer.case.raises:
@@ -64,19 +64,19 @@ def first_error(evidence: Evidence) -> Finding | None:
     return _explained(evidence, answer) if answer.outcome.raised else None
 
 
-def _raised(answer: Answer) -> Raised:
+def _raised(answer: CaseAnswer) -> Raised:
     assert answer.outcome.raised is not None
     return answer.outcome.raised
 
 
-def _demand_of_the_trial(answer: Answer) -> str:
+def _demand_of_the_trial(answer: CaseAnswer) -> str:
     """The message of a failed `assert`, if the trial itself spells it out."""
     raised = _raised(answer)
     is_quoted = any(f"{mark}{raised.message}{mark}" in answer.case.code for mark in "\"'")
     return raised.message.rstrip(".") if "AssertionError" in raised.types and is_quoted else ""
 
 
-def _missing_member(answer: Answer) -> str:
+def _missing_member(answer: CaseAnswer) -> str:
     """The method or attribute that the trial asks of the student's own class in vain, if any."""
     raised = _raised(answer)
     found = re.match(r"'(\w+)' object has no attribute '(\w+)'", raised.message)
@@ -102,7 +102,7 @@ def _removed_alias(raised: Raised) -> Headline | None:
     )
 
 
-def _not_raised(answer: Answer) -> Finding:
+def _not_raised(answer: CaseAnswer) -> Diagnosis:
     does = "raises another kind of error" if answer.outcome.raised else "returns a value"
     headline = Headline(
         "interface",
@@ -110,10 +110,10 @@ def _not_raised(answer: Answer) -> Finding:
         "See which inputs the task says to refuse, and test for them before anything else.",
         "missing_exception",
     )
-    return Finding(headline, answer)
+    return Diagnosis(headline, answer)
 
 
-def _explained(evidence: Evidence, answer: Answer) -> Finding:
+def _explained(evidence: Evidence, answer: CaseAnswer) -> Diagnosis:
     raised = _raised(answer)
     explanation, quoted = _explanation(raised)
     alike = [
@@ -127,7 +127,7 @@ def _explained(evidence: Evidence, answer: Answer) -> Finding:
     often = what + evidence.how_often(alike)
     if explanation is None:
         advice = "Call it yourself on a small case, and look at the values on the line that fails."
-        return Finding(Headline("run", f"{often}.", advice, cause=f"{what}."), answer)
+        return Diagnosis(Headline("run", f"{often}.", advice, cause=f"{what}."), answer)
     means = explanation.means.format(quoted or explanation.unquoted)
     general = f"{often}: {explanation.means.format(explanation.unquoted)}."
     headline = Headline(
@@ -138,7 +138,7 @@ def _explained(evidence: Evidence, answer: Answer) -> Finding:
         general,
         f"{what}: {means}.",
     )
-    return Finding(headline, answer)
+    return Diagnosis(headline, answer)
 
 
 def _explanation(raised: Raised) -> tuple[Explanation | None, str]:

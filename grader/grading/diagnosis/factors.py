@@ -9,7 +9,7 @@ import numpy as np
 from ...course.suite import Case
 from ...values.difference import write_number
 from ...values.numbers import is_finite
-from .transforms import Pair, Relation
+from .transforms import Relation, ResultPair
 
 _AXES = {1: ("entries",), 2: ("rows", "columns")}
 _FORMS: dict[str, Callable[[float], float]] = {
@@ -33,14 +33,14 @@ _NEAR = 1e-3
 _MOST_OF = 0.8
 
 
-def guessed_relations(pair: Pair) -> Iterator[Relation]:
+def guessed_relations(pair: ResultPair) -> Iterator[Relation]:
     """What this one pair suggests. Each guess has yet to hold on the others."""
     if pair.fits and pair.rule.compare != "clustering" and is_finite(pair.mine):
         yield from _factors(pair)
         yield from _amounts(pair)
 
 
-def _factors(pair: Pair) -> Iterator[Relation]:
+def _factors(pair: ResultPair) -> Iterator[Relation]:
     mine, right = float(np.abs(pair.mine).sum()), float(np.abs(pair.right).sum())
     if not (mine and right):
         return
@@ -72,7 +72,7 @@ def _size_advice(form: str, size: str) -> str:
     return f"{advice} A sum and a mean differ in this way." if is_count else advice
 
 
-def _amounts(pair: Pair) -> Iterator[Relation]:
+def _amounts(pair: ResultPair) -> Iterator[Relation]:
     amount = float((pair.mine - pair.right).mean())
     if not pair.is_right(pair.mine - amount) or pair.is_right(pair.mine - _MOST_OF * amount):
         return
@@ -90,12 +90,12 @@ def _amounts(pair: Pair) -> Iterator[Relation]:
             yield Relation("shifted", f"is {too} by {words}", _AMOUNT_ADVICE, test)
 
 
-def _is_scaled(words: str, formula: Callable[[float], float], pair: Pair) -> bool:
+def _is_scaled(words: str, formula: Callable[[float], float], pair: ResultPair) -> bool:
     factor = _applied(formula, _sizes(pair.answer.case).get(words, math.nan))
     return pair.is_like(pair.right * factor)
 
 
-def _is_shifted(words: str, sign: float, pair: Pair) -> bool:
+def _is_shifted(words: str, sign: float, pair: ResultPair) -> bool:
     return pair.is_right(pair.mine - sign * _sizes(pair.answer.case).get(words, math.nan))
 
 

@@ -12,7 +12,7 @@ from ...values.difference import describe_kind
 from ...values.kind import Record
 from ...values.kinds.tables import Table
 from ..results import Headline
-from .evidence import Answer, Evidence, Finding
+from .evidence import CaseAnswer, Diagnosis, Evidence
 
 MOST_RESULTS_TO_REORDER = 4
 
@@ -45,7 +45,7 @@ _TABLE_FORM = (
 )
 
 
-def missing_return(evidence: Evidence) -> Finding | None:
+def missing_return(evidence: Evidence) -> Diagnosis | None:
     silent = [
         answer
         for answer in evidence.failing
@@ -62,10 +62,10 @@ def missing_return(evidence: Evidence) -> Finding | None:
         advice = "A function that reaches its end without a `return` gives None."
     text = f"Your function returns nothing{often}."
     cause = "Your function returns nothing."
-    return Finding(Headline("interface", text, advice, "missing_return", cause=cause), silent[0])
+    return Diagnosis(Headline("interface", text, advice, "missing_return", cause=cause), silent[0])
 
 
-def wrong_results(evidence: Evidence) -> Finding | None:
+def wrong_results(evidence: Evidence) -> Diagnosis | None:
     """Too many results, too few, or all of them inside something else."""
     names = list(evidence.contract.results)
     returned = [answer for answer in evidence.answerable if not answer.outcome.raised]
@@ -81,7 +81,7 @@ def wrong_results(evidence: Evidence) -> Finding | None:
     if only:
         text = f"Your function returns only `{only}`, but should return {wanted}."
         advice = "That part is right. Return the results together, in the order that is asked for."
-        return Finding(Headline("interface", text, advice, "missing_result"), answer)
+        return Diagnosis(Headline("interface", text, advice, "missing_result"), answer)
     extra = isinstance(value, tuple | list) and len(value) > len(names)
     extra = extra and (isinstance(value, tuple) or as_numbers(value) is None)
     general = f"Your function should return {wanted}{', and nothing more' if extra else ''}."
@@ -96,10 +96,10 @@ def wrong_results(evidence: Evidence) -> Finding | None:
         general,
         cause=general,
     )
-    return Finding(headline, answer)
+    return Diagnosis(headline, answer)
 
 
-def swapped_results(evidence: Evidence) -> Finding | None:
+def swapped_results(evidence: Evidence) -> Diagnosis | None:
     """Finds results that would be right, or have the right shapes, in another order."""
     names = list(evidence.contract.results)
     if len(evidence.wrong) < 2 or len(names) > MOST_RESULTS_TO_REORDER:
@@ -116,11 +116,11 @@ def swapped_results(evidence: Evidence) -> Finding | None:
                 if right
                 else "Their shapes show it. Once they are in order, check their values too."
             )
-            return Finding(Headline("interface", text, advice, "swapped_results"), answers[0])
+            return Diagnosis(Headline("interface", text, advice, "swapped_results"), answers[0])
     return None
 
 
-def malformed_result(evidence: Evidence) -> Finding | None:
+def malformed_result(evidence: Evidence) -> Diagnosis | None:
     """Finds a result of the wrong type, shape or labels."""
     for name, wrong in evidence.wrong.items():
         answers = [
@@ -143,17 +143,19 @@ def malformed_result(evidence: Evidence) -> Finding | None:
                 advice = "Compare what you return with what the task asks for."
             text, cause = f"Your {difference.sentence(name)}", f"Your `{name}` {general}."
             general = f"Your `{name}` {general}{evidence.how_often(answers)}."
-            return Finding(Headline("interface", text, advice, mistake, general, cause), answers[0])
+            return Diagnosis(
+                Headline("interface", text, advice, mistake, general, cause), answers[0]
+            )
     return None
 
 
-def _has_fewer_columns(answer: Answer, name: str) -> bool:
+def _has_fewer_columns(answer: CaseAnswer, name: str) -> bool:
     mine, right = _result(answer, name), answer.case.expected[name]
     both = isinstance(mine, Table) and isinstance(right, Table)
     return both and len(mine.columns) < len(right.columns)
 
 
-def _is_vector_for_number(answer: Answer, name: str) -> bool:
+def _is_vector_for_number(answer: CaseAnswer, name: str) -> bool:
     mine, right = as_numbers(_result(answer, name)), as_numbers(answer.case.expected[name])
     return mine is not None and right is not None and (mine.ndim, right.ndim) == (1, 0)
 
@@ -166,7 +168,7 @@ def _listed(names: list[str]) -> str:
     return f"`{names[0]}`" if len(names) == 1 else f"`({', '.join(names)})`"
 
 
-def _result(answer: Answer, name: str) -> Any:
+def _result(answer: CaseAnswer, name: str) -> Any:
     return answer.verdict.results[name]
 
 
@@ -181,34 +183,34 @@ def _fits(case: Case, name: str, value: Any) -> bool:
     return difference is None or difference.is_in_values
 
 
-def _has_extras(answer: Answer, name: str) -> bool:
+def _has_extras(answer: CaseAnswer, name: str) -> bool:
     value = answer.outcome.value
     if not isinstance(value, tuple) or len(value) < 2 or _fits(answer.case, name, value):
         return False
     return any(_fits(answer.case, name, item) for item in value[:MOST_RESULTS_TO_REORDER])
 
 
-def _is_only(answer: Answer, name: str) -> bool:
+def _is_only(answer: CaseAnswer, name: str) -> bool:
     """Whether the whole returned value is the one result called `name`, and right."""
     case = answer.case
     others = {other: (value, value) for other, value in case.expected.items()}
     return case.targets[name].accepts(answer.outcome.value, others)
 
 
-def _reordered(order: tuple[str, ...], answer: Answer) -> dict[str, Any]:
+def _reordered(order: tuple[str, ...], answer: CaseAnswer) -> dict[str, Any]:
     return dict(zip(order, answer.verdict.results.values(), strict=True))
 
 
-def _is_right_in(order: tuple[str, ...], answer: Answer) -> bool:
+def _is_right_in(order: tuple[str, ...], answer: CaseAnswer) -> bool:
     results = _reordered(order, answer)
     fit = all(_fits(answer.case, name, value) for name, value in results.items())
     return fit and judge_results(answer.case, results).passed
 
 
-def _has_shapes_of(order: tuple[str, ...], answers: list[Answer]) -> bool:
+def _has_shapes_of(order: tuple[str, ...], answers: list[CaseAnswer]) -> bool:
     """Every case fits that order, and most do not fit the order asked for."""
 
-    def fit(answer: Answer, results: dict[str, Any]) -> bool:
+    def fit(answer: CaseAnswer, results: dict[str, Any]) -> bool:
         return all(_fits(answer.case, name, value) for name, value in results.items())
 
     if not all(fit(answer, _reordered(order, answer)) for answer in answers):

@@ -11,7 +11,7 @@ from ...execution.protocol import Raised
 from ...values import Rule, Target
 from ..results import Headline
 from ..words import split_hint
-from .evidence import Answer, Evidence, Finding, has_non_finite
+from .evidence import CaseAnswer, Diagnosis, Evidence, has_non_finite
 
 # Where a second fault is at work, a mistake must still explain this many failing cases exactly.
 FEWEST_EXPLAINED = 6
@@ -24,28 +24,28 @@ Likeness = Literal["right", "same", "alike", "other", "spared"]
 
 class _Match(NamedTuple):
     mistake: KnownMistake
-    answer: Answer
+    answer: CaseAnswer
     same: int
     unexplained: int
 
 
-def declared_mistake(evidence: Evidence) -> Finding | None:
+def declared_mistake(evidence: Evidence) -> Diagnosis | None:
     """Finds the `@mistake` of the reference that gives the student's results on every case."""
     matches = _best_matches(evidence, "mistake", evidence.contract.results)
     if len(matches) < 2:
-        return _finding(matches[0]) if matches else None
+        return _diagnosis(matches[0]) if matches else None
     text = "Your results fit more than one common mistake, and these cases cannot tell which."
     advice = " ".join(f"({n}) {match.mistake.hint}" for n, match in enumerate(matches, 1))
-    return Finding(Headline("mistake", text, advice), matches[0].answer)
+    return Diagnosis(Headline("mistake", text, advice), matches[0].answer)
 
 
-def miscounted_steps(evidence: Evidence) -> Finding | None:
+def miscounted_steps(evidence: Evidence) -> Diagnosis | None:
     """Finds results that are the reference's after another number of iterations."""
     matches = _best_matches(evidence, "relation", evidence.contract.results)
-    return _finding(matches[0]) if matches else None
+    return _diagnosis(matches[0]) if matches else None
 
 
-def mistake_in_first_result(evidence: Evidence) -> Finding | None:
+def mistake_in_first_result(evidence: Evidence) -> Diagnosis | None:
     """Finds a mistake that explains the first wrong result, though not the later ones."""
     if len(evidence.wrong) < 2 or evidence.crashed:
         return None
@@ -53,10 +53,10 @@ def mistake_in_first_result(evidence: Evidence) -> Finding | None:
     matches = _best_matches(evidence, "mistake", names[: names.index(first) + 1])
     if len(matches) != 1 or matches[0].same < 2:
         return None
-    return _finding(matches[0], more=f"That explains `{first}`, but there is a second fault too.")
+    return _diagnosis(matches[0], more=f"That explains `{first}`, but there is a second fault too.")
 
 
-def mistake_in_most_cases(evidence: Evidence) -> Finding | None:
+def mistake_in_most_cases(evidence: Evidence) -> Diagnosis | None:
     """Finds a mistake that explains most of the failing cases, though not all."""
     failing = len(evidence.failing)
     slack = min(int((1 - LEAST_SHARE_EXPLAINED) * failing), failing - FEWEST_EXPLAINED)
@@ -66,16 +66,16 @@ def mistake_in_most_cases(evidence: Evidence) -> Finding | None:
     if len(matches) != 1 or matches[0].same < FEWEST_EXPLAINED:
         return None
     explained = failing - matches[0].unexplained
-    return _finding(
+    return _diagnosis(
         matches[0], scope=f"That explains {explained} of the {failing} cases that fail."
     )
 
 
-def _finding(match: _Match, scope: str = "", more: str = "") -> Finding:
+def _diagnosis(match: _Match, scope: str = "", more: str = "") -> Diagnosis:
     mistake = match.mistake
     first, rest = split_hint(mistake.hint)
     text, advice = f"{first} {scope}".strip(), f"{rest} {more}".strip()
-    return Finding(Headline(mistake.kind, text, advice, mistake.name, cause=first), match.answer)
+    return Diagnosis(Headline(mistake.kind, text, advice, mistake.name, cause=first), match.answer)
 
 
 def _best_matches(
@@ -102,7 +102,7 @@ def _matches(evidence: Evidence, kind: str, names: Collection[str], slack: int) 
 def _match(
     evidence: Evidence, mistake: KnownMistake, names: Collection[str], slack: int
 ) -> _Match | None:
-    found: dict[Likeness, list[Answer]] = {"right": [], "same": [], "alike": [], "other": []}
+    found: dict[Likeness, list[CaseAnswer]] = {"right": [], "same": [], "alike": [], "other": []}
     for answer in evidence.answers:
         how = likeness(evidence.suite, answer, mistake, names)
         if how == "spared" or (how == "other" and len(found[how]) == slack):
@@ -142,7 +142,7 @@ class _MistakesAnswer:
 
 
 def likeness(
-    suite: Suite, answer: Answer, mistake: KnownMistake, names: Collection[str]
+    suite: Suite, answer: CaseAnswer, mistake: KnownMistake, names: Collection[str]
 ) -> Likeness:
     """How the answer compares with the mistake's on one case, in the results called `names`."""
     case, mine = answer.case, answer.verdict
@@ -170,7 +170,7 @@ def _of_errors(mine: Raised | None, theirs: Raised | None) -> Likeness:
     return "same" if mine.message == theirs.message else "alike"
 
 
-def _of_results(answer: Answer, theirs: _MistakesAnswer, names: Collection[str]) -> Likeness:
+def _of_results(answer: CaseAnswer, theirs: _MistakesAnswer, names: Collection[str]) -> Likeness:
     mine, results = answer.verdict, answer.verdict.results
     if mine.breach and not mine.differences and not theirs.faults:
         return "same"

@@ -4,7 +4,7 @@ from ...course.group_checks import VECTORISED, excess_steps
 from ...values.kinds.samples import Sample
 from ...values.plots import Plot
 from ..results import Headline
-from .evidence import Evidence, Finding
+from .evidence import Diagnosis, Evidence
 
 _WHAT_CUTS = (
     "`.item()`, `float()`, `.detach()`, `.data`, `.numpy()`, `torch.tensor(...)` around a tensor "
@@ -12,7 +12,7 @@ _WHAT_CUTS = (
 )
 
 
-def cut_gradient(evidence: Evidence) -> Finding | None:
+def cut_gradient(evidence: Evidence) -> Diagnosis | None:
     """Finds a gradient that does not arrive, or is wrong although the values are right."""
     if "torch" not in {name.partition(".")[0] for name in evidence.suite.task.packages}:
         return None
@@ -25,16 +25,16 @@ def cut_gradient(evidence: Evidence) -> Finding | None:
         # A trial may give None for all the results that it could not get as far as.
         if cut and all(cut[0].verdict.results[other] is not None for other in values):
             text = f"The gradient is cut: none of it reaches `{source}`."
-            return Finding(Headline("interface", text, _WHAT_CUTS, "cut_gradient"), cut[0])
+            return Diagnosis(Headline("interface", text, _WHAT_CUTS, "cut_gradient"), cut[0])
         if not values and not evidence.crashed:
             text = f"Your values are right, but their gradient with respect to `{source}` is not."
             advice = f"It may be cut along one of its paths. {_WHAT_CUTS}"
             answer = evidence.wrong[name][0]
-            return Finding(Headline("interface", text, advice, "partly_cut_gradient"), answer)
+            return Diagnosis(Headline("interface", text, advice, "partly_cut_gradient"), answer)
     return None
 
 
-def wrong_figure(evidence: Evidence) -> Finding | None:
+def wrong_figure(evidence: Evidence) -> Diagnosis | None:
     """Says whether a figure lacks its data, lacks its labels, or shows the wrong data."""
     name = next(iter(evidence.wrong), "")
     if not name or not isinstance(evidence.wrong[name][0].case.expected[name], Plot):
@@ -63,10 +63,10 @@ def wrong_figure(evidence: Evidence) -> Finding | None:
         ),
     )
     text = f"Your figure {difference.text}."
-    return Finding(Headline("difference", text, advice, mistake, general, general), answer)
+    return Diagnosis(Headline("difference", text, advice, mistake, general, general), answer)
 
 
-def wrong_distribution(evidence: Evidence) -> Finding | None:
+def wrong_distribution(evidence: Evidence) -> Diagnosis | None:
     """Says whether random results never vary, are missing, or have the wrong frequencies."""
     for name, wrong in evidence.wrong.items():
         samples = [answer.verdict.results[name] for answer in wrong]
@@ -91,11 +91,11 @@ def wrong_distribution(evidence: Evidence) -> Finding | None:
             )
             text = f"Your {difference.sentence(name)}"
             headline = Headline("difference", text, advice, general=general, cause=general)
-        return Finding(headline, wrong[0])
+        return Diagnosis(headline, wrong[0])
     return None
 
 
-def too_many_steps(evidence: Evidence) -> Finding | None:
+def too_many_steps(evidence: Evidence) -> Diagnosis | None:
     """Finds code whose results are all right, but whose steps grow too fast."""
     first = evidence.failing[0]
     check = first.case.group_check
@@ -111,4 +111,4 @@ def too_many_steps(evidence: Evidence) -> Finding | None:
         advice = "Loops, comprehensions, `np.vectorize` and `np.apply_along_axis` all run Python."
     general = "Your results are right, but the steps grow too fast with the size of the input."
     advice = f"The results are right. {advice}"
-    return Finding(Headline("property", text, advice, "too_many_steps", general, general), first)
+    return Diagnosis(Headline("property", text, advice, "too_many_steps", general, general), first)

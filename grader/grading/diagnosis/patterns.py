@@ -11,7 +11,7 @@ from ...course.snippets import holds, scope_of
 from ...course.suite import Case
 from ...errors import CourseError
 from ..results import Headline
-from .evidence import Answer, Evidence, Finding
+from .evidence import CaseAnswer, Diagnosis, Evidence
 
 # How likely a pattern may be among failures that fall at random. Undeclared ones are many.
 MOST_CHANCE = 0.01
@@ -29,7 +29,7 @@ class _Pattern(NamedTuple):
     rank: int
 
 
-def shared_by_failures(evidence: Evidence, perfect: bool = False) -> Finding | None:
+def shared_by_failures(evidence: Evidence, perfect: bool = False) -> Diagnosis | None:
     """Finds a condition that the failing cases share. With `perfect`, no passing case may."""
     answers = evidence.answerable
     failing = {answer.place for answer in answers if not answer.verdict.passed}
@@ -44,10 +44,10 @@ def shared_by_failures(evidence: Evidence, perfect: bool = False) -> Finding | N
     if not patterns:
         return None
     text = min(patterns, key=lambda pattern: (pattern.chance, pattern.rank)).text
-    return Finding(Headline("pattern", text, _ADVICE), evidence.failing[0])
+    return Diagnosis(Headline("pattern", text, _ADVICE), evidence.failing[0])
 
 
-def _where_true(answers: list[Answer]) -> dict[str, set[int]]:
+def _where_true(answers: list[CaseAnswer]) -> dict[str, set[int]]:
     """The cases in which each fact holds, for the facts that can be told of every case."""
     facts = {answer.place: _facts(answer.case) for answer in answers}
     first, *others = facts.values()

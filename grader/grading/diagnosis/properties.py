@@ -16,14 +16,14 @@ from ...values import as_numbers
 from ...values.difference import write_number
 from ..results import Headline
 from ..words import split_hint
-from .evidence import Answer, Evidence, Finding, has_non_finite
+from .evidence import CaseAnswer, Diagnosis, Evidence, has_non_finite
 
 RTOL, ATOL = 1e-3, 1e-6
 SMALLEST_TRIED = 3
 _WITHHELD = "[…]"
 
 
-def broken_property(evidence: Evidence) -> Finding | None:
+def broken_property(evidence: Evidence) -> Diagnosis | None:
     """Finds the first of the exercise's `properties` that the results break."""
     failing = evidence.failing
     scope = cache(lambda rank: _scope(failing[rank]))
@@ -31,7 +31,7 @@ def broken_property(evidence: Evidence) -> Finding | None:
         # A name stands for the whole failure, so it has to account for half of it at least.
         needed = max(2, (len(failing) + 1) // 2) if claim.mistake else 1
         ranks = range(len(failing)) if claim.mistake else _sample(failing)
-        breaches: list[tuple[tuple[Any, Any], Answer]] = []
+        breaches: list[tuple[tuple[Any, Any], CaseAnswer]] = []
         for tried, rank in enumerate(ranks):
             if len(breaches) + len(ranks) - tried < needed:
                 break
@@ -39,11 +39,11 @@ def broken_property(evidence: Evidence) -> Finding | None:
                 breaches.append((numbers, failing[rank]))
             if len(breaches) == needed:
                 numbers, answer = breaches[0]
-                return Finding(_headline(claim, *numbers), answer)
+                return Diagnosis(_headline(claim, *numbers), answer)
     return None
 
 
-def failed_check(evidence: Evidence) -> Finding | None:
+def failed_check(evidence: Evidence) -> Diagnosis | None:
     """Quotes the message of the exercise's own check."""
     answer = evidence.failing[0]
     if not (answer.verdict.results and answer.verdict.remark):
@@ -51,7 +51,7 @@ def failed_check(evidence: Evidence) -> Finding | None:
     general = "A result does not pass this exercise's check on hidden cases."
     text = answer.verdict.remark
     cause = re.sub(r"(?<![\w`])-?\d+(\.\d+)?(e[+-]?\d+)?", _WITHHELD, text)
-    return Finding(Headline("property", text, general=general, cause=cause), answer)
+    return Diagnosis(Headline("property", text, general=general, cause=cause), answer)
 
 
 def breach(claim: Property, scope: Mapping[str, Any]) -> tuple[Any, Any] | None:
@@ -74,7 +74,7 @@ def breach(claim: Property, scope: Mapping[str, Any]) -> tuple[Any, Any] | None:
 
 
 def _breaking(
-    claim: Property, answer: Answer, scope: Callable[[], dict[str, Any] | None]
+    claim: Property, answer: CaseAnswer, scope: Callable[[], dict[str, Any] | None]
 ) -> tuple[Any, Any] | None:
     with suppress(CourseError):
         names = _concerns(claim, answer) and scope()
@@ -86,7 +86,7 @@ def _breaking(
     return None
 
 
-def _sample(failing: list[Answer]) -> list[int]:
+def _sample(failing: list[CaseAnswer]) -> list[int]:
     """The smallest few and the smallest of each group, since a group's cases fail alike."""
     firsts = {answer.case.group: answer.place for answer in reversed(failing)}
     return [
@@ -96,13 +96,13 @@ def _sample(failing: list[Answer]) -> list[int]:
     ]
 
 
-def _concerns(claim: Property, answer: Answer) -> bool:
+def _concerns(claim: Property, answer: CaseAnswer) -> bool:
     """Whether the property uses a wrong result. One that was accepted is never blamed."""
     used = names_in(claim.measure.source) | names_in(claim.equals.source)
     return bool(answer.verdict.remark) or not used.isdisjoint(answer.verdict.differences)
 
 
-def _scope(answer: Answer) -> dict[str, Any] | None:
+def _scope(answer: CaseAnswer) -> dict[str, Any] | None:
     results = answer.well_formed()
     if results is None or any(map(has_non_finite, results.values())):
         return None

@@ -7,7 +7,7 @@ import numpy as np
 from ...values.numbers import as_numbers, largest
 from ...values.rule import FREEDOMS
 from ..results import Headline
-from .evidence import Answer, Evidence, Finding, has_non_finite
+from .evidence import CaseAnswer, Diagnosis, Evidence, has_non_finite
 from .factors import guessed_relations
 from .transforms import (
     EXACT,
@@ -15,8 +15,8 @@ from .transforms import (
     MULTIPLE,
     NOT_NORMALISED,
     REORDERED,
-    Pair,
     Relation,
+    ResultPair,
     pair_of,
 )
 
@@ -31,17 +31,17 @@ class _Result:
 
     def __init__(self, evidence: Evidence, name: str) -> None:
         self.evidence, self.name, self.wrong = evidence, name, evidence.wrong[name]
-        self._pairs: dict[int, Pair | None] = {}
+        self._pairs: dict[int, ResultPair | None] = {}
 
-    def pair(self, answer: Answer) -> Pair | None:
+    def pair(self, answer: CaseAnswer) -> ResultPair | None:
         if answer.place not in self._pairs:
             self._pairs[answer.place] = pair_of(answer, self.name)
         return self._pairs[answer.place]
 
-    def obeys(self, relation: Relation, answers: Iterable[Answer]) -> bool:
+    def obeys(self, relation: Relation, answers: Iterable[CaseAnswer]) -> bool:
         return all((pair := self.pair(answer)) and relation.holds(pair) for answer in answers)
 
-    def smallest_convincing(self, answers: list[Answer]) -> Pair | None:
+    def smallest_convincing(self, answers: list[CaseAnswer]) -> ResultPair | None:
         """The smallest pair to show, if there are enough that a relation is no coincidence."""
         numbers: set[float] = set()
         pairs = []
@@ -58,23 +58,23 @@ def _weight(number: float) -> int:
     return 1 if number.is_integer() and abs(number) < 100 else 2
 
 
-def exact_relation(evidence: Evidence) -> Finding | None:
+def exact_relation(evidence: Evidence) -> Diagnosis | None:
     """Finds a result that is the right one transposed, negated, scaled, rounded or the like."""
     for name in evidence.wrong:
         result = _Result(evidence, name)
-        if finding := _first_that_holds(result, _exact_candidates) or _unnormalised_and_overflowing(
-            result
-        ):
-            return finding
+        if diagnosis := _first_that_holds(
+            result, _exact_candidates
+        ) or _unnormalised_and_overflowing(result):
+            return diagnosis
     return _in_first_result(evidence, IMPRECISE)
 
 
-def varying_factor(evidence: Evidence) -> Finding | None:
+def varying_factor(evidence: Evidence) -> Diagnosis | None:
     """Finds a result that has the right direction in every case, but not the right size."""
     return _in_first_result(evidence, MULTIPLE)
 
 
-def non_finite_result(evidence: Evidence) -> Finding | None:
+def non_finite_result(evidence: Evidence) -> Diagnosis | None:
     """Finds a result that holds NaN or infinity in most of the failing cases."""
     failing = [answer for answer in evidence.failing if answer.verdict.results]
     for name, wrong in evidence.wrong.items():
@@ -93,17 +93,17 @@ def non_finite_result(evidence: Evidence) -> Finding | None:
                 "not_finite",
                 cause=f"Your `{name}` holds NaN or infinity.",
             )
-            return Finding(headline, non_finite[0])
+            return Diagnosis(headline, non_finite[0])
     return None
 
 
-def _in_first_result(evidence: Evidence, relation: Relation) -> Finding | None:
+def _in_first_result(evidence: Evidence, relation: Relation) -> Diagnosis | None:
     """Tries a loose relation on the first wrong result only, since later ones inherit from it."""
     name = next(iter(evidence.wrong), None)
     return _first_that_holds(_Result(evidence, name), lambda _: [relation]) if name else None
 
 
-def _exact_candidates(pair: Pair) -> Iterator[Relation]:
+def _exact_candidates(pair: ResultPair) -> Iterator[Relation]:
     yield from EXACT
     yield from guessed_relations(pair)
     yield from NOT_NORMALISED
@@ -111,8 +111,8 @@ def _exact_candidates(pair: Pair) -> Iterator[Relation]:
 
 
 def _first_that_holds(
-    result: _Result, candidates: Callable[[Pair], Iterable[Relation]]
-) -> Finding | None:
+    result: _Result, candidates: Callable[[ResultPair], Iterable[Relation]]
+) -> Diagnosis | None:
     """The first relation that holds on all cases, or else on all the wrong ones."""
     shown = result.smallest_convincing(result.wrong)
     if shown is None:
@@ -122,12 +122,12 @@ def _first_that_holds(
     for relation in candidates(shown):
         if relation.holds(shown) and result.obeys(relation, result.wrong):
             if result.obeys(relation, right):
-                return _finding(result, relation, shown, always=True)
+                return _diagnosis(result, relation, shown, always=True)
             partly = partly or relation
-    return _finding(result, partly, shown, always=False) if partly else None
+    return _diagnosis(result, partly, shown, always=False) if partly else None
 
 
-def _unnormalised_and_overflowing(result: _Result) -> Finding | None:
+def _unnormalised_and_overflowing(result: _Result) -> Diagnosis | None:
     """Finds a vector that is never rescaled, and so overflows or vanishes in some cases."""
     wrong = result.wrong
     in_range = [answer for answer in wrong if _is_in_range(answer.verdict.results[result.name])]
@@ -139,7 +139,7 @@ def _unnormalised_and_overflowing(result: _Result) -> Finding | None:
     if shown is None or not result.obeys(relation, in_range):
         return None
     advice = f"In some cases it even leaves the range of floating point. {relation.advice}"
-    return _finding(result, relation._replace(advice=advice), shown, always=True)
+    return _diagnosis(result, relation._replace(advice=advice), shown, always=True)
 
 
 def _is_in_range(value: object) -> bool:
@@ -147,7 +147,7 @@ def _is_in_range(value: object) -> bool:
     return numbers is not None and 1e-290 < largest(numbers) < np.inf
 
 
-def _finding(result: _Result, relation: Relation, shown: Pair, always: bool) -> Finding:
+def _diagnosis(result: _Result, relation: Relation, shown: ResultPair, always: bool) -> Diagnosis:
     name = result.name
     lead = f"Your `{name}`" if always else f"Where your `{name}` is wrong, it"
     says = relation.says + relation.number(shown)
@@ -157,7 +157,7 @@ def _finding(result: _Result, relation: Relation, shown: Pair, always: bool) -> 
     general = relation.general and f"{lead} {relation.general}."
     cause = general if relation.number(shown) else f"{lead} {relation.says}."
     headline = Headline("relation", f"{lead} {says}.", advice, relation.name, general, cause)
-    return Finding(headline, shown.answer)
+    return Diagnosis(headline, shown.answer)
 
 
 def _on_other_results(evidence: Evidence, name: str) -> Iterator[str]:

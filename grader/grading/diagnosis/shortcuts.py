@@ -13,13 +13,13 @@ from ...values.codec import Codec
 from ...values.encoding import TooLarge
 from ...values.numbers import is_finite
 from ..results import Headline
-from .evidence import Answer, Evidence, Finding
+from .evidence import CaseAnswer, Diagnosis, Evidence
 
 FEWEST_CASES = 3
 LARGEST_INPUT = 1 << 24
 
 
-def lookup_table(evidence: Evidence) -> Finding | None:
+def lookup_table(evidence: Evidence) -> Diagnosis | None:
     """Finds code that is right on the examples, and gives one fixed reply to any other input."""
     hidden = [answer for answer in evidence.answerable if not answer.case.public]
     failing = [answer for answer in hidden if not answer.verdict.passed]
@@ -47,25 +47,25 @@ def lookup_table(evidence: Evidence) -> Finding | None:
         "is right for cases that you have never seen.",
         "lookup_table",
     )
-    return Finding(headline, failing[0])
+    return Diagnosis(headline, failing[0])
 
 
-def _given(answer: Answer) -> object:
+def _given(answer: CaseAnswer) -> object:
     return answer.case.call.arguments, answer.case.call.files
 
 
-def ignored_inputs(evidence: Evidence) -> Finding | None:
+def ignored_inputs(evidence: Evidence) -> Diagnosis | None:
     """A result that is always the same, or is always one of the inputs."""
     answers = evidence.answered
     for name, wrong in evidence.wrong.items():
         if headline := _not_in_place(name, answers):
-            return Finding(headline, wrong[0])
+            return Diagnosis(headline, wrong[0])
         if len(wrong) >= FEWEST_CASES and (headline := _ignores_inputs(name, answers)):
-            return Finding(headline, wrong[0])
+            return Diagnosis(headline, wrong[0])
     return None
 
 
-def _not_in_place(name: str, answers: list[Answer]) -> Headline | None:
+def _not_in_place(name: str, answers: list[CaseAnswer]) -> Headline | None:
     for parameter in answers[0].case.inputs:
         if name == after(parameter) and all(_is_input(each, name, parameter) for each in answers):
             return Headline(
@@ -78,7 +78,7 @@ def _not_in_place(name: str, answers: list[Answer]) -> Headline | None:
     return None
 
 
-def _ignores_inputs(name: str, answers: list[Answer]) -> Headline | None:
+def _ignores_inputs(name: str, answers: list[CaseAnswer]) -> Headline | None:
     first = answers[0].verdict.results[name]
     fingerprint = _fingerprint(first)
     if fingerprint is not None and all(
@@ -104,7 +104,7 @@ def _ignores_inputs(name: str, answers: list[Answer]) -> Headline | None:
     return None
 
 
-def _is_input(answer: Answer, name: str, parameter: str) -> bool:
+def _is_input(answer: CaseAnswer, name: str, parameter: str) -> bool:
     def as_target() -> Target | None:
         with suppress(TooLarge):
             # A copy, since an iterator is used up by being made plain.
@@ -117,7 +117,7 @@ def _is_input(answer: Answer, name: str, parameter: str) -> bool:
     return target is not None and target.accepts(answer.verdict.results[name])
 
 
-def _reply(answer: Answer) -> Hashable:
+def _reply(answer: CaseAnswer) -> Hashable:
     """A key that is equal for calls that ended alike, or None if no lookup table would end so."""
     if raised := answer.outcome.raised:
         return "KeyError" if "KeyError" in raised.types else None

@@ -9,7 +9,7 @@ import numpy as np
 from ...values import Rule, compare
 from ...values.kinds.tables import Table
 from ..results import Headline
-from .evidence import Evidence, Finding
+from .evidence import Diagnosis, Evidence
 
 _MOST_LABELS_PERMUTED = 4
 _SLIPS = {
@@ -47,7 +47,7 @@ _SLIPS = {
 }
 
 
-def reshaped_table(evidence: Evidence) -> Finding | None:
+def reshaped_table(evidence: Evidence) -> Diagnosis | None:
     """Finds a table whose labels would be right after one step, in every case that it fails."""
     for name, wrong in evidence.wrong.items():
         rule = evidence.contract.results[name]
@@ -60,7 +60,7 @@ def reshaped_table(evidence: Evidence) -> Finding | None:
         if shared := set.intersection(*slips):
             mistake = next(slip for slip in _SLIPS if slip in shared)
             text, advice = _SLIPS[mistake]
-            return Finding(
+            return Diagnosis(
                 Headline("interface", f"Your `{name}` {text}.", advice, mistake), wrong[0]
             )
     return None

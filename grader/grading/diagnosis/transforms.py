@@ -12,20 +12,20 @@ from ...values import Rule, Target, as_numbers, fit_shape, nearest_equivalent
 from ...values.difference import write_number
 from ...values.kind import Record
 from ...values.numbers import Array, as_inexact, is_finite, largest, tolerance
-from .evidence import Answer
+from .evidence import CaseAnswer
 
 MOST_DECIMALS = 4
 MOST_ROWS_TO_MATCH = 500
 NEARLY = 0.01
 
 
-class Pair:
+class ResultPair:
     """A student's result and the expected one as arrays, on which to try out a relation.
 
     `mine` has the shape of `right` where it can take it, which `fits` tells.
     """
 
-    def __init__(self, answer: Answer, name: str, mine: Array, target: Target) -> None:
+    def __init__(self, answer: CaseAnswer, name: str, mine: Array, target: Target) -> None:
         self.answer, self._name, self._target = answer, name, target
         self.rule: Rule = target.rule
         self.right: Array = target.value
@@ -45,11 +45,11 @@ class Pair:
             corrected, self._siblings
         )
 
-    def as_in_the_boxes(self) -> "Pair":
+    def as_in_the_boxes(self) -> "ResultPair":
         """Beside the expected value as the report shows it, with no sign or order left free."""
         right = as_inexact(np.asarray(as_numbers(self.answer.shown[1][self._name])))
         rule = Rule("close", self.rule.rtol, self.rule.atol)
-        return Pair(self.answer, self._name, self.mine, Target(rule, right))
+        return ResultPair(self.answer, self._name, self.mine, Target(rule, right))
 
     def is_like(self, changed: Array) -> bool:
         """Whether the student's result is this, made from the expected one."""
@@ -71,7 +71,7 @@ def is_whole(numbers: Array) -> bool:
     return not np.count_nonzero(numbers != np.rint(numbers))
 
 
-def pair_of(answer: Answer, name: str) -> Pair | None:
+def pair_of(answer: CaseAnswer, name: str) -> ResultPair | None:
     """None unless both are real numbers."""
     case = answer.case
     if not isinstance(case.expected[name], Record):
@@ -84,7 +84,7 @@ def pair_of(answer: Answer, name: str) -> Pair | None:
     mine = as_numbers(answer.verdict.results[name])
     if target is None or mine is None or not mine.size or mine.dtype.kind == "c":
         return None
-    return Pair(answer, name, mine, target)
+    return ResultPair(answer, name, mine, target)
 
 
 def _numeric(target: Target) -> Target | None:
@@ -105,29 +105,29 @@ class Relation(NamedTuple):
     name: str
     says: str
     advice: str
-    holds: Callable[[Pair], bool]
+    holds: Callable[[ResultPair], bool]
     general: str = ""
-    number: Callable[[Pair], str] = lambda _: ""
+    number: Callable[[ResultPair], str] = lambda _: ""
 
 
-def _transposed(pair: Pair) -> bool:
+def _transposed(pair: ResultPair) -> bool:
     return pair.mine.ndim == 2 and pair.is_right(pair.mine.T)
 
 
-def _reshaped(pair: Pair) -> bool:
+def _reshaped(pair: ResultPair) -> bool:
     same_size = not pair.fits and pair.mine.size == pair.right.size
     return same_size and pair.is_right(pair.mine.reshape(pair.right.shape))
 
 
-def _reversed(axis: int, dimensions: int, pair: Pair) -> bool:
+def _reversed(axis: int, dimensions: int, pair: ResultPair) -> bool:
     return pair.mine.ndim == dimensions and pair.is_right(np.flip(pair.mine, axis))
 
 
-def _off_by(amount: int, pair: Pair) -> bool:
+def _off_by(amount: int, pair: ResultPair) -> bool:
     return pair.is_right(pair.mine - amount)
 
 
-def _rounded(pair: Pair) -> bool:
+def _rounded(pair: ResultPair) -> bool:
     if not pair.fits or not is_whole((pair.mine * 10**MOST_DECIMALS).round(6)):
         return False
     places = next(n for n in range(MOST_DECIMALS + 1) if is_whole((pair.mine * 10**n).round(6)))
@@ -135,7 +135,7 @@ def _rounded(pair: Pair) -> bool:
     return bool(gap <= 0.5 / 10**places + pair.room) and pair.rule.compare != "clustering"
 
 
-def _cut(towards: Callable[[Array], Array], pair: Pair) -> bool:
+def _cut(towards: Callable[[Array], Array], pair: ResultPair) -> bool:
     """A value that is whole on paper may have been computed just to either side of it."""
     if not pair.fits or not pair.is_whole or pair.rule.compare == "clustering":
         return False
@@ -146,7 +146,7 @@ def _cut(towards: Callable[[Array], Array], pair: Pair) -> bool:
     )
 
 
-def _wrapped(pair: Pair) -> bool:
+def _wrapped(pair: ResultPair) -> bool:
     if not (pair.fits and pair.is_whole and is_whole(pair.right)):
         return False
     gaps, peak = pair.mine - pair.right, largest(pair.mine)
@@ -158,7 +158,7 @@ def _lengths(array: Array, axis: int | None, order: int) -> Array:
     return np.asarray((np.abs(array) ** order).sum(axis, keepdims=True) ** (1 / order))
 
 
-def _unscaled(axis: int | None, order: int, pair: Pair) -> bool:
+def _unscaled(axis: int | None, order: int, pair: ResultPair) -> bool:
     """The expected vectors have length 1, and the student's differ from them in length only."""
     if not pair.fits or pair.right.ndim < (1 if axis is None else 2):
         return False
@@ -168,12 +168,12 @@ def _unscaled(axis: int | None, order: int, pair: Pair) -> bool:
     return pair.is_right(shrunk / _lengths(shrunk, axis, order))
 
 
-def _length(pair: Pair) -> str:
+def _length(pair: ResultPair) -> str:
     length = float(np.hypot.reduce(np.abs(pair.mine).ravel()))
     return f" its length is {write_number(length, 4 if abs(length - 1) > NEARLY else 7)}, not 1"
 
 
-def _reordered(pair: Pair) -> bool:
+def _reordered(pair: ResultPair) -> bool:
     if not pair.fits or pair.right.ndim not in (1, 2) or pair.rule.compare == "clustering":
         return False
     signed = pair.rule.compare == "up_to_sign" and pair.rule.each is not None
@@ -187,14 +187,14 @@ def _reordered(pair: Pair) -> bool:
     )
 
 
-def _parallel(pair: Pair) -> bool:
+def _parallel(pair: ResultPair) -> bool:
     if not pair.fits or pair.rule.compare != "close":
         return False
     factor = np.vdot(pair.mine, pair.right) / np.vdot(pair.right, pair.right)
     return pair.right.size > 1 and factor != 0 and pair.is_right(pair.mine / factor)
 
 
-def _nearly(pair: Pair) -> bool:
+def _nearly(pair: ResultPair) -> bool:
     if not pair.fits or pair.rule.compare == "clustering":
         return False
     if is_whole(pair.right) and pair.is_whole:

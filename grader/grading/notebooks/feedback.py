@@ -16,7 +16,7 @@ from ...values.codec import plain
 from ...values.description import shorten, write_value
 from ...values.snapshots import Foreign, TypeName
 from ..diagnosis import diagnose
-from ..diagnosis.evidence import Answer, Evidence
+from ..diagnosis.evidence import CaseAnswer, Evidence
 from ..failing_case import failing_case
 from ..results import FailingCase, Headline
 from .running import Reply
@@ -99,7 +99,7 @@ def _difference(
         contract, call = Contract(name, name, {name: rule}), Call(Trial((name,), name), b"", 0)
         cases = [Case(contract, "", call, {}, {}, {name: right}) for _, (_, right) in pairs]
         outcomes = [Outcome(mine) for _, (mine, _) in pairs]
-        answers = tuple(map(Answer, count(), cases, outcomes, judge_all(cases, outcomes)))
+        answers = tuple(map(CaseAnswer, count(), cases, outcomes, judge_all(cases, outcomes)))
         if not answers[0].verdict.passed:
             suite = Suite("", "", tuple(cases), {}, Task((), (call,) * len(cases)))
             headline, answer = diagnose(Evidence(suite, answers))

@@ -14,7 +14,7 @@ from ...errors import CourseError
 from ...values.markup import Html, tag
 from ...values.numbers import Array, largest_finite
 from ...values.plots import Plot
-from ..diagnosis.evidence import Answer, Evidence
+from ..diagnosis.evidence import CaseAnswer, Evidence
 from ..results import Figure
 from . import grids, plane, shapes
 from .plots import draw_plots
@@ -40,7 +40,7 @@ KINDS = {
 }
 
 
-def draw_figures(evidence: Evidence, shown: Answer) -> tuple[Figure, ...]:
+def draw_figures(evidence: Evidence, shown: CaseAnswer) -> tuple[Figure, ...]:
     """A wrong figure, and each of the exercise's pictures in which the fault can be seen."""
     figures: list[Figure] = []
     with evidence.recording_faults("figure"):
@@ -61,7 +61,7 @@ def drawn_on_examples(cases: Sequence[Case], verdicts: Sequence[Verdict]) -> tup
     return ()
 
 
-def _plots_side_by_side(answer: Answer) -> Iterator[Figure]:
+def _plots_side_by_side(answer: CaseAnswer) -> Iterator[Figure]:
     for name in answer.verdict.differences:
         mine, right = answer.verdict.results[name], answer.case.expected[name]
         if isinstance(mine, Plot) and isinstance(right, Plot):
@@ -93,7 +93,7 @@ def _is_labels(picture: Picture, name: str) -> bool:
     return picture.kind == "clusters" and name.endswith("_labels")
 
 
-def _figure(picture: Picture, answer: Answer, shown: Answer) -> Figure | None:
+def _figure(picture: Picture, answer: CaseAnswer, shown: CaseAnswer) -> Figure | None:
     if answer.well_formed() is None:
         return None
     case, draw = answer.case, KINDS[picture.kind].draw
@@ -133,7 +133,7 @@ def _slants(directions: Array) -> Array:
     return np.asarray(np.exp(2j * np.arctan2(*directions.T)) * directions.any(axis=1))
 
 
-def _candidates(picture: Picture, evidence: Evidence, shown: Answer) -> Iterator[Answer]:
+def _candidates(picture: Picture, evidence: Evidence, shown: CaseAnswer) -> Iterator[CaseAnswer]:
     """Failing cases that the picture suits, and in which something that it draws is wrong."""
     drawn = {name for snippet in picture.shows.values() for name in names_in(snippet.source)}
     for answer in (shown, *(other for other in evidence.failing if other is not shown)):
@@ -152,7 +152,7 @@ def _suits(picture: Picture, case: Case) -> bool:
     return case.once(("suits", picture.kind, *picture.shows.values()), draws_the_reference)
 
 
-def _caption(picture: Picture, answer: Answer, shown: Answer) -> str:
+def _caption(picture: Picture, answer: CaseAnswer, shown: CaseAnswer) -> str:
     if answer is shown:
         return picture.caption
     source = "a public example" if answer.case.public else f"from “{answer.case.group}”"

@@ -20,7 +20,7 @@ from ..errors import Refusal
 from ..resubmission import file_digests
 from ..storage.columns import now
 from ..storage.tables import Submission
-from ..submissions import Work
+from ..submissions import SentWork
 from ..tokens import digest
 from .intake import Sent
 from .request_context import RequestContext
@@ -83,7 +83,7 @@ def keep_refused(context: RequestContext, sent: Sent) -> None:
             draft.keep_files({} if _doubled_name(sent) else dict(sent.files))
 
 
-def _work(context: RequestContext, sent: Sent) -> Work:
+def _work(context: RequestContext, sent: Sent) -> SentWork:
     with context.backend.database.reading() as db:
         draft = draft_of(db, context)
         typed, filled_in = _split(draft, sent)
@@ -100,7 +100,7 @@ def _work(context: RequestContext, sent: Sent) -> Work:
     upload = _read(files)
     answers = _answers(context, typed, filled_in, upload)
     same = _digest(context, files, upload, answers)
-    return Work(files, answers.form, answers.uploaded, same, sent.arrived_at, sent.key)
+    return SentWork(files, answers.form, answers.uploaded, same, sent.arrived_at, sent.key)
 
 
 def _answers(
