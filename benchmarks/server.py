@@ -87,7 +87,7 @@ class Bench:
         def is_quiet():
             before = self.cpu_seconds()["workers"]
             time.sleep(0.5)
-            return self.cpu_seconds()["workers"] - before < 0.02
+            return self.cpu_seconds()["workers"] - before < 0.05
 
         eventually(is_quiet, 300)
 
@@ -125,8 +125,9 @@ def idle(bench):
     one_by_one(bench, "Their second attempts, with one exercise changed:", students, edited)
 
 
+@contextmanager
 def beside_stuck_uploads(bench):
-    """The others hand in every quarter of a second, from the moment after."""
+    """The others hand in four times a second. The waits, which take no CPU, go on in the block."""
     stuck = zip(bench.students(len(STUCK)), bench.work(len(STUCK)), STUCK.values(), strict=True)
     with ThreadPoolExecutor(len(STUCK)) as threads:
         futures = [threads.submit(who.upload, work.script + code) for who, work, code in stuck]
@@ -134,6 +135,9 @@ def beside_stuck_uploads(bench):
         uploads = paced(bench.students(IDLE_UPLOADS), bench.work(IDLE_UPLOADS), 240)
         print(f"Beside {len(STUCK)} uploads that never end:")
         print(f"  the others, upload to report: {spread([u.reported_after for u in uploads])}")
+        bench.wait_for_quiet()
+        yield
+        print("The uploads that never end, to their reports:")
         for name, future in zip(STUCK, futures, strict=True):
             print(f"  {name}: {future.result().reported_after:.1f} s")
 
@@ -177,7 +181,9 @@ def rush(bench, count, per_minute):
         print(f"  within 2 s: {sum(each <= 2 for each in seconds) / count:.1%}")
         with bench.database.reading() as db:
             seeds = set(db.scalars(select(Submission.seed).order_by(-Submission.id).limit(count)))
-        print(f"  all graded by {time.perf_counter() - start:.0f} s, on {len(seeds)} draws")
+        taken = time.perf_counter() - start
+        print(f"  all graded by {taken:.0f} s: {60 * count / taken:.0f} a minute")
+        print(f"  uploads that share a draw of cases: {count / len(seeds):.0f}")
     with bench.counting_cpu(count):
         wait_for_grades(bench, uploads)
         print(f"  all final grades in the LMS by {time.perf_counter() - start:.0f} s, which adds")
@@ -239,9 +245,9 @@ def main():
         others = 1 + 2 * IDLE_UPLOADS + len(STUCK) + KILL_UPLOADS
         bench = Bench(server, lms, database, options.rush + others)
         idle(bench)
-        beside_stuck_uploads(bench)
-        if options.rush:
-            rush(bench, options.rush, options.rate)
+        with beside_stuck_uploads(bench):
+            if options.rush:
+                rush(bench, options.rush, options.rate)
         killed(bench, options.rate)
         if options.students:
             staff_pages(bench, options.students)
