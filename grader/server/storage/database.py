@@ -32,6 +32,9 @@ class Database:
     def __init__(self, url: str | URL) -> None:
         self.engine = _engine(url)
         self._sessions = sessionmaker(self.engine, expire_on_commit=False)
+        # Each query sees the latest commit either way, and BEGIN and ROLLBACK are round trips.
+        options = {"isolation_level": "AUTOCOMMIT"} if self.engine.name == "postgresql" else {}
+        self._readers = sessionmaker(self.engine.execution_options(**options), autoflush=False)
         self._write_lock = threading.Lock()
 
     @property
@@ -42,7 +45,7 @@ class Database:
         return [Path(f"{self.engine.url.database}{suffix}") for suffix in ("", "-wal", "-shm")]
 
     def reading(self) -> Session:
-        return self._sessions()
+        return self._readers()
 
     @contextmanager
     def writing(self) -> Iterator[Session]:
