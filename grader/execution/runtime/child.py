@@ -10,7 +10,7 @@ from typing import BinaryIO, NoReturn
 
 from ..protocol import Task
 from . import messages
-from .data_files import copy_before_writing
+from .data_files import copy_before_writing, link_in_upload
 from .sender import Sender
 from .session import Session
 
@@ -26,6 +26,8 @@ def serve(requests: BinaryIO, sender: Sender, prepare: Callable[[list[Task]], Se
             links = headers[0].links
             _write_files({**submission.files, **headers[0].task.data}, links)
             if links:
+                replaced = {name for h in headers for *_, files in h.calls for name in files}
+                link_in_upload({name: links[name] for name in replaced & links.keys()}, submission)
                 copy_before_writing(links.values())
             session = prepare([header.task for header in headers])
             # In a fork, a collection that visited the libraries' objects would copy their pages.

@@ -13,17 +13,48 @@ from typing import Any
 from ..submission.records import Submission
 from .stops import SCRATCH_MB
 
+# The student's upload or code may have put something else where a file belongs.
+_TAKEN = (IsADirectoryError, NotADirectoryError, FileExistsError, PermissionError)
+
 
 def place_in_upload(files: Mapping[str, bytes], submission: Submission, root: Path) -> None:
     """Write each file beside every source, and over any copy that came with the upload."""
-    folders = {"", *(posixpath.dirname(source.path) for source in submission.sources)}
     for name, content in files.items():
-        base = posixpath.basename(name)
-        copies = {path for path in submission.files if posixpath.basename(path) == base}
-        for path in copies | {posixpath.join(folder, name) for folder in folders}:
-            # The student's code may have put something else there.
-            with suppress(IsADirectoryError, NotADirectoryError, FileExistsError, PermissionError):
+        for path in _places(name, submission):
+            with suppress(*_TAKEN):
                 _write(root / path, content)
+
+
+def link_in_upload(links: Mapping[str, str], submission: Submission) -> None:
+    """Link to shared files from where `place_in_upload` would write them, in the current folder."""
+    for name, target in links.items():
+        for path in map(Path, _places(name, submission)):
+            with suppress(*_TAKEN):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.unlink(missing_ok=True)
+                path.symlink_to(target)
+
+
+@contextmanager
+def set_aside(names: Iterable[str], submission: Submission, root: Path) -> Iterator[None]:
+    """Move links out of the way and back, since a confined process cannot make them again."""
+    moved = {}
+    for path in {root / path for name in names for path in _places(name, submission)}:
+        with suppress(OSError):
+            moved[path] = path.rename(path.with_name(f".{path.name}.aside"))
+    try:
+        yield
+    finally:
+        for path, aside in moved.items():
+            with suppress(OSError):
+                aside.replace(path)
+
+
+def _places(name: str, submission: Submission) -> set[str]:
+    folders = {"", *(posixpath.dirname(source.path) for source in submission.sources)}
+    base = posixpath.basename(name)
+    copies = {path for path in submission.files if posixpath.basename(path) == base}
+    return copies | {posixpath.join(folder, name) for folder in folders}
 
 
 @contextmanager

@@ -21,7 +21,7 @@ from ..protocol import Located, Raised, Trial
 from ..submission.records import Submission
 from . import messages, stops
 from .arguments import Arguments, unpack
-from .data_files import place_in_upload
+from .data_files import place_in_upload, set_aside
 from .executor import ENDS_TASK, LOADING_SEED, Executor
 from .globals_read import global_read_by
 from .interception import Ask
@@ -143,7 +143,8 @@ class Session:
             # The answers come down the same pipe, after the arguments.
             ask = partial(self._ask, requests, header.room)
             requests = io.BytesIO(requests.read(sum(size for _, _, size, _ in header.calls)))
-        replaced = {name: task.data[name] for *_, files in header.calls for name in files}
+        varied = {name for *_, files in header.calls for name in files}
+        replaced = {name: task.data[name] for name in varied - header.links.keys()}
         self._place(replaced)
         names, encoder = self._load(header, self._send_located), Encoder(header.room)
         reloads = any(names[name] is not None for name in unset_variables(task))
@@ -152,16 +153,22 @@ class Session:
         with self._executor.watch.armed(task.forbidden, report):
             for trial, seed, size, files in header.calls:
                 arguments, present = self._read_arguments(requests, size), names
-                if replaced:
-                    with self._sender.preparing():
-                        self._place({**replaced, **files})
-                        present = self._reload(header, names) if files and reloads else names
-                self._run_call(trial, present, arguments, seed, encoder, ask)
+                with self._set_aside(files.keys() & header.links.keys()):
+                    if varied:
+                        with self._sender.preparing():
+                            self._place({**replaced, **files})
+                            present = self._reload(header, names) if files and reloads else names
+                    self._run_call(trial, present, arguments, seed, encoder, ask)
         self._place(replaced)
 
     def _place(self, files: Mapping[str, bytes]) -> None:
         if files:
             place_in_upload(files, self._submission, Path(self._program.root))
+
+    def _set_aside(self, links: set[str]) -> AbstractContextManager[object]:
+        if not links:
+            return nullcontext()
+        return set_aside(links, self._submission, Path(self._program.root))
 
     def _reload(self, header: TaskHeader, before: Mapping[str, Any]) -> dict[str, Any]:
         """The names as another run of the file leaves them. One that is lost has its error."""

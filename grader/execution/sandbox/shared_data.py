@@ -8,6 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from ..protocol import Task
+from .scratch import SCRATCH_BYTES
 
 # Beside the scratch folder. Student code may read what is in it, and nothing more.
 FOLDER = "grader-data"
@@ -28,12 +29,15 @@ class SharedData:
 
     @contextmanager
     def shown_to(self, tasks: Sequence[Task]) -> Iterator[dict[str, str]]:
-        """Where the child finds each large file. One that a case replaces is not shared."""
+        """Where the child finds each large file.
+
+        One that a case replaces is copied instead, if the child may write that much.
+        """
         replaced = {name for task in tasks for call in task.calls for name in call.files}
         large = {
             name: content
             for name, content in tasks[0].data.items()
-            if len(content) >= LARGE_BYTES and name not in replaced
+            if len(content) >= (SCRATCH_BYTES if name in replaced else LARGE_BYTES)
         }
         places = {name: Path(str(at), Path(name).name) for at, name in enumerate(large)}
         try:

@@ -1,8 +1,12 @@
 from dataclasses import replace
 
+import pytest
+
 from grader.execution.sandbox import shared_data
+from grader.execution.sandbox.scratch import SCRATCH_BYTES
 from grader.execution.sandbox.shared_data import LARGE_BYTES, SharedData
-from tests.execution.sandbox.tasks import run, script, task, values
+from grader.execution.submission import read_submission
+from tests.execution.sandbox.tasks import run, task, values
 
 DATA = {"sets/large.bin": b"x" * LARGE_BYTES, "small.txt": b"small"}
 READ = """
@@ -79,11 +83,14 @@ def test_other_content_under_the_same_name_is_not_mistaken_for_it(confined):
     assert [read(confined, data)[0] for data in (DATA, other, DATA)] == [b"xxx", b"yyy", b"xxx"]
 
 
-def test_a_case_can_replace_a_large_file(confined):
-    plain = task("f", calls=2, data=DATA)
+@pytest.mark.parametrize("size", [LARGE_BYTES, SCRATCH_BYTES + 1])
+def test_a_case_can_replace_a_large_file(confined, size):
+    plain = task("f", calls=2, data={"sets/large.bin": b"x" * size})
     calls = (replace(plain.calls[0], files={"sets/large.bin": b"own"}), plain.calls[1])
-    (result,) = confined.run(script(READ), [replace(plain, calls=calls)])
-    assert [start for start, *_ in values(result)] == [b"own", b"xxx"]
+    for files in ({"a.py": READ}, {"hw/a.py": READ, "hw/sets/large.bin": "old", "b.txt": ""}):
+        upload = read_submission({name: text.encode() for name, text in files.items()})
+        (result,) = confined.run(upload, [replace(plain, calls=calls * 2)])
+        assert [start for start, *_ in values(result)] == [b"own", b"xxx"] * 2
 
 
 def test_the_store_drops_the_files_unused_for_longest(tmp_path, monkeypatch):
