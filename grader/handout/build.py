@@ -14,6 +14,7 @@ from ..course.exercise import Exercise
 from ..course.packages import require_libraries
 from ..course.suite import Suite
 from ..errors import CourseError
+from ..execution.loading.libraries import KNOWN_LIBRARIES
 from ..execution.submission.ignored_files import KIT_FOLDER
 from . import workbook
 from .kit import bootstrap, pickles
@@ -46,7 +47,6 @@ _KIT_CODE = (
     "handout/__init__.py",
     "handout/kit/*.py",
 )
-_DISTRIBUTIONS = {"sklearn": "scikit-learn", "skimage": "scikit-image", "PIL": "pillow"}
 
 
 class Handouts:
@@ -154,7 +154,7 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
 def _packages(exercises: list[Exercise], imported: set[str]) -> list[str]:
     names = (name.partition(".")[0] for each in exercises for name in each.spec.packages)
     extra = {
-        _DISTRIBUTIONS.get(name, name) for name in names if name not in sys.stdlib_module_names
+        KNOWN_LIBRARIES.get(name, name) for name in names if name not in sys.stdlib_module_names
     }
     return ["numpy", *sorted((extra | imported) - {"numpy"})]
 

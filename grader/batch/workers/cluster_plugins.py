@@ -4,6 +4,7 @@ import asyncio
 import pickle
 import shutil
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from distributed.core import Status
 from ... import __version__
 from ...course.course import Course
 from ...course.location import FOLDERS
-from ...errors import GraderError
+from ...errors import CourseError, GraderError
 from ...execution.sandbox import prove_confinement
 from .local import LocalPool
 from .runner import LazyRunner
@@ -32,7 +33,7 @@ class CoursePlugin(WorkerPlugin):
         self.refusal = ""
         self.pool: LocalPool | None = None
         self._version, self._confined, self._secret = __version__, confined, course.secret
-        self._files = _course_files(course.root)
+        self._files = _course_files(course)
         self._root: Path | None = None
 
     async def setup(self, worker: Worker) -> None:
@@ -107,8 +108,13 @@ def _plugin(worker: Worker, name: str) -> CoursePlugin:
     return plugin
 
 
-def _course_files(root: Path) -> dict[str, bytes]:
-    paths = (path for folder in (*FOLDERS, "data") for path in (root / folder).rglob("*"))
+def _course_files(course: Course) -> dict[str, bytes]:
+    """The course's folders, and whatever else its assignments use, such as notebooks and images."""
+    root = course.root
+    paths = {path for folder in (*FOLDERS, "data") for path in (root / folder).rglob("*")}
+    for id in course.assignments:
+        with suppress(CourseError):
+            paths.update(course.assignments[id].files)
     return {
         path.relative_to(root).as_posix(): path.read_bytes()
         for path in paths

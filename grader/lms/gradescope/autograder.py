@@ -55,7 +55,7 @@ def _result(root: Path, assignment: Assignment, metadata: Metadata) -> Result:
         files = files_at(root / "submission")
         with open_runner(hidden=[root]) as runner:
             grader = Grader(assignment, seed=seed, runner=_WithinContainer(runner))
-            return grader.grade(files, student)
+            return grader.grade(files, student, other_ids=metadata.other_ids)
     except GraderError as error:
         return Grader(assignment, seed=seed).ungraded(student, error)
 

@@ -35,6 +35,12 @@ class Metadata(BaseModel):
         return min((str(user.sid or user.email or user.id) for user in self.users), default="staff")
 
     @property
+    def other_ids(self) -> list[str]:
+        """What else a handout may have been drawn for."""
+        ids = (id for u in self.users for id in (u.sid, u.email, (u.email or "").partition("@")[0]))
+        return [str(id) for id in ids if id]
+
+    @property
     def due(self) -> datetime | None:
         """Gradescope's latest deadline for these students, which may be an extension."""
         given = (self.assignment, *(user.assignment for user in self.users))

@@ -5,6 +5,7 @@ import zipfile
 
 import pytest
 
+from grader.batch.workers.cluster_plugins import _course_files
 from grader.cli import main
 from grader.course.course import Course
 from grader.grading.grader import Grader
@@ -59,3 +60,13 @@ def test_a_gradescope_bundle_holds_all_that_grading_needs(course, tmp_path, runn
     assert "pyyaml" in (tmp_path / "requirements.txt").read_text().lower()
     grader = Grader(Course(tmp_path / "course").assignments["hw"], runner=runner)
     assert grader.grade({"hw.ipynb": notebook(CELLS)}, "ada").score == 3
+
+
+def test_a_cluster_is_sent_the_notebook(course, tmp_path):
+    course = Course(course.root)
+    for name, content in _course_files(course).items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_bytes(content)
+    (id,) = course.assignments
+    sent = Course(tmp_path, secret=course.secret).assignments[id]
+    assert sent.sources and Grader(sent).fingerprint == Grader(course.assignments[id]).fingerprint

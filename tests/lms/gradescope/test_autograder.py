@@ -14,6 +14,7 @@ import pytest
 from grader import GraderError
 from grader.execution.sandbox import open_runner
 from grader.lms.gradescope import autograder
+from grader.lms.gradescope.metadata import Metadata
 from tests.execution.sandbox.machine import DRIVER
 from tests.execution.sandbox.tasks import run
 
@@ -152,3 +153,8 @@ def test_results_are_valid_even_if_the_grader_dies(root):
         results, _ = submit(root, RIGHT)
     assert (results["score"], results["extra_data"]) == (0, {"final": False})
     assert "not your grade" in results["output"]
+
+
+def test_a_handout_may_have_been_drawn_for_any_id_that_gradescope_knows():
+    metadata = Metadata(users=[{"sid": 4101, "email": "one@example.org"}])
+    assert metadata.other_ids == ["4101", "one@example.org", "one"]
