@@ -80,6 +80,11 @@ def compare(source: Path, root: Path, tools: Path | None, size: int) -> tuple[st
     ratios = []
     if tools:
         folder = shutil.copytree(root / "course/sources/hw", root / "peer/source/hw")
+        # The course's copy has lost its tests, which the peer must run.
+        text = source.read_text("utf-8")
+        for old, new in outline.moved.items():
+            text = text.replace(old, new)
+        (folder / "hw.ipynb").write_text(text, "utf-8")
         peer = (nbgrader_cpu if tool == "nbgrader" else otter_cpu)(tools, folder)
         ratios = [peer / ours, peer / (ours + once / WHOLE_CLASS), peer / floor]
         row += f"{tool:>10}{1000 * peer:7.0f}{_columns(ratios)}"
