@@ -23,7 +23,7 @@ def write_source(value: Any, imports: set[str]) -> str:
         return write_source(item, imports)
 
     kind = type(value)
-    if kind is np.ndarray and value.dtype.kind in "biufcU" and value.size <= MOST_WRITTEN:
+    if kind is np.ndarray and value.size <= MOST_WRITTEN and _has_literals(value):
         return _array(value)
     if isinstance(value, np.number | np.bool_ | np.str_):
         return write(value.item())
@@ -43,6 +43,12 @@ def write_source(value: Any, imports: set[str]) -> str:
         return f"np.{value.__name__}"
     library = library_kind(value)
     return (library and library.to_source(value, write, imports)) or _packed(value, imports)
+
+
+def _has_literals(value: Any) -> bool:
+    """Python has no literal for a complex number with an infinite or undefined part."""
+    kind = value.dtype.kind
+    return kind in "biufU" or (kind == "c" and bool(np.isfinite(value).all()))
 
 
 def _array(value: Any) -> str:

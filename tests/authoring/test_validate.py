@@ -255,7 +255,7 @@ def test_answers_that_depend_on_the_references_draws_are_a_fault(validate):
 
 @pytest.mark.skipif(not can_confine(), reason="needs confinement")
 def test_validation_fails_where_a_confined_task_does(tmp_path, monkeypatch):
-    def refuse(runner):
+    def refuse(runner, warm):
         raise ConfinementUnavailable("a test run failed")
 
     monkeypatch.setattr("grader.execution.sandbox.confined.ConfinedRunner.prove", refuse)

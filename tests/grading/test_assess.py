@@ -46,9 +46,9 @@ def test_our_failure_to_convert_a_result_is_not_a_zero(tmp_path):
         (lambda t: t.iloc[:, ::-1], None),
         (
             lambda t: t.reset_index(),
-            "Your `result` has the extra column 'index'. Compare its `.index`",
+            "Your `result` has the row labels in a column of their own",
         ),
-        (lambda t: t.to_numpy(), "should be a DataFrame of shape (3, 2). Compare what you return"),
+        (lambda t: t.to_numpy(), "should be a DataFrame of shape (3, 2). `df['a']` gives"),
         (lambda t: 2 * t.iloc[:, ::-1], "Your `result` is twice the expected one."),
         (lambda t: t.assign(b=t.b + np.array([0, 9, 0])), "`result.loc['y', 'b']` is"),
     ],
@@ -57,4 +57,4 @@ def test_feedback_on_a_table_speaks_of_its_labels(tmp_path, answer, words):
     pytest.importorskip("pandas")
     table = "__import__('pandas').DataFrame(rng.normal(size=(3, 2)), list('xyz'), list('ab'))"
     result = assessed(small_suite(tmp_path, "lambda t: t", {"t": table}, count=4), answer)
-    assert words in told(result) if words else result.score == 10
+    assert words in told(result) if words else result.score == 10, told(result)

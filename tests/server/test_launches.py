@@ -17,7 +17,7 @@ LAB = Visit(assignment="lab")
 def test_a_launch_opens_its_assignment(server, lms):
     student = server.launched(lms)
     assert student.landing.url.path == f"{student.home}/assignments/lab"
-    assert "Title of course-1 Student 1" in words(student.landing)
+    assert "Title of course-1 Your standing Student 1" in words(student.landing)
     assert "frame-ancestors *" in student.landing.headers["Content-Security-Policy"]
 
 

@@ -104,7 +104,9 @@ def check_grades(server):
         for each in shown["assignments"]:
             assert each.items() <= listed[each["id"]].items(), name
         for each in shown["submissions"]:
-            assert each.items() <= api(f"submissions/{each['id']}").items(), name
+            # An upload that used no attempt has no score now, where that version said 0.
+            expected = each | {"score": None} if "unreadable" in each.values() else each
+            assert expected.items() <= api(f"submissions/{each['id']}").items(), name
         for id, grade in shown["pages"].items():
             assert grade in user.read(f"assignments/{id}"), name
         for id, table in shown["csv"].items():

@@ -45,7 +45,7 @@ def test_packages_are_required_by_the_name_that_pip_knows(own_course, tmp_path):
     assert build(own_course, tmp_path / "a.zip") == 0
     lines = zipfile.ZipFile(tmp_path / "a.zip").read("requirements.txt").decode().splitlines()
     assert lines[-2:] == ["hypothesis", "pillow"]
-    assert not [line for line in lines if line.startswith(("fastapi", "eigen"))]
+    assert not [line for line in lines if line.startswith(("sqlalchemy", "eigen"))]
 
 
 def test_a_broken_reference_stops_the_build(own_course, tmp_path, capsys):
