@@ -21,6 +21,8 @@ from .settings import WorkerSettings
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
+# It tells of a lost scheduler with a traceback, and we tell of it in a sentence.
+logging.getLogger("distributed.batched").setLevel(logging.WARNING)
 
 _SECONDS_BETWEEN_COUNTS = 2
 
