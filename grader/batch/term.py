@@ -71,7 +71,7 @@ def gather_term(
     mastery = Mastery()
     for id, assignment in assignments.items():
         mastery.add(assignment, shares[id])
-    standings = [(student, term.standing(student.works)) for student in students]
+    standings = list(zip(students, term.standings([each.works for each in students]), strict=True))
     return TermResults(term, standings, mastery, list(dict.fromkeys(doubts)))
 
 

@@ -49,15 +49,15 @@ class CourseTerm:
 
     def standings(self, member_ids: Sequence[int]) -> list[Standing]:
         works = self._works(member_ids)
-        return [self.term.standing(works[id]) for id in member_ids]
+        return self.term.standings([works[id] for id in member_ids])
 
     def whole_class(self) -> Iterator[tuple[int, str, Person, Standing]]:
         """Each student's number here, their id, who they are, and their standing."""
         works, who = self._works(), (Member.id, Member.subject, Member.name, Member.email)
-        for id, subject, name, email in self._read(
-            students(self._course_id).with_only_columns(*who)
-        ):
-            yield id, subject, Person(name, email, labels=(subject,)), self.term.standing(works[id])
+        rows = self._read(students(self._course_id).with_only_columns(*who))
+        standings = self.term.standings([works[row[0]] for row in rows])
+        for (id, subject, name, email), standing in zip(rows, standings, strict=True):
+            yield id, subject, Person(name, email, labels=(subject,)), standing
 
     def mastery(self) -> Mastery:
         self._complete()

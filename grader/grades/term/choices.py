@@ -1,116 +1,130 @@
-"""Which work to drop and where to spend free late days, so that a student's total is highest.
+"""Which work to drop and where to spend free late days, so that each student's total is highest.
 
 The two depend on each other, and with unequal points the best work to drop is not always the one
-with the lowest percentage. Both are found exactly, in polynomial time.
+with the lowest percentage. Both are found exactly, in polynomial time. A whole class is solved at
+once: the first axis of every array is the student.
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 DROPPED = -1
 _TINY = 1e-9
 
+Floats = NDArray[np.float64]
+Integers = NDArray[np.int_]
 
-class Scored(NamedTuple):
-    """`late` pairs numbers of late days with the score that they give."""
 
-    score: float
-    points: float
-    late: tuple[tuple[int, float], ...] = ()
+class CategoryScores(NamedTuple):
+    """`earned[student, work, days]` is the score with that many late days, or -inf if no higher.
+
+    Its days go up to the whole budget. `points[student, work]` is 0 for work that does not count.
+    """
+
+    weight: float
+    drops: int
+    earned: Floats
+    points: Floats
 
 
 class Choice(NamedTuple):
-    """A category's share, from 0 to 1. `days` has, for each work, its late days or DROPPED."""
+    """Each student's share of a category, from 0 to 1, and each work's late days or DROPPED."""
 
-    share: float
-    days: tuple[int, ...]
-
-    @property
-    def spent(self) -> int:
-        return sum([days for days in self.days if days > 0])
+    shares: Floats
+    days: Integers
 
 
-def best_choices(
-    categories: Sequence[tuple[float, tuple[Scored, ...], int]], budget: int
-) -> Sequence[Choice]:
-    """A choice for each category, given as its weight, work and number of drops.
+def best_choices(categories: Sequence[CategoryScores], budget: int) -> list[Choice]:
+    """The choice in each category. Of equally good ones, those with the fewest days are taken."""
+    if not categories:
+        return []
+    students = np.arange(len(categories[0].points))
+    # The best weighted sum so far, by the days that it may use.
+    totals, steps = np.zeros((len(students), budget + 1)), []
+    for category in categories:
+        options = _by_budget(category, budget)
+        earlier, totals = totals, np.full_like(totals, -np.inf)
+        spent = np.zeros(totals.shape, int)
+        for days, shares in enumerate(options.shares.T):
+            candidate = earlier[:, : budget + 1 - days] + category.weight * shares[:, None]
+            _keep_better(totals[:, days:], spent[:, days:], candidate, days)
+        steps.append((options, spent))
+    left, chosen = np.argmax(totals >= totals[:, -1:] - _TINY, axis=1), []
+    for options, spent in reversed(steps):
+        own = spent[students, left]
+        chosen.append(Choice(options.shares[students, own], options.days[students, own]))
+        left -= own
+    return chosen[::-1]
 
-    Of equally good choices, those that spend the fewest days are taken.
+
+def _by_budget(category: CategoryScores, budget: int) -> Choice:
+    """The best choice for each number of days up to `budget`, which is the second axis.
+
+    This is Dinkelbach's method: go as far above the present share as possible, until nothing is.
     """
-    by_days: dict[int, tuple[float, tuple[Choice, ...]]] = {0: (0.0, ())}
-    for weight, works, drops in categories:
-        earlier, by_days = by_days, {}
-        for spent, choice in _worthwhile(works, min(drops, len(works) - 1), budget):
-            for used, (total, chosen) in earlier.items():
-                days, value = used + spent, total + weight * choice.share
-                if days <= budget and (days not in by_days or value > by_days[days][0] + _TINY):
-                    by_days[days] = value, (*chosen, choice)
-    best = by_days[0]
-    for days in sorted(by_days):
-        if by_days[days][0] > best[0] + _TINY:
-            best = by_days[days]
-    return best[1]
+    earned, points = category.earned, category.points
+    counted = (points > 0).sum(axis=1)
+    drops = np.minimum(category.drops, counted - 1)
+    useful_days = earned.argmax(axis=2).sum(axis=1)
+    # Any first choice beats -1. A student with no work that counts keeps a share of 0.
+    shares, days = np.where(counted, -1.0, 0.0), np.zeros(points.shape, int)
+    all_shares, all_days = [], []
+    for most in range(min(budget, useful_days.max()) + 1):
+        rows = np.flatnonzero((useful_days >= most) & (counted > 0))
+        while rows.size:
+            scores, worth = earned[rows, :, : most + 1], points[rows]
+            picked = _furthest_above(shares[rows], scores, worth, drops[rows])
+            kept = picked != DROPPED
+            got = np.take_along_axis(scores, picked[..., None], axis=2)[..., 0]
+            candidate = got.sum(axis=1, where=kept) / worth.sum(axis=1, where=kept)
+            is_better = candidate > shares[rows] + _TINY
+            rows = rows[is_better]
+            shares[rows], days[rows] = candidate[is_better], picked[is_better]
+        all_shares.append(shares.copy())
+        all_days.append(days.copy())
+    return Choice(np.stack(all_shares, axis=1), np.stack(all_days, axis=1))
 
 
-# Enough for each category of a class of 10,000, whose pages all ask the same.
-@lru_cache(32_768)
-def _worthwhile(works: tuple[Scored, ...], drops: int, budget: int) -> list[tuple[int, Choice]]:
-    """A category's best choice for each number of days that does better than any smaller one."""
-    found: list[tuple[int, Choice]] = []
-    while budget >= 0:
-        choice = _best_within(works, drops, budget)
-        if found and choice.share >= found[-1][1].share - _TINY:
-            found.pop()
-        found.append((spent := choice.spent, choice))
-        budget = spent - 1
-    return found
-
-
-def _best_within(works: tuple[Scored, ...], drops: int, budget: int) -> Choice:
-    """Dinkelbach's method: go as far above the present share as possible, until nothing is."""
-    choice = _choice(works, _furthest_above(1.0, works, drops, budget))
-    while drops:
-        candidate = _choice(works, _furthest_above(choice.share, works, drops, budget))
-        if candidate.share <= choice.share + _TINY:
-            break
-        choice = candidate
-    return choice
-
-
-def _furthest_above(share: float, works: tuple[Scored, ...], drops: int, budget: int) -> list[int]:
+def _furthest_above(shares: Floats, earned: Floats, points: Floats, drops: Integers) -> Integers:
     """The days that give the greatest sum of `score - share * points` over the kept work."""
-    # The best sum and days for the late work, by how many are dropped and how many days are spent.
-    plans: dict[tuple[int, int], tuple[float, dict[int, int]]] = {(0, 0): (0.0, {})}
-    on_time = []
-    for at, (score, points, late) in enumerate(works):
-        if not (late and budget):
-            on_time.append((score - share * points, at))
-            continue
-        earlier, plans = plans, {}
-        for days, earned in ((0, score), *late, (DROPPED, share * points)):
-            for (dropped, spent), (total, plan) in earlier.items():
-                key = (dropped + 1, spent) if days == DROPPED else (dropped, spent + days)
-                value = total + earned - share * points
-                fits = key[0] <= drops and key[1] <= budget
-                if fits and (key not in plans or value > plans[key][0] + _TINY):
-                    plans[key] = value, {**plan, at: days}
-    on_time.sort()
-    best, picked = float("-inf"), [0] * len(works)
-    for (dropped, _), (total, plan) in plans.items():
-        if (left := drops - dropped) <= len(on_time):
-            value = total + sum([gain for gain, _ in on_time[left:]])
-            if value > best + _TINY:
-                best, picked = value, [0] * len(works)
-                for at, days in (*plan.items(), *[(at, DROPPED) for _, at in on_time[:left]]):
-                    picked[at] = days
+    gains, budget = earned - (shares[:, None] * points)[..., None], earned.shape[2] - 1
+    is_late = earned.argmax(axis=2) > 0
+    # Work that no day can raise is dropped in the order of its gain, and the earliest first.
+    on_time = np.where(is_late | (points == 0), np.inf, gains[..., 0].round(9))
+    order = on_time.argsort(axis=1, kind="stable")
+    # The best sum, by how much work is dropped and how many days may be used.
+    best = np.zeros((len(shares), drops.max() + 1, budget + 1))
+    best[:, 1:] -= np.take_along_axis(on_time, order[:, : drops.max()], 1).cumsum(1)[..., None]
+    steps = []
+    for work in np.flatnonzero(is_late.any(axis=0)):
+        rows = np.flatnonzero(is_late[:, work])
+        best[rows], picks = _with_late_work(best[rows], gains[rows, work])
+        steps.append((work, rows, picks))
+    picked, drops_left = np.zeros(points.shape, int), drops.copy()
+    days_left = np.full(len(shares), budget)
+    for work, rows, picks in reversed(steps):
+        own = picked[rows, work] = picks[np.arange(len(rows)), drops_left[rows], days_left[rows]]
+        drops_left[rows] -= own == DROPPED
+        days_left[rows] -= np.maximum(own, 0)
+    picked[order.argsort(axis=1) < drops_left[:, None]] = DROPPED
     return picked
 
 
-def _choice(works: tuple[Scored, ...], picked: list[int]) -> Choice:
-    earned = possible = 0.0
-    for (score, points, late), days in zip(works, picked, strict=True):
-        if days != DROPPED:
-            earned += dict(late)[days] if days else score
-            possible += points
-    return Choice(earned / possible, tuple(picked))
+def _with_late_work(earlier: Floats, gains: Floats) -> tuple[Floats, Integers]:
+    """The best sums once one more work is kept with some days or is dropped, and which it is."""
+    best, picks = np.full_like(earlier, -np.inf), np.zeros(earlier.shape, int)
+    for days in np.flatnonzero(np.isfinite(gains).any(axis=0)).tolist():
+        candidate = earlier[..., : gains.shape[1] - days] + gains[:, days, None, None]
+        _keep_better(best[..., days:], picks[..., days:], candidate, days)
+    _keep_better(best[:, 1:], picks[:, 1:], earlier[:, :-1], DROPPED)
+    return best, picks
+
+
+def _keep_better(best: Floats, picks: Integers, candidate: Floats, pick: int) -> None:
+    """Where `candidate` is higher, write it into `best` and `pick` into `picks`."""
+    is_better = candidate > best + _TINY
+    np.copyto(best, candidate, where=is_better)
+    picks[is_better] = pick

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from fnmatch import fnmatchcase
-from functools import cache
 from typing import Literal, NamedTuple
+
+import numpy as np
 
 from ...course.course import Assignment
 from ...course.documents import suggestion
@@ -14,7 +15,7 @@ from ...course.term_spec import CategorySpec, TermSpec
 from ..deadlines import Deadline
 from ..marks import rescale
 from ..names import sort_key
-from .choices import DROPPED, Scored, best_choices
+from .choices import DROPPED, CategoryScores, Floats, Integers, best_choices
 from .work import Work
 
 State = Literal[
@@ -73,11 +74,23 @@ class Category(NamedTuple):
 
 
 class Standing(NamedTuple):
-    """`percent` is the total so far, or None while nothing counts. `lines` are in term order."""
+    """`percent` is the total so far, or None while nothing counts.
 
-    categories: list[Category]
-    lines: list[Line]
+    `lines` follow the term's assignments, and `percents` its categories.
+    """
+
+    term: "Term"
+    lines: Sequence[Line]
+    percents: Sequence[float | None]
     percent: float | None
+
+    @property
+    def categories(self) -> list[Category]:
+        specs, groups = self.term.spec.used_categories, self.term.categories.items()
+        return [
+            Category(name, specs[name], [self.lines[at] for at in places], percent)
+            for (name, places), percent in zip(groups, self.percents, strict=True)
+        ]
 
     @property
     def days_spent(self) -> int:
@@ -94,8 +107,25 @@ class Standing(NamedTuple):
         return [line for line in self.lines if line.state == "missing"]
 
 
+class _Column(NamedTuple):
+    """One assignment's distinct works and their lines. `places` says which each student has."""
+
+    works: list[Work]
+    lines: list[Line]
+    places: Integers
+
+    def chosen_lines(self, days: Integers) -> list[Line]:
+        """Each student's line, with their late days or drop."""
+        keys = list(zip(self.places.tolist(), days.tolist(), strict=True))
+        lines = {(at, n): _chosen(self.lines[at], self.works[at], n) for at, n in set(keys)}
+        return [lines[key] for key in keys]
+
+
 class Term:
-    """The settings and assignments of a term, as they stand at one `moment`."""
+    """The settings and assignments of a term, as they stand at one `moment`.
+
+    `categories` are those that have assignments, with their places in `assignments`.
+    """
 
     def __init__(
         self, spec: TermSpec, assignments: Iterable[TermAssignment], moment: datetime
@@ -103,43 +133,33 @@ class Term:
         self.spec, self.moment = spec, moment
         self.assignments = sorted(assignments, key=_by_due_date)
         self._owners = [spec.category_of(each.id) for each in self.assignments]
-        self._groups = [
-            (name, category, [at for at, owner in enumerate(self._owners) if owner == name])
-            for name, category in spec.used_categories.items()
+        self.categories = {
+            name: [at for at, owner in enumerate(self._owners) if owner == name]
+            for name in spec.used_categories
             if name in self._owners
-        ]
-        # A large class has the same few scores many times over.
-        self._line = cache(self._read)
+        }
 
-    @property
-    def categories(self) -> list[str]:
-        """Those that have an assignment."""
-        return [name for name, _, _ in self._groups]
-
-    def standing(self, works: Mapping[str, Work]) -> Standing:
-        """From one student's work, by assignment id."""
-        read = [
-            self._line(at, works.get(each.id, _ABSENT)) for at, each in enumerate(self.assignments)
+    def standings(self, students: Sequence[Mapping[str, Work]]) -> list[Standing]:
+        """From each student's work, by assignment id."""
+        if not (self.assignments and students):
+            return [Standing(self, (), (), None)] * len(students)
+        columns = [self._column(each, students) for each in self.assignments]
+        scores = [self._scores(name, columns) for name in self.categories]
+        choices = best_choices(scores, self.spec.late_days)
+        days = np.zeros((len(students), len(columns)), int)
+        # A row for each category, and a last one for the total.
+        shares, weights = np.zeros((2, len(scores) + 1, len(students)))
+        for row, places in enumerate(self.categories.values()):
+            shares[row], days[:, places] = choices[row]
+            weights[row] = scores[row].points.any(axis=1)
+            shares[-1] += scores[row].weight * shares[row]
+            weights[-1] += scores[row].weight * weights[row]
+        lines = zip(*map(_Column.chosen_lines, columns, days.T), strict=True)
+        percents = zip(*map(_percents, shares, weights), strict=True)
+        return [
+            Standing(self, own, each[:-1], each[-1])
+            for own, each in zip(lines, percents, strict=True)
         ]
-        lines = [line for line, _ in read]
-        counted, problems = {}, []
-        for name, category, places in self._groups:
-            if scored := {at: work for at in places if (work := read[at][1])}:
-                counted[name] = scored
-                problems.append((category.weight, tuple(scored.values()), category.drop))
-        percents, total, weights = {}, 0.0, 0.0
-        choices = best_choices(problems, self.spec.late_days)
-        for name, (weight, _, _), choice in zip(counted, problems, choices, strict=True):
-            percents[name] = _percent(choice.share)
-            total, weights = total + weight * choice.share, weights + weight
-            for at, days in zip(counted[name], choice.days, strict=True):
-                if days:
-                    lines[at] = _chosen(lines[at], works.get(lines[at].assignment.id), days)
-        categories = [
-            Category(name, category, [lines[at] for at in places], percents.get(name))
-            for name, category, places in self._groups
-        ]
-        return Standing(categories, lines, _percent(total / weights) if weights else None)
 
     def why_behind(self, standing: Standing) -> str:
         """Empty unless the total is low, or each of the latest scores is. Drops do not hide it."""
@@ -176,53 +196,71 @@ class Term:
                 "term's settings say `final: true`."
             )
 
-    def _read(self, at: int, work: Work) -> tuple[Line, Scored | None]:
-        """The line before any drop or late day, and what it offers to its category."""
-        line, owner = self._plain_line(self.assignments[at], work), self._owners[at]
-        if line.score is None or owner is None or not line.assignment.points:
-            return line, None
-        category, points = self.spec.used_categories[owner], line.assignment.points
-        unit = points if category.equal else 1
-        most = min(category.most_late_days, self.spec.late_days)
-        late = tuple(
-            (days, rescale(score, work.out_of, points) / unit)
-            for days, score in work.late
-            if days <= most
-        )
-        return line, Scored(line.score / unit, points / unit, late)
+    def _column(
+        self, assignment: TermAssignment, students: Sequence[Mapping[str, Work]]
+    ) -> _Column:
+        """A large class has the same few scores many times over, so each is read once."""
+        id, distinct = assignment.id, dict[Work, int]()
+        places = [distinct.setdefault(works.get(id, _ABSENT), len(distinct)) for works in students]
+        lines = [self._plain_line(assignment, work) for work in distinct]
+        return _Column(list(distinct), lines, np.array(places))
+
+    def _scores(self, name: str, columns: Sequence[_Column]) -> CategoryScores:
+        category = self.spec.used_categories[name]
+        tables = [self._offered(category, columns[at]) for at in self.categories[name]]
+        earned, points = (np.stack(each, axis=1) for each in zip(*tables, strict=True))
+        return CategoryScores(category.weight, category.drop, earned, points)
+
+    def _offered(self, category: CategorySpec, column: _Column) -> tuple[Floats, Floats]:
+        """One assignment's part of `CategoryScores.earned` and `points`."""
+        most, count = min(category.most_late_days, self.spec.late_days), len(column.works)
+        earned, worth = np.full((count, self.spec.late_days + 1), -np.inf), np.zeros(count)
+        earned[:, 0] = 0
+        for at, (work, line) in enumerate(zip(column.works, column.lines, strict=True)):
+            if line.score is not None and (points := line.assignment.points):
+                unit = points if category.equal else 1
+                earned[at, 0], worth[at] = line.score / unit, points / unit
+                for days, score in work.late:
+                    if days <= most:
+                        earned[at, days] = rescale(score, work.out_of, points) / unit
+        return earned[column.places], worth[column.places]
 
     def _plain_line(self, assignment: TermAssignment, work: Work) -> Line:
         if work.status not in ("absent", "graded", "override"):
             return Line(assignment, work.status, note=work.note)
         deadline = Deadline(assignment.dates, work.extension, work.waived)
         due = None if work.waived else deadline.due or deadline.closes
-        if due is None:
-            is_due = self.spec.final
-        else:
-            is_due = deadline.lateness(self.moment).late if deadline.due else self.moment > due
         # Before the deadline a zero may be a first try, with the real work still to come.
-        if not (is_due or work.score or work.status == "override"):
+        if not (work.score or work.status == "override" or self._has_passed(deadline, due)):
             return Line(assignment, "not_due" if due else "no_due_date", due=due)
         if work.status == "absent":
             return Line(assignment, "missing", 0.0, due)
         return Line(assignment, "graded", rescale(work.score, work.out_of, assignment.points), due)
+
+    def _has_passed(self, deadline: Deadline, due: datetime | None) -> bool:
+        if due is None:
+            return self.spec.final
+        return deadline.lateness(self.moment).late if deadline.due else self.moment > due
 
 
 def unknown_id(id: str, ids: Sequence[str]) -> str:
     return f"`{id}`, which is not among the assignments{suggestion(id, ids) or '.'}"
 
 
-def _chosen(line: Line, work: Work | None, days: int) -> Line:
-    if days == DROPPED or work is None:
-        return line._replace(dropped=True)
+def _chosen(line: Line, work: Work, days: int) -> Line:
+    if days in (0, DROPPED):
+        return line._replace(dropped=days == DROPPED)
     score = rescale(dict(work.late)[days], work.out_of, line.assignment.points)
     return line._replace(score=score, days=days, before=line.score or 0.0)
 
 
-def _percent(share: float) -> float:
-    """To two decimals, with a half rounded up, and never rounded up to 100."""
-    percent = int(share * 10_000 + 0.5 + 1e-7) / 100
-    return min(percent, 99.99) if share < 1 - 1e-9 else percent
+def _percents(shares: Floats, weights: Floats) -> list[float | None]:
+    """To two decimals, with a half rounded up, and never up to 100. None without any weight."""
+    means = shares / np.where(weights, weights, 1)
+    percents = np.floor(means * 10_000 + 0.5 + 1e-7) / 100
+    percents = np.where(means < 1 - 1e-9, np.minimum(percents, 99.99), percents)
+    pairs = zip(percents.tolist(), weights.tolist(), strict=True)
+    return [percent if weight else None for percent, weight in pairs]
 
 
 def _by_due_date(assignment: TermAssignment) -> tuple[float, str]:

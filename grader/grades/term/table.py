@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from ..people import Person
 from ..spreadsheet import Cell
-from .standing import Line, Standing, State, Term
+from .standing import Standing, State, Term
 
 # Words in place of a score, so that no spreadsheet takes the cell for a zero.
 LABELS: dict[State, str] = {
@@ -30,15 +30,11 @@ def term_table(term: Term, rows: Iterable[tuple[str, Person, Standing]]) -> Iter
         lines = standing.lines
         yield [
             *(id, person.name, person.email, person.sid, standing.percent),
-            *(category.percent for category in standing.categories),
-            *(LABELS[line.state] if line.score is None else line.score for line in lines),
-            _ids(standing.missing),
-            _ids(line for line in lines if line.dropped),
-            ", ".join(f"{line.assignment.id}: {line.days}" for line in lines if line.days),
+            *standing.percents,
+            *[LABELS[line.state] if line.score is None else line.score for line in lines],
+            ", ".join([line.assignment.id for line in standing.missing]),
+            ", ".join([line.assignment.id for line in lines if line.dropped]),
+            ", ".join([f"{line.assignment.id}: {line.days}" for line in lines if line.days]),
             term.spec.late_days - standing.days_spent,
             term.why_behind(standing),
         ]
-
-
-def _ids(lines: Iterable[Line]) -> str:
-    return ", ".join(line.assignment.id for line in lines)

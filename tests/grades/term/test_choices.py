@@ -1,12 +1,31 @@
 """The best drops and late days, against trying every one."""
 
 from itertools import product
+from typing import NamedTuple
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.grades.term.choices import DROPPED, Scored, best_choices
+from grader.grades.term.choices import DROPPED, CategoryScores, best_choices
+
+
+class Scored(NamedTuple):
+    score: float
+    points: float
+    late: tuple = ()
+
+
+def chosen_for(categories, budget):
+    """One student's share and days in each category, given as its weight, work and drops."""
+    tables = []
+    for weight, scored, drops in categories:
+        by_days = [{0: each.score, **dict(each.late)} for each in scored]
+        earned = [[each.get(days, -np.inf) for days in range(budget + 1)] for each in by_days]
+        points = [each.points for each in scored]
+        tables.append(CategoryScores(weight, drops, np.array([earned]), np.array([points], float)))
+    return [(shares[0], tuple(days[0])) for shares, days in best_choices(tables, budget)]
 
 
 @st.composite
@@ -47,20 +66,20 @@ def test_no_other_choice_gives_more_or_as_much_for_fewer_days(categories, budget
         for each in product(*(every_choice(*each) for each in categories))
     ]
     best = max(value for value, days in totals if days <= budget)
-    chosen = list(zip(categories, best_choices(categories, budget), strict=True))
-    assert sum(weight * each.share for (weight, _, _), each in chosen) == pytest.approx(best)
+    chosen = list(zip(categories, chosen_for(categories, budget), strict=True))
+    assert sum(weight * share for (weight, _, _), (share, _) in chosen) == pytest.approx(best)
     fewest = min(days for value, days in totals if value > best - 1e-9)
-    assert sum(each.spent for _, each in chosen) == fewest
-    for (_, scored, drops), each in chosen:
-        assert each.share == pytest.approx(share_of(scored, each.days))
-        assert each.days.count(DROPPED) == min(drops, len(scored) - 1)
+    assert sum(days for _, (_, picked) in chosen for days in picked if days > 0) == fewest
+    for (_, scored, drops), (share, picked) in chosen:
+        assert share == pytest.approx(share_of(scored, picked))
+        assert picked.count(DROPPED) == min(drops, len(scored) - 1)
 
 
 def test_the_lowest_percentage_is_not_always_the_one_to_drop():
-    (choice,) = best_choices([(1, (Scored(2, 10), Scored(50, 100), Scored(20, 20)), 1)], 0)
+    (choice,) = chosen_for([(1, (Scored(2, 10), Scored(50, 100), Scored(20, 20)), 1)], 0)
     assert choice == (22 / 30, (0, DROPPED, 0))
 
 
 def test_half_of_sixty_assignments_are_dropped_without_trying_every_set():
     scored = tuple(Scored(n * (n % 2), n, ((1, n / 2),) * (n % 2 == 0)) for n in range(1, 61))
-    assert best_choices([(1, scored, 30)], 5) == ((1, (0, DROPPED) * 30),)
+    assert chosen_for([(1, scored, 30)], 5) == [(1, (0, DROPPED) * 30)]

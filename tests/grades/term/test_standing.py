@@ -1,6 +1,7 @@
 """The term's rules, over plain records."""
 
 from datetime import datetime, timezone
+from itertools import product
 
 import pytest
 
@@ -24,6 +25,10 @@ def term(settings="", **assignments):
     return Term(spec, (TermAssignment(id, id, *each) for id, each in assignments.items()), NOW)
 
 
+def standing_in(term, works):
+    return term.standings([works])[0]
+
+
 def graded(score, out_of=10, *late):
     return Work("graded", score, out_of, late)
 
@@ -39,7 +44,7 @@ def work(*attempts, **options):
 
 def test_without_settings_every_point_counts_alike():
     plain = term(a=(10, PAST), b=(30, PAST), c=(20, PAST))
-    assert plain.standing({"a": graded(10), "b": graded(15, 30)}).percent == 41.67
+    assert standing_in(plain, {"a": graded(10), "b": graded(15, 30)}).percent == 41.67
 
 
 @pytest.mark.parametrize(
@@ -58,17 +63,17 @@ def test_without_settings_every_point_counts_alike():
     ],
 )
 def test_work_that_is_not_due_not_marked_or_excused_is_no_zero(dates, other, state):
-    standing = term(a=(10, PAST), b=(10, dates)).standing({"a": graded(8), "b": other})
+    standing = standing_in(term(a=(10, PAST), b=(10, dates)), {"a": graded(8), "b": other})
     assert standing.percent == 80
     assert {line.assignment.id: line.state for line in standing.lines}["b"] == state
 
 
 def test_a_closing_date_an_override_or_the_end_of_term_makes_a_zero_count():
     closed = DeadlineSpec(timezone="UTC", closes="2030-05-01")
-    assert term(a=(10, closed)).standing({}).percent == 0
-    assert term(a=(10, FUTURE)).standing({"a": work(override=Adjustment(0))}).percent == 0
-    assert term("final: true", a=(10, DeadlineSpec())).standing({}).percent == 0
-    assert term("final: true", a=(10, FUTURE)).standing({}).percent is None
+    assert standing_in(term(a=(10, closed)), {}).percent == 0
+    assert standing_in(term(a=(10, FUTURE)), {"a": work(override=Adjustment(0))}).percent == 0
+    assert standing_in(term("final: true", a=(10, DeadlineSpec())), {}).percent == 0
+    assert standing_in(term("final: true", a=(10, FUTURE)), {}).percent is None
 
 
 def test_an_empty_category_gives_its_weight_to_the_others():
@@ -77,7 +82,7 @@ def test_an_empty_category_gives_its_weight_to_the_others():
       Exam: {weight: 50, assignments: [LAB_exam]}
       Rest: {weight: 20}"""
     spring = term(settings, lab1=(10, PAST), lab2=(90, PAST), lab_exam=(10, FUTURE), q=(10, PAST))
-    standing = spring.standing({"lab1": graded(10), "lab2": graded(45, 90), "q": graded(5)})
+    standing = standing_in(spring, {"lab1": graded(10), "lab2": graded(45, 90), "q": graded(5)})
     assert [each.percent for each in standing.categories] == [75, None, 50]
     assert standing.percent == 65
     assert list(spring.doubts()) == []
@@ -85,7 +90,7 @@ def test_an_empty_category_gives_its_weight_to_the_others():
 
 def test_excused_work_uses_no_drop_and_one_assignment_always_stays():
     spring = term("drop: 5", a=(10, PAST), b=(10, PAST), c=(10, PAST))
-    standing = spring.standing({"a": Work("excused"), "b": graded(7)})
+    standing = standing_in(spring, {"a": Work("excused"), "b": graded(7)})
     assert (standing.percent, [line.dropped for line in standing.lines]) == (70, [0, 0, 1])
 
 
@@ -98,7 +103,7 @@ def test_late_days_go_where_the_weight_is_and_within_each_limit():
       Exam: {weight: 40, assignments: c, most_late_days: 0}"""
     late = graded(8, 10, (1, 9), (2, 10))
     spring = term(settings, a=(10, PAST), b=(10, PAST), c=(10, PAST))
-    standing = spring.standing(dict.fromkeys("abc", late))
+    standing = standing_in(spring, dict.fromkeys("abc", late))
     assert (standing.percent, [line.days for line in standing.lines]) == (86, [1, 1, 0])
 
 
@@ -117,16 +122,16 @@ def test_work_that_the_lms_only_calls_late_takes_one_day():
 
 
 def test_a_score_keeps_its_share_and_is_never_rounded_up_to_full_marks():
-    assert term(a=(20, PAST)).standing({"a": graded(5)}).lines[0].score == 10
-    assert term(a=(1000, PAST)).standing({"a": graded(999.99, 1000)}).percent == 99.99
+    assert standing_in(term(a=(20, PAST)), {"a": graded(5)}).lines[0].score == 10
+    assert standing_in(term(a=(1000, PAST)), {"a": graded(999.99, 1000)}).percent == 99.99
 
 
 def test_two_low_scores_in_a_row_show_before_the_total_does():
     spring = term("drop: 1", a=(100, PAST), b=(10, PAST), c=(10, PAST))
     works = {"a": graded(100, 100), "b": graded(5)}
-    assert spring.why_behind(spring.standing(works)) == "Below 60% in b and c"
-    assert spring.why_behind(spring.standing(works | {"b": graded(6)})) == ""
-    assert spring.why_behind(spring.standing({})) == "The total is below 60%"
+    assert spring.why_behind(standing_in(spring, works)) == "Below 60% in b and c"
+    assert spring.why_behind(standing_in(spring, works | {"b": graded(6)})) == ""
+    assert spring.why_behind(standing_in(spring, {})) == "The total is below 60%"
 
 
 def test_slips_in_the_settings_are_doubts():
@@ -158,8 +163,25 @@ def test_bad_settings_are_refused_with_their_line(settings, message):
 @pytest.mark.parametrize("equal", ["true", "false"])
 def test_an_assignment_that_is_worth_nothing_does_not_count(equal):
     settings = f"categories: {{labs: {{weight: 1, assignments: ['*'], equal: {equal}}}}}"
-    standing = term(settings, a=(10, PAST), b=(0, PAST)).standing(
-        {"a": graded(5), "b": graded(0, 0)}
+    standing = standing_in(
+        term(settings, a=(10, PAST), b=(0, PAST)), {"a": graded(5), "b": graded(0, 0)}
     )
     assert standing.percent == 50
     assert [line.assignment.id for line in standing.categories[0].kept] == ["a"]
+
+
+def test_a_limit_on_one_assignment_s_late_days_does_not_limit_their_sum():
+    settings = "late_days: 3\ncategories: {Labs: {weight: 1, most_late_days: 1}}"
+    spring = term(settings, a=(10, PAST), b=(10, PAST), c=(10, PAST))
+    standing = standing_in(spring, dict.fromkeys("abc", graded(8, 10, (1, 9), (2, 10))))
+    assert [line.days for line in standing.lines] == [1, 1, 1]
+
+
+def test_a_student_s_standing_is_the_same_alone_and_in_a_class():
+    settings = "late_days: 2\ncategories: {A: {weight: 1, drop: 1}, B: {weight: 2, assignments: c}}"
+    spring = term(settings, a=(10, PAST), b=(30, PAST), c=(10, PAST))
+    works = (Work(), Work("excused"), graded(5), graded(8, 10, (1, 9), (2, 10)))
+    students = [dict(zip("abc", each, strict=True)) for each in product(works, repeat=3)]
+    assert spring.standings(students) == [standing_in(spring, each) for each in students]
+    assert spring.standings([]) == []
+    assert standing_in(term(), {}).percent is None
