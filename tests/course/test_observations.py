@@ -189,8 +189,28 @@ def test_draws_are_judged_by_their_distribution(tmp_path):
     suite = prepared(tmp_path, COIN, FLIP)
     other = "import numpy as np\ndef f(p): return np.random.default_rng({}).binomial(1, {})"
     assert graded(suite, other.format("", "p")).status == "passed"
-    assert graded(suite, other.format("0", "p")).mistake == "same_draw"
     assert "of 2000 calls" in graded(suite, other.format("", "1 - p")).headline.text
+
+
+@pytest.mark.parametrize(
+    ("top", "body", "mistake"),
+    [
+        ("rng = np.random.default_rng(0)", "return rng.random() < p", None),
+        ("np.random.seed(0)", "return np.random.rand() < p", None),
+        ("", "np.random.seed(None); return np.random.rand() < p", None),
+        ("", "return np.random.default_rng(0).random() < p", "same_draw"),
+        ("", "np.random.seed(0); return np.random.rand() < p", "same_draw"),
+        (
+            "import itertools; clock = itertools.count()",
+            "np.random.seed(next(clock) // 200); return np.random.rand() < p",
+            "same_draw",
+        ),
+    ],
+)
+def test_a_seed_may_be_set_once_but_not_in_each_call(tmp_path, top, body, mistake):
+    suite = prepared(tmp_path, COIN, FLIP)
+    result = graded(suite, f"import numpy as np\n{top}\ndef f(p): {body}")
+    assert (result.mistake, result.status == "passed") == (mistake, mistake is None)
 
 
 def test_the_expected_sample_does_not_share_the_students_seed(tmp_path):

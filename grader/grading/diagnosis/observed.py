@@ -75,12 +75,14 @@ def wrong_distribution(evidence: Evidence) -> Diagnosis | None:
         difference = wrong[0].verdict.differences[name]
         if difference.kind != "value":
             return None
-        if all(sample.is_constant for sample in samples):
+        if all(map(_hardly_varies, samples, (answer.case.expected[name] for answer in wrong))):
+            calls = "nearly every call" if any(each.changes for each in samples) else "every call"
             headline = Headline(
                 "relation",
-                f"Your `{name}` is the same in every call, but should be drawn at random.",
-                "If you seed a generator inside the function, each call starts it afresh and "
-                "draws the same numbers. Leave the seed out.",
+                f"Your `{name}` is the same in {calls}, but should be drawn at random.",
+                "A seed inside a function or a class, such as `np.random.seed(0)` or "
+                "`default_rng(0)`, starts the same numbers again each time. If you set one there, "
+                "leave it out, or set it once at the top of your file.",
                 "same_draw",
             )
         else:
@@ -93,6 +95,11 @@ def wrong_distribution(evidence: Evidence) -> Diagnosis | None:
             headline = Headline("difference", text, advice, general=general, cause=general)
         return Diagnosis(headline, wrong[0])
     return None
+
+
+def _hardly_varies(mine: Sample, right: Sample) -> bool:
+    """A seed that is taken from the clock, or set after the first draw, allows a few changes."""
+    return mine.changes < min(len(mine.draws) / 100, right.changes / 10)
 
 
 def too_many_steps(evidence: Evidence) -> Diagnosis | None:

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -38,10 +39,12 @@ class Sample(Record):
         return [_written(draw) for draw in self.draws]
 
     @property
-    def is_constant(self) -> bool:
+    def changes(self) -> int:
+        """How many of the draws differ from the one before."""
         if self.numbers is None:
-            return len(set(self.texts)) == 1
-        return bool((self.numbers == self.numbers[0]).all())
+            return sum(text != before for before, text in pairwise(self.texts))
+        rows = self.numbers.reshape(len(self.draws), -1)
+        return int(np.count_nonzero((rows[1:] != rows[:-1]).any(axis=1)))
 
 
 class Samples(Kind):
