@@ -74,7 +74,7 @@ class StaffTable:
             for name, text in entry.items()
         }
         table.rows.append(Row(0, [cells.get(at, "") for at in range(len(table.header))]))
-        table.write(self.path, titled=True)
+        write_atomically(self.path, table.content(titled=True))
 
     def _refuse_misspelt_headings(self, table: CsvTable, places: Mapping[str, int | None]) -> None:
         """Under a heading that is not known, an item's mark would be taken for the total."""

@@ -14,7 +14,7 @@ from ..grades.matching import Submitters
 from ..grades.names import sort_key
 from ..grades.people import Origin, Person, id_of
 from ..grades.term.people import ClassList, Student
-from ..grades.term.standing import Standing, Term, TermAssignment, unknown_id
+from ..grades.term.standing import StudentStanding, Term, TermAssignment, unknown_id
 from ..grades.term.topics import Mastery, shares_of
 from ..grades.term.work import Work, work_of
 from .adjusting import Results
@@ -29,7 +29,7 @@ Shares = list[tuple[Mapping[str, float], int]]
 @dataclass(frozen=True)
 class TermResults:
     term: Term
-    standings: list[tuple[Student, Standing]]
+    standings: list[StudentStanding]
     mastery: Mastery
     doubts: list[str]
 
@@ -71,7 +71,8 @@ def gather_term(
     mastery = Mastery()
     for id, assignment in assignments.items():
         mastery.add(assignment, shares[id])
-    standings = list(zip(students, term.standings([each.works for each in students]), strict=True))
+    found = zip(students, term.standings([each.works for each in students]), strict=True)
+    standings = [StudentStanding(each.id, each.person, standing) for each, standing in found]
     return TermResults(term, standings, mastery, list(dict.fromkeys(doubts)))
 
 

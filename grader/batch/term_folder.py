@@ -4,6 +4,7 @@ from pathlib import Path
 
 from ..errors import GraderError
 from ..files import replacing, write_atomically
+from ..grades.people import label_of
 from ..grades.spreadsheet import write_csv
 from ..grades.term.table import term_table
 from ..report.term import TermRow, render_standing, render_term
@@ -34,14 +35,14 @@ class TermFolder:
         self.standings.mkdir(parents=True, exist_ok=True)
         self._marker.touch()
         rows, outdated = [], set(self.standings.glob("*.html"))
-        for student, standing in results.standings:
-            path = self.standings / f"{file_stem(student.id).lower()}.html"
-            write_atomically(path, render_standing(term, student.label, standing))
-            rows.append(TermRow(student.label, f"{self.standings.name}/{path.name}", standing))
+        for id, person, standing in results.standings:
+            label = label_of(person.name, id)
+            path = self.standings / f"{file_stem(id).lower()}.html"
+            write_atomically(path, render_standing(term, label, standing))
+            rows.append(TermRow(label, f"{self.standings.name}/{path.name}", standing))
             outdated.discard(path)
         for path in outdated:
             path.unlink()
         with replacing(self.table) as file:
-            table = ((each.id, each.person, standing) for each, standing in results.standings)
-            write_csv(file, term_table(term, table))
+            write_csv(file, term_table(term, results.standings))
         write_atomically(self.page, render_term(term, rows, results.mastery, results.doubts))

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ..batch.folder import ResultsFolder
 from ..errors import GraderError
+from ..files import write_atomically
 from ..lms.filling import (
     FillReport,
     candidate_columns,
@@ -56,7 +57,7 @@ def run(options: argparse.Namespace) -> int:
             + advice
         )
     options.out.parent.mkdir(parents=True, exist_ok=True)
-    gradebook.table.write(options.out)
+    write_atomically(options.out, gradebook.table.content())
     count = f"{len(report.filled)} of {len(gradebook.students)}"
     say(f"Filled {count} rows of {column.heading}: {options.out}")
     return 0

@@ -8,7 +8,7 @@ from ..batch.term import TermResults, gather_term, refreshed
 from ..batch.term_folder import TermFolder
 from ..course.term_spec import FILE_NAME, TermSpec, read_term_spec
 from ..errors import GraderError
-from ..grades.people import Origin
+from ..files import write_atomically
 from ..lms.gradebooks import read_gradebook
 from ..lms.roster import read_roster
 from ..lms.term_filling import fill_term
@@ -41,13 +41,12 @@ def run(options: argparse.Namespace) -> int:
     settings = options.settings or _found({each.grader.assignment.course.root for each in states})
     spec = read_term_spec(settings, str(settings)) if settings else TermSpec()
     results = gather_term(states, spec, datetime.now(timezone.utc), roster)
-    standings = [(Origin(each.id, person=each.person), own) for each, own in results.standings]
-    report = fill_term(gradebook, results.term, standings) if gradebook else None
+    report = fill_term(gradebook, results.term, results.standings) if gradebook else None
     out.write(results)
     say(f"Settings: {settings}" if settings else f"No {FILE_NAME}: every point counts alike.")
     _print_summary(results, out)
     if gradebook and report:
-        gradebook.table.write(out.filled(options.into))
+        write_atomically(out.filled(options.into), gradebook.table.content())
         for column, filled in report.columns:
             say("", f"{column.heading}: {len(filled.filled)} of {len(gradebook.students)} filled")
             print_report(filled)
@@ -66,7 +65,7 @@ def _found(courses: set[Path]) -> Path | None:
 
 def _print_summary(results: TermResults, out: TermFolder) -> None:
     term, doubts = results.term, results.doubts
-    behind = sum(bool(term.why_behind(standing)) for _, standing in results.standings)
+    behind = sum(bool(term.why_behind(each.standing)) for each in results.standings)
     weak = [each.name for each in results.mastery.topics if each.percent < term.spec.mastered_from]
     say(
         f"Assignments: {', '.join(each.id for each in term.assignments)}",

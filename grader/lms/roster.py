@@ -65,8 +65,8 @@ class Roster:
         return replace(person.completed_by(row), name=row.name or person.name)
 
 
-def read_roster(path: Path) -> Roster:
-    gradebook = read_gradebook(path)
+def read_roster(path: Path, data: bytes | None = None) -> Roster:
+    gradebook = read_gradebook(path, data)
     return Roster(gradebook.people, gradebook.statuses)
 
 

@@ -1,4 +1,4 @@
-"""Tables as people save them from a spreadsheet, and cells that are safe to open in one."""
+"""Reading tables as people save them from a spreadsheet, and writing them back alike."""
 
 import codecs
 import csv
@@ -13,7 +13,6 @@ from itertools import pairwise
 from pathlib import Path
 
 from ..errors import GraderError
-from ..files import write_atomically
 from ..grades.names import squashed
 
 MAX_TABLE_BYTES = 100_000_000
@@ -25,6 +24,9 @@ EXCEL_ENCODING = "windows-1252"
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _DRESSED_NUMBER = re.compile(r'="(\d+)"|(\d+)[.,]0+')
 _NUMBER = re.compile(r"[+-]?(\d{1,20}([.,]\d*)?|[.,]\d+)([eE][+-]?\d\d?)?")
+
+# Whether a row is the header, given its cells and those of the row below.
+HeaderTest = Callable[[list[str], list[str]], bool]
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,7 @@ class CsvTable:
         present = [squashed(heading) for heading in self.header]
         return next((present.index(h) for h in map(squashed, headings) if h in present), None)
 
-    def write(self, path: Path, *, titled: bool = False) -> None:
+    def content(self, *, titled: bool = False) -> bytes:
         """An LMS wants the header first, so the title is left out unless asked for."""
         style, text = self.style, io.StringIO()
         text.write(self.title if titled else "")
@@ -74,7 +76,7 @@ class CsvTable:
             quoting=csv.QUOTE_ALL if style.quoted else csv.QUOTE_MINIMAL,
         )
         writer.writerows([self.header, *(row.cells for row in self.rows)])
-        write_atomically(path, text.getvalue().encode(style.encoding, "replace"))
+        return text.getvalue().encode(style.encoding, "replace")
 
 
 def number_in(text: str) -> float | None:
@@ -99,9 +101,9 @@ def read_table(path: Path, headings: Collection[str]) -> CsvTable:
     return table
 
 
-def find_table(path: Path, is_header: Callable[[list[str], list[str]], bool]) -> CsvTable | None:
-    """`is_header` is given a row and the one below it. Title rows and empty rows are left out."""
-    text, encoding = _read_text(path)
+def find_table(path: Path, is_header: HeaderTest, data: bytes | None = None) -> CsvTable | None:
+    """Title rows and empty rows are left out. With `data`, the path only names the file."""
+    text, encoding = _decoded(path, _read(path) if data is None else data)
     lines = io.StringIO(text, newline="").readlines()
     found = (_find_header(lines, separator, is_header) for separator in _SEPARATORS)
     best = max(filter(None, found), key=lambda candidate: candidate[0], default=None)
@@ -115,10 +117,14 @@ def find_table(path: Path, is_header: Callable[[list[str], list[str]], bool]) ->
     return CsvTable(path, header.cells, rows, style, "".join(lines[:start]))
 
 
-def _read_text(path: Path) -> tuple[str, str]:
+def _read(path: Path) -> bytes:
     if path.stat().st_size > MAX_TABLE_BYTES:
         raise GraderError(f"{path} is larger than {MAX_TABLE_BYTES // 1_000_000} MB.")
-    data = path.read_bytes()
+    return path.read_bytes()
+
+
+def _decoded(path: Path, data: bytes) -> tuple[str, str]:
+    """The text and its encoding."""
     if data.startswith(_WORKBOOK_STARTS):
         raise GraderError(f"{path} is a workbook or an archive. Save or export it as CSV.")
     if not data.strip(codecs.BOM_UTF8):
@@ -137,7 +143,7 @@ def _read_text(path: Path) -> tuple[str, str]:
 
 
 def _find_header(
-    lines: Sequence[str], separator: str, is_header: Callable[[list[str], list[str]], bool]
+    lines: Sequence[str], separator: str, is_header: HeaderTest
 ) -> tuple[int, int, str] | None:
     """The row that is the header under this separator, as (width, line index, separator)."""
     top: list[Row] = []

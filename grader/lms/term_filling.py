@@ -1,11 +1,11 @@
 """Filling a column of an LMS's gradebook file for each assignment of a term, in one go."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from ..errors import GraderError
 from ..grades.people import Origin
-from ..grades.term.standing import Line, Standing, Term
+from ..grades.term.standing import Line, StudentStanding, Term
 from ..grades.term.table import LABELS
 from .filling import (
     FillReport,
@@ -29,10 +29,11 @@ class TermFillReport:
 
 
 def fill_term(
-    gradebook: Gradebook, term: Term, standings: Sequence[tuple[Origin, Standing]]
+    gradebook: Gradebook, term: Term, students: Iterable[StudentStanding]
 ) -> TermFillReport:
     """Scores include free late days, and dropped work keeps its score. Absence is never written."""
     report = TermFillReport()
+    standings = [(Origin(id, person=person), standing) for id, person, standing in students]
     scores: dict[Column, list[FinalScore]] = {}
     for at, assignment in enumerate(term.assignments):
         if column := _column_of(gradebook, term, assignment.id, assignment.title, report):

@@ -26,6 +26,7 @@ from .web.marking import answers, lists
 from .web.marking.site import Site
 from .web.pages import page, redirect
 from .web.repeats import RememberResponses, Repeated, stop_repeat
+from .web.staff_forms import FieldRefusal, show_refused_form
 
 # A larger class's files take too long to write for a marker to wait, so they follow behind.
 PUBLISHED_AT_ONCE = 100
@@ -67,6 +68,7 @@ class FolderReview:
         app.mount("/static", StaticFiles(directory=Path(__file__).with_name("web") / "static"))
         for kind in (GraderError, Repeated, HTTPException, RequestValidationError):
             app.add_exception_handler(kind, _respond)
+        app.add_exception_handler(FieldRefusal, show_refused_form)
         app.add_middleware(RememberResponses)
         app.middleware("http")(self._guard)
         return app

@@ -4,11 +4,9 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from sqlalchemy.orm import Session
 
-from ..errors import GraderError
 from ..grades.people import Person
 from ..lms.lti.roster_service import Enrolment
 from ..lms.roster import read_roster
@@ -47,14 +45,7 @@ class RosterReport:
 
 def read_file(file_name: str, data: bytes) -> list[MemberDetails]:
     """Students from a CSV file or from any LMS's gradebook export."""
-    with TemporaryDirectory() as folder:
-        path = Path(folder, "roster.csv")
-        path.write_bytes(data)
-        try:
-            found = read_roster(path).people
-        except GraderError as error:
-            message = str(error).replace(str(path), path.name).replace(path.name, file_name)
-            raise Refusal(message) from error
+    found = read_roster(Path(file_name), data).people
     entries = [
         MemberDetails(_id_of(person), person.name, person.email, "student") for person in found
     ]

@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
@@ -10,7 +10,7 @@ from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session
 
 from ..grades.people import Person
-from ..grades.term.standing import Standing, Term, TermAssignment
+from ..grades.term.standing import Standing, StudentStanding, Term, TermAssignment
 from ..grades.term.topics import Mastery
 from ..grades.term.work import Work
 from . import grades, term_entries, term_settings
@@ -51,13 +51,15 @@ class CourseTerm:
         works = self._works(member_ids)
         return self.term.standings([works[id] for id in member_ids])
 
-    def whole_class(self) -> Iterator[tuple[int, str, Person, Standing]]:
-        """Each student's number here, their id, who they are, and their standing."""
+    def whole_class(self) -> dict[int, StudentStanding]:
+        """By member id, in the order of their names."""
         works, who = self._works(), (Member.id, Member.subject, Member.name, Member.email)
         rows = self._read(students(self._course_id).with_only_columns(*who))
         standings = self.term.standings([works[row[0]] for row in rows])
-        for (id, subject, name, email), standing in zip(rows, standings, strict=True):
-            yield id, subject, Person(name, email, labels=(subject,)), standing
+        return {
+            id: StudentStanding(subject, Person(name, email, labels=(subject,)), standing)
+            for (id, subject, name, email), standing in zip(rows, standings, strict=True)
+        }
 
     def mastery(self) -> Mastery:
         self._complete()

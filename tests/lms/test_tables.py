@@ -63,8 +63,7 @@ def test_accents_are_read_and_written_back(tmp_path, encoding):
     data = "student,comment\r\nJosé Núñez,Très bien – 5 €\r\n".encode(encoding)
     table = table_of(tmp_path, data)
     assert table.rows[0].cells == ["José Núñez", "Très bien – 5 €"]
-    table.write(tmp_path / "copy.csv")
-    assert (tmp_path / "copy.csv").read_bytes() == data
+    assert table.content() == data
 
 
 @pytest.mark.parametrize("data", [b"student\n\x81\x8d\n", b"\xef\xbb\xbfstudent\nJos\xe9\n"])

@@ -15,6 +15,7 @@ from ...course.term_spec import CategorySpec, TermSpec
 from ..deadlines import Deadline
 from ..marks import rescale
 from ..names import sort_key
+from ..people import Person
 from .choices import DROPPED, CategoryScores, Floats, Integers, best_choices
 from .work import Work
 
@@ -105,6 +106,12 @@ class Standing(NamedTuple):
     @property
     def missing(self) -> list[Line]:
         return [line for line in self.lines if line.state == "missing"]
+
+
+class StudentStanding(NamedTuple):
+    id: str
+    person: Person
+    standing: Standing
 
 
 class _Column(NamedTuple):

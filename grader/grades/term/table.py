@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from ..people import Person
 from ..spreadsheet import Cell
-from .standing import Standing, State, Term
+from .standing import State, StudentStanding, Term
 
 # Words in place of a score, so that no spreadsheet takes the cell for a zero.
 LABELS: dict[State, str] = {
@@ -19,7 +18,7 @@ LABELS: dict[State, str] = {
 }
 
 
-def term_table(term: Term, rows: Iterable[tuple[str, Person, Standing]]) -> Iterator[list[Cell]]:
+def term_table(term: Term, rows: Iterable[StudentStanding]) -> Iterator[list[Cell]]:
     yield [
         *("student", "name", "email", "sid", "total"),
         *(f"{name} (%)" for name in term.categories),

@@ -11,8 +11,9 @@ from .vendors import BLACKBOARD_COLUMN, read_blackboard, read_brightspace, read_
 __all__ = ["Column", "Gradebook", "SubmissionStatus", "read_gradebook"]
 
 
-def read_gradebook(path: Path) -> Gradebook:
-    table = find_table(path, _is_header)
+def read_gradebook(path: Path, data: bytes | None = None) -> Gradebook:
+    """With `data`, the path only names the file."""
+    table = find_table(path, _is_header, data)
     if table is None:
         raise GraderError(
             f"{path} has no header row that says who its students are. It needs a column such as "

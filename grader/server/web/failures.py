@@ -18,6 +18,7 @@ from .access import NotSignedIn
 from .headers import allow_framing
 from .pages import page
 from .repeats import Repeated
+from .staff_forms import FieldRefusal, show_refused_form
 
 log = logging.getLogger(__name__)
 
@@ -26,6 +27,7 @@ def handle_failures(app: FastAPI) -> None:
     expected = (GraderError, Repeated, HTTPException, RequestValidationError, ClientDisconnect)
     for kind in (*expected, OperationalError, Exception):
         app.add_exception_handler(kind, _respond)
+    app.add_exception_handler(FieldRefusal, show_refused_form)
 
 
 def _respond(request: Request, error: Exception) -> Response:

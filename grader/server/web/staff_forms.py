@@ -1,7 +1,10 @@
 """Staff forms that refuse a bad value or a stale save without losing what was typed.
 
-A form carries `shown`, the `version` of what it displayed. A refused form's page is shown again
-with the refusal, the typed values and the present version, so that a second save is deliberate.
+A route that takes a form just raises `FieldRefusal`. The answer is then the page that a GET of the
+same address gives, with the refusal and the typed values, so every such address needs a GET route.
+
+A form carries `shown`, the `version` of what it displayed. The page that refuses a stale form has
+the present version, so that a second save is deliberate.
 """
 
 import hashlib
@@ -10,11 +13,13 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import datetime, tzinfo
 from http import HTTPStatus
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import Form, Request, Response
-from starlette.datastructures import UploadFile
+from starlette.datastructures import FormData, UploadFile
+from starlette.types import ASGIApp
 
+from ...lms.lti.errors import LtiError
 from ..errors import Refusal
 from .access import Viewer, forgery_check, require_staff
 from .limits import allow_body
@@ -34,15 +39,19 @@ class FieldRefusal(Refusal):
         self.form = field.rpartition("-")[0]
 
 
+async def show_refused_form(request: Request, refusal: Any) -> Any:
+    """The application's handler of `FieldRefusal`: it routes the request again, as a GET."""
+    request.state.refused, request.state.typed = refusal, await request.form()
+    router: ASGIApp = request.app.router
+    return lambda scope, receive, send: router({**scope, "method": "GET"}, receive, send)
+
+
 def form_page(
-    request: Request,
-    template: str,
-    refusal: FieldRefusal | None,
-    typed: Mapping[str, object],
-    shown: Mapping[str, str],
-    **values: object,
+    request: Request, template: str, shown: Mapping[str, str], /, **values: object
 ) -> Response:
-    """`shown` has the version of each form on the page. `typed` fills the refused one."""
+    """`shown` has the version of each form on the page."""
+    refusal: FieldRefusal | None = getattr(request.state, "refused", None)
+    typed = request.state.typed if refusal else FormData()
     status = refusal.status if refusal else HTTPStatus.OK
     if refusal and refusal.status != HTTPStatus.CONFLICT and typed.get("shown"):
         # Its sender has not been told of any change, so the form is as stale as it was.
@@ -52,11 +61,11 @@ def form_page(
 
 @contextmanager
 def checking(field: str, label: str) -> Iterator[None]:
-    """Turn a ValueError into a refusal that names the field."""
+    """Turn a ValueError, or an address that LTI cannot use, into a refusal that names the field."""
     try:
         yield
-    except ValueError as error:
-        raise FieldRefusal(field, f"{label}: {error}.") from None
+    except (ValueError, LtiError) as error:
+        raise FieldRefusal(field, f"{label}: {str(error).removesuffix('.')}.") from None
 
 
 def version(*values: object) -> str:

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Form, Path, Request, Response
 from ....grades import marking
 from ....grades.marking import Answer, AnswerRow, MarkStore
 from ..pages import redirect
-from ..staff_forms import FieldRefusal, checking, form_page, refuse_if_stale
+from ..staff_forms import checking, form_page, refuse_if_stale
 from .forms import MarkForm, mark_version, read_marking
 from .site import CurrentSite, Site
 from .work import ShownWork, answer_of, shown_work
@@ -26,7 +26,29 @@ _MEMBERS_SHOWN = 3
 def answer_page(
     request: Request, site: CurrentSite, submission: AnswerId, question: str
 ) -> Response:
-    return _page(request, site, submission, question)
+    with site.reading() as store:
+        work = shown_work(store, answer_of(store, submission, question))
+        listed = marking.rows(store.works(), question)
+        groups = marking.alike(listed, submission)
+        members = {kind: _members(store, rows, question) for kind, rows in groups.items()}
+        comments = marking.comments_on(store, question)
+    with site.writing() as store:
+        other = marking.take(store, site.claim(submission, question))
+    return form_page(
+        request,
+        "marking/answer",
+        {"mark": mark_version(work.answer)},
+        site=site,
+        work=work,
+        sent=getattr(request.state, "mark_form", None) or MarkForm.of(work.answer.marking),
+        other=other,
+        comments=comments,
+        groups=groups,
+        members=members,
+        number=1 + sum(row.id < submission for row in listed),
+        waiting=sum(row.answer.state == "waiting" for row in listed),
+        neighbours=_neighbours(listed, submission),
+    )
 
 
 @router.post("/marking/{submission}/{question}")
@@ -37,16 +59,15 @@ def give_mark(
     question: str,
     form: Annotated[MarkForm, Form()],
 ) -> Response:
-    try:
-        with site.writing() as store:
-            _save(store, site, answer_of(store, submission, question), form)
-            marked = answer_of(store, submission, question)
-    except FieldRefusal as refusal:
-        return _page(request, site, submission, question, refusal, form)
-    group = [id for id in form.group_ids if id != submission]
-    news = {"saved": 1, "marked": _mark_group(site, marked, group), "of": len(group)}
+    # For the page, if this is refused.
+    request.state.mark_form = form
     with site.writing() as store:
-        return redirect(site.link("marking", *_following(store, site, marked), **news))
+        _save(store, site, answer_of(store, submission, question), form)
+        marked = answer_of(store, submission, question)
+    group = [id for id in form.group_ids if id != submission]
+    outcome = {"saved": 1, "marked": _mark_group(site, marked, group), "of": len(group)}
+    with site.writing() as store:
+        return redirect(site.link("marking", *_following(store, site, marked), **outcome))
 
 
 def _following(store: MarkStore, site: Site, marked: Answer) -> tuple[object, ...]:
@@ -74,42 +95,6 @@ def _mark_group(site: Site, model: Answer, ids: Sequence[int]) -> int:
         with site.writing() as store:
             marked += marking.mark_alike(store, model, ids[start : start + _GROUP_BATCH], by)
     return marked
-
-
-def _page(
-    request: Request,
-    site: Site,
-    id: int,
-    item: str,
-    refusal: FieldRefusal | None = None,
-    typed: MarkForm | None = None,
-) -> Response:
-    with site.reading() as store:
-        work = shown_work(store, answer_of(store, id, item))
-        listed = marking.rows(store.works(), item)
-        groups = marking.alike(listed, id)
-        members = {kind: _members(store, rows, item) for kind, rows in groups.items()}
-        comments = marking.comments_on(store, item)
-    with site.writing() as store:
-        other = marking.take(store, site.claim(id, item))
-    form = typed or MarkForm.of(work.answer.marking)
-    return form_page(
-        request,
-        "marking/answer",
-        refusal,
-        form.model_dump(),
-        {"mark": mark_version(work.answer)},
-        site=site,
-        work=work,
-        sent=form,
-        other=other,
-        comments=comments,
-        groups=groups,
-        members=members,
-        number=1 + sum(row.id < id for row in listed),
-        waiting=sum(row.answer.state == "waiting" for row in listed),
-        neighbours=_neighbours(listed, id),
-    )
 
 
 def _members(store: MarkStore, rows: Sequence[AnswerRow], item: str) -> list[ShownWork]:

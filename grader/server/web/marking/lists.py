@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Annotated, NamedTuple
 
-from fastapi import APIRouter, Path, Query, Request, Response
+from fastapi import APIRouter, Path, Request, Response
 
 from ....course.course import Assignment, review_id
 from ....grades import answer_groups, marking
@@ -13,10 +13,9 @@ from ....grades.marking import AnswerRow, MarkStore
 from ....grades.marks import check_points
 from ....grades.names import folded
 from ...errors import NotFound
-from ..listing import PAGE_SIZE
+from ..listing import RequestedListing
 from ..pages import page, redirect
 from ..staff_forms import (
-    FieldRefusal,
     FormText,
     checking,
     form_page,
@@ -26,7 +25,7 @@ from ..staff_forms import (
     version,
 )
 from .forms import LONGEST_COMMENT
-from .site import CurrentSite, Site
+from .site import CurrentSite
 
 router = APIRouter()
 
@@ -46,21 +45,19 @@ class ItemCount(NamedTuple):
 @router.get("/marking")
 def overview(request: Request, site: CurrentSite, start: str = "") -> Response:
     """With `start`, go to an answer to that item which no other marker has."""
-    if not start:
-        return _overview_page(request, site)
-    with site.writing() as store:
-        id = marking.take_next(store, site.claim(0, start))
-    return redirect(site.link("marking", id, start) if id else site.link("marking"))
+    if start:
+        with site.writing() as store:
+            id = marking.take_next(store, site.claim(0, start))
+        return redirect(site.link("marking", id, start) if id else site.link("marking"))
+    with site.reading() as store:
+        items, comments = list(_counts(store, site.session)), store.comments()
+    shown = {f"comment{each.id}": version(each.text, each.points) for each in comments}
+    return form_page(request, "marking/overview", shown, site=site, items=items, comments=comments)
 
 
 @router.get("/marking/{question}")
 def list_answers(
-    request: Request,
-    site: CurrentSite,
-    question: str,
-    group: str = "",
-    search: Annotated[str, Query(max_length=200)] = "",
-    number: Annotated[int, Query(alias="page", ge=1, le=1_000_000)] = 1,
+    request: Request, site: CurrentSite, question: str, listing: RequestedListing, group: str = ""
 ) -> Response:
     with site.reading() as store:
         title = _titles(store.assignment).get(question)
@@ -69,7 +66,7 @@ def list_answers(
         raise NotFound
     numbers = {id: place for place, id in enumerate(sorted(row.id for row in listed), 1)}
     found = [row for row in listed if not group or group in (row.answer.same, row.answer.failure)]
-    if words := not site.hides_names and folded(search).split():
+    if words := not site.hides_names and listing.words:
         found = [row for row in found if all(word in folded(row.name) for word in words)]
     found.sort(
         key=lambda row: (row.answer.state != "waiting", "" if site.hides_names else row.name)
@@ -81,12 +78,9 @@ def list_answers(
         item=question,
         title=title,
         groups=sorted(_groups(listed), key=lambda each: -len(each[2]))[:_GROUPS_SHOWN],
-        rows=found[(number - 1) * PAGE_SIZE : number * PAGE_SIZE],
+        answers=listing.page_of(found),
         numbers=numbers,
-        total=len(found),
-        number=number,
-        last=-(-len(found) // PAGE_SIZE),
-        query={"group": group, "search": search},
+        group=group,
     )
 
 
@@ -95,23 +89,19 @@ def comment_page(request: Request, site: CurrentSite, comment: CommentId) -> Res
     """The address at which a refused change is shown."""
     with site.reading() as store:
         _comment(store, comment)
-    return _overview_page(request, site)
+    return overview(request, site)
 
 
 @router.post("/comments/{comment}")
 def change_comment(
-    request: Request,
     site: CurrentSite,
     comment: CommentId,
     text: FormText = "",
     points: FormText = "",
     shown: FormText = "",
 ) -> Response:
-    try:
-        with site.writing() as store:
-            _change(store, _comment(store, comment), text, points, shown)
-    except FieldRefusal as refusal:
-        return _overview_page(request, site, refusal, text=text, points=points, shown=shown)
+    with site.writing() as store:
+        _change(store, _comment(store, comment), text, points, shown)
     return redirect(site.link("marking", saved=1))
 
 
@@ -135,16 +125,6 @@ def _comment(store: MarkStore, id: int) -> SavedComment:
         if each.id == id:
             return each
     raise NotFound
-
-
-def _overview_page(
-    request: Request, site: Site, refusal: FieldRefusal | None = None, **typed: str
-) -> Response:
-    with site.reading() as store:
-        items, comments = list(_counts(store, site.session)), store.comments()
-    versions = {f"comment{each.id}": version(each.text, each.points) for each in comments}
-    values = {"site": site, "items": items, "comments": comments}
-    return form_page(request, "marking/overview", refusal, typed, versions, **values)
 
 
 def _counts(store: MarkStore, session: str) -> Iterator[ItemCount]:

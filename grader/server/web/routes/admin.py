@@ -7,7 +7,6 @@ from pydantic import BaseModel, ConfigDict, Field
 from sqlalchemy import and_, func, select
 from sqlalchemy.orm import Session
 
-from ....lms.lti.errors import LtiError
 from ....lms.lti.parties import Platform
 from ... import members, platforms, tokens
 from ...backend import Backend
@@ -15,7 +14,15 @@ from ...errors import NotFound
 from ...storage.tables import CourseInstance, Member, Registration
 from ..access import CurrentBackend, RowId, administrator, forgery_check
 from ..pages import page, redirect
-from ..staff_forms import FieldRefusal, checking, form_page, read_text, refuse_if_stale, version
+from ..staff_forms import (
+    FieldRefusal,
+    FormText,
+    checking,
+    form_page,
+    read_text,
+    refuse_if_stale,
+    version,
+)
 
 router = APIRouter(prefix="/admin", dependencies=[Depends(administrator), Depends(forgery_check)])
 
@@ -46,24 +53,16 @@ class PlatformForm(BaseModel):
             with checking(f"{form}-{name}", label):
                 if not read_text(getattr(self, name), 500):
                     raise ValueError("this is needed")
-        for name, label in _URL_LABELS.items():
-            try:
-                backend.transport.check_address(getattr(self, name))
-            except LtiError as error:
-                raise FieldRefusal(f"{form}-{name}", f"{label}: {error}") from error
+                if name in _URL_LABELS:
+                    backend.transport.check_address(getattr(self, name))
         urls = (self.auth_url, self.token_url, self.keyset_url)
         deployments = tuple(self.deployments.replace(",", " ").split())
         return Platform(self.issuer, self.client_id, *urls, deployments, self.token_audience)
 
 
 @router.get("")
+@router.get("/courses")
 def courses(request: Request, backend: CurrentBackend) -> Response:
-    return _courses_page(request, backend)
-
-
-def _courses_page(
-    request: Request, backend: Backend, refusal: FieldRefusal | None = None, title: str = ""
-) -> Response:
     is_student = and_(
         Member.course_id == CourseInstance.id, Member.role == "student", Member.active
     )
@@ -71,22 +70,17 @@ def _courses_page(
     query = select(CourseInstance, Registration.issuer, students).outerjoin(Registration)
     with backend.database.reading() as db:
         rows = db.execute(query.order_by(CourseInstance.id)).all()
-    return form_page(request, "admin/courses", refusal, {"title": title}, {}, rows=rows)
+    return form_page(request, "admin/courses", {}, rows=rows)
 
 
 @router.post("/courses")
-def add_course(
-    request: Request, backend: CurrentBackend, title: Annotated[str, Form()] = ""
-) -> Response:
-    try:
-        with checking("course-title", "Title"):
-            name = read_text(title, MAX_TITLE) or "Course"
-        with backend.database.writing() as db:
-            course = _empty_course_called(db, name) or members.add_course(
-                db, CourseInstance(title=name)
-            )
-    except FieldRefusal as refusal:
-        return _courses_page(request, backend, refusal, title)
+def add_course(backend: CurrentBackend, title: FormText = "") -> Response:
+    with checking("course-title", "Title"):
+        name = read_text(title, MAX_TITLE) or "Course"
+    with backend.database.writing() as db:
+        course = _empty_course_called(db, name) or members.add_course(
+            db, CourseInstance(title=name)
+        )
     return redirect(f"/courses/{course.id}")
 
 
@@ -107,51 +101,33 @@ def sign_out(request: Request, backend: CurrentBackend) -> Response:
 
 
 @router.get("/platforms")
+@router.get("/platforms/{platform}")
 def list_platforms(request: Request, backend: CurrentBackend) -> Response:
-    return _platforms_page(request, backend, None, PlatformForm())
-
-
-def _platforms_page(
-    request: Request, backend: Backend, refusal: FieldRefusal | None, typed: PlatformForm
-) -> Response:
     with backend.database.reading() as db:
         known = db.scalars(select(Registration).order_by(Registration.id)).all()
     shown = {f"platform{each.id}": version(each.platform) for each in known}
-    return form_page(request, "admin/platforms", refusal, dict(typed), shown, registrations=known)
+    return form_page(request, "admin/platforms", shown, registrations=known)
 
 
 @router.post("/platforms")
-def add_platform(
-    request: Request, backend: CurrentBackend, form: Annotated[PlatformForm, Form()]
-) -> Response:
-    try:
-        with backend.database.writing() as db:
-            platforms.add(db, form.checked(backend, "new"))
-    except LtiError as error:
-        taken = FieldRefusal("new-client_id", f"Client id: {error}")
-        return _platforms_page(request, backend, taken, form)
-    except FieldRefusal as refusal:
-        return _platforms_page(request, backend, refusal, form)
+def add_platform(backend: CurrentBackend, form: Annotated[PlatformForm, Form()]) -> Response:
+    platform = form.checked(backend, "new")
+    with checking("new-client_id", "Client id"), backend.database.writing() as db:
+        platforms.add(db, platform)
     return redirect("/admin/platforms?saved")
 
 
 @router.post("/platforms/{platform}")
 def change_platform(
-    request: Request,
-    backend: CurrentBackend,
-    platform: RowId,
-    form: Annotated[PlatformForm, Form()],
+    backend: CurrentBackend, platform: RowId, form: Annotated[PlatformForm, Form()]
 ) -> Response:
-    try:
-        with backend.database.writing() as db:
-            registration, id = _registration(db, platform), f"platform{platform}"
-            changed = form.checked(backend, id)
-            now = f"Its deployments are: {', '.join(registration.deployments) or 'none'}."
-            change = f"This platform has other settings. {now}"
-            refuse_if_stale(form.shown, version(registration.platform), f"{id}-deployments", change)
-            platforms.change(registration, changed)
-    except FieldRefusal as refusal:
-        return _platforms_page(request, backend, refusal, form)
+    with backend.database.writing() as db:
+        registration, id = _registration(db, platform), f"platform{platform}"
+        changed = form.checked(backend, id)
+        now = f"Its deployments are: {', '.join(registration.deployments) or 'none'}."
+        change = f"This platform has other settings. {now}"
+        refuse_if_stale(form.shown, version(registration.platform), f"{id}-deployments", change)
+        platforms.change(registration, changed)
     return redirect("/admin/platforms?saved")
 
 

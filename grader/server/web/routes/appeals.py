@@ -14,13 +14,12 @@ from ...errors import NotFound
 from ...mark_store import DatabaseMarks
 from ...storage.tables import Appeal, Coursework, Member
 from ..access import RowId
-from ..listing import Listing, RequestedListing
+from ..listing import RequestedListing
 from ..marking.forms import LONGEST_COMMENT, mark_version
 from ..marking.work import shown_work
 from ..pages import redirect
 from ..request_context import RequestContext, StaffContext
 from ..staff_forms import (
-    FieldRefusal,
     FormText,
     checking,
     form_page,
@@ -36,62 +35,66 @@ router = APIRouter(prefix="/courses/{course}/assignments/{assignment}/appeals")
 
 @router.get("")
 def list_appeals(request: Request, context: StaffContext, listing: RequestedListing) -> Response:
-    return _queue_page(request, context, listing)
+    waiting = select(func.count(Appeal.id)).filter_by(
+        coursework_id=context.coursework.id, replied_at=None
+    )
+    window = _window(context.coursework)
+    with context.backend.database.reading() as db:
+        return form_page(
+            request,
+            "staff/appeals",
+            {"window": version(*window)},
+            window=window,
+            described=_describe(context, *window),
+            waiting=db.scalar(waiting),
+            appeals=listing.read(db, appeals.queue(context.coursework)),
+        )
 
 
 @router.post("")
 def set_window(
-    request: Request,
-    context: StaffContext,
-    opens: FormText = "",
-    closes: FormText = "",
-    shown: FormText = "",
+    context: StaffContext, opens: FormText = "", closes: FormText = "", shown: FormText = ""
 ) -> Response:
-    try:
-        with context.backend.database.writing() as db:
-            _set_window(db, context, opens, closes, shown)
-    except FieldRefusal as refusal:
-        typed = {"opens": opens, "closes": closes, "shown": shown}
-        return _queue_page(request, context, Listing(), refusal, **typed)
-    return redirect(f"{context.url}/appeals?saved")
-
-
-@router.get("/{appeal}")
-def appeal_page(request: Request, context: StaffContext, appeal: RowId) -> Response:
-    return _appeal_page(request, context, appeal)
-
-
-@router.post("/{appeal}")
-def answer_appeal(
-    request: Request,
-    context: StaffContext,
-    appeal: RowId,
-    reply: FormText = "",
-    score: FormText = "",
-    shown: FormText = "",
-) -> Response:
-    try:
-        with context.backend.database.writing() as db:
-            _reply(*_found(db, context, appeal), reply, score, shown)
-    except FieldRefusal as refusal:
-        return _appeal_page(
-            request, context, appeal, refusal, reply=reply, score=score, shown=shown
-        )
-    return redirect(f"{context.url}/appeals?saved")
-
-
-def _set_window(db: Session, context: RequestContext, opens: str, closes: str, shown: str) -> None:
     with checking("window-opens", "From"):
         start = read_time(opens, context.zone)
     with checking("window-closes", "Until"):
         end = read_time(closes, context.zone)
         if start and (end is None or end <= start):
             raise ValueError("expected a time after the opening")
-    coursework = db.get_one(Coursework, context.coursework.id)
-    if (start, end) != (old := _window(coursework)):
-        refuse_if_stale(shown, version(*old), "window-closes", _describe(context, *old))
-        coursework.appeals_open, coursework.appeals_close = start, end
-        grades.log(db, coursework, context.by_viewer(_describe(context, start, end)))
+    with context.backend.database.writing() as db:
+        coursework = db.get_one(Coursework, context.coursework.id)
+        if (start, end) != (old := _window(coursework)):
+            refuse_if_stale(shown, version(*old), "window-closes", _describe(context, *old))
+            coursework.appeals_open, coursework.appeals_close = start, end
+            grades.log(db, coursework, context.by_viewer(_describe(context, start, end)))
+    return redirect(f"{context.url}/appeals?saved")
+
+
+@router.get("/{appeal}")
+def appeal_page(request: Request, context: StaffContext, appeal: RowId) -> Response:
+    with context.backend.database.reading() as db:
+        store, found, answer = _found(db, context, appeal)
+        return form_page(
+            request,
+            "staff/appeal",
+            {"appeal": _version(found, answer)},
+            appeal=found,
+            member=db.get_one(Member, found.member_id),
+            work=answer and shown_work(store, answer),
+        )
+
+
+@router.post("/{appeal}")
+def answer_appeal(
+    context: StaffContext,
+    appeal: RowId,
+    reply: FormText = "",
+    score: FormText = "",
+    shown: FormText = "",
+) -> Response:
+    with context.backend.database.writing() as db:
+        _reply(*_found(db, context, appeal), reply, score, shown)
+    return redirect(f"{context.url}/appeals?saved")
 
 
 def _reply(
@@ -111,52 +114,6 @@ def _reply(
     change += answer.describe() if answer else ""
     refuse_if_stale(shown, _version(appeal, answer), "appeal-reply", change)
     appeals.reply(store, appeal, answer, text, score)
-
-
-def _queue_page(
-    request: Request,
-    context: RequestContext,
-    listing: Listing,
-    refusal: FieldRefusal | None = None,
-    **typed: str,
-) -> Response:
-    waiting = select(func.count(Appeal.id)).filter_by(
-        coursework_id=context.coursework.id, replied_at=None
-    )
-    with context.backend.database.reading() as db:
-        window = _window(db.get_one(Coursework, context.coursework.id))
-        return form_page(
-            request,
-            "staff/appeals",
-            refusal,
-            typed,
-            {"window": version(*window)},
-            window=window,
-            described=_describe(context, *window),
-            waiting=db.scalar(waiting),
-            appeals=listing.read(db, appeals.queue(context.coursework)),
-        )
-
-
-def _appeal_page(
-    request: Request,
-    context: RequestContext,
-    id: int,
-    refusal: FieldRefusal | None = None,
-    **typed: str,
-) -> Response:
-    with context.backend.database.reading() as db:
-        store, appeal, answer = _found(db, context, id)
-        return form_page(
-            request,
-            "staff/appeal",
-            refusal,
-            typed,
-            {"appeal": _version(appeal, answer)},
-            appeal=appeal,
-            member=db.get_one(Member, appeal.member_id),
-            work=answer and shown_work(store, answer),
-        )
 
 
 def _found(

@@ -1,7 +1,4 @@
-"""The staff's view of an assignment: grades, settings, exceptions and the log.
-
-A refused form is shown at the address that it was sent to, so that address also gives its page.
-"""
+"""The staff's view of an assignment: grades, settings, exceptions and the log."""
 
 from dataclasses import replace
 from datetime import datetime
@@ -19,11 +16,10 @@ from ....report.staff import render_staff_page
 from ... import gradebook, grades
 from ...storage.tables import Change, Coursework, GradeRecord
 from ..access import RowId, member_of
-from ..listing import Listing, RequestedListing
+from ..listing import RequestedListing
 from ..pages import csv_download, page, redirect
 from ..request_context import RequestContext, StaffContext
 from ..staff_forms import (
-    FieldRefusal,
     FormText,
     checking,
     form_page,
@@ -36,14 +32,16 @@ from ..staff_forms import (
 
 router = APIRouter(prefix="/courses/{course}/assignments/{assignment}")
 
-
 _MOST_ATTEMPTS = 1000
 
 
 @router.get("/students")
 @router.get("/due")
 def list_students(request: Request, context: StaffContext, listing: RequestedListing) -> Response:
-    return _students_page(request, context, listing)
+    with context.backend.database.reading() as db:
+        students = listing.read(db, gradebook.with_shown_work(context.coursework))
+    shown = {"due": version(context.coursework.due)}
+    return form_page(request, "staff/students", shown, students=students)
 
 
 @router.get("/statistics")
@@ -89,22 +87,17 @@ def set_visibility(context: StaffContext, visible: Annotated[bool, Form()]) -> R
 
 
 @router.post("/due")
-def set_due_date(
-    request: Request, context: StaffContext, due: FormText = "", shown: FormText = ""
-) -> Response:
-    try:
-        with checking("due-due", "Due"):
-            moment = read_time(due, context.zone)
-        cause = context.by_viewer(f"Due date: {_due_date(context, moment)}")
-        with context.backend.database.writing() as db:
-            coursework = db.get_one(Coursework, context.coursework.id)
-            if coursework.due != moment:
-                change = f"The due date is now {_due_date(context, coursework.due)}."
-                refuse_if_stale(shown, version(coursework.due), "due-due", change)
-                coursework.due = moment
-                grades.log(db, coursework, cause)
-    except FieldRefusal as refusal:
-        return _students_page(request, context, Listing(), refusal, due=due, shown=shown)
+def set_due_date(context: StaffContext, due: FormText = "", shown: FormText = "") -> Response:
+    with checking("due-due", "Due"):
+        moment = read_time(due, context.zone)
+    cause = context.by_viewer(f"Due date: {_due_date(context, moment)}")
+    with context.backend.database.writing() as db:
+        coursework = db.get_one(Coursework, context.coursework.id)
+        if coursework.due != moment:
+            change = f"The due date is now {_due_date(context, coursework.due)}."
+            refuse_if_stale(shown, version(coursework.due), "due-due", change)
+            coursework.due = moment
+            grades.log(db, coursework, cause)
     rules = context.backend.assignments.rules(coursework)
     grades.apply_policy(context.backend.database, rules, replace(cause, deliberate=False))
     return redirect(f"{context.url}/students?saved")
@@ -114,44 +107,47 @@ def set_due_date(
 @router.get("/students/{member}/extension")
 @router.get("/students/{member}/override")
 def student_page(request: Request, context: StaffContext, member: RowId) -> Response:
-    return _student_page(request, context, member)
+    with context.backend.database.reading() as db:
+        allowance = context.allowance(db, member_of(db, context.viewer, member))
+        record = allowance.record
+        changes = gradebook.changes(context.coursework).where(Change.member_id == member)
+        return form_page(
+            request,
+            "staff/student",
+            {
+                "extension": _extension_version(record),
+                "override": _override_version(context, record),
+            },
+            allowance=allowance,
+            override=_override_points(context, record),
+            attempts=context.attempts(db, record),
+            changes=db.execute(changes).all(),
+        )
 
 
 @router.post("/students/{member}/extension")
 def set_extension(
-    request: Request,
     context: StaffContext,
     member: RowId,
     due: FormText = "",
     extra_attempts: FormText = "",
     shown: FormText = "",
 ) -> Response:
-    try:
-        with context.backend.database.writing() as db:
-            _extend(db, context, _record(db, context, member), due, extra_attempts, shown)
-    except FieldRefusal as refusal:
-        return _student_page(
-            request, context, member, refusal, due=due, extra_attempts=extra_attempts, shown=shown
-        )
+    with context.backend.database.writing() as db:
+        _extend(db, context, _record(db, context, member), due, extra_attempts, shown)
     return redirect(f"{context.url}/students/{member}?saved")
 
 
 @router.post("/students/{member}/override")
 def set_override(
-    request: Request,
     context: StaffContext,
     member: RowId,
     score: FormText = "",
     comment: FormText = "",
     shown: FormText = "",
 ) -> Response:
-    try:
-        with context.backend.database.writing() as db:
-            _override(db, context, _record(db, context, member), score, comment, shown)
-    except FieldRefusal as refusal:
-        return _student_page(
-            request, context, member, refusal, score=score, comment=comment, shown=shown
-        )
+    with context.backend.database.writing() as db:
+        _override(db, context, _record(db, context, member), score, comment, shown)
     return redirect(f"{context.url}/students/{member}?saved")
 
 
@@ -168,8 +164,8 @@ def _extend(
             raise ValueError(f"expected a whole number from 0 to {_MOST_ATTEMPTS}")
     if until == record.extension and attempts == record.extra_attempts:
         return
-    current = _extension_version(record)
-    refuse_if_stale(shown, current, "extension-due", f"{_extension(context, record)}.")
+    change = f"{_extension(context, record)}."
+    refuse_if_stale(shown, _extension_version(record), "extension-due", change)
     record.extension, record.extra_attempts = until, int(attempts)
     grades.refresh(
         db, context.rules, record.member_id, context.by_viewer(_extension(context, record))
@@ -200,46 +196,6 @@ def _override(
     record.override, record.override_out_of, record.comment = points, worth, comment
     action = "Override removed" if points is None else f"Override: {comment or 'no comment'}"
     grades.refresh(db, context.rules, record.member_id, context.by_viewer(action))
-
-
-def _students_page(
-    request: Request,
-    context: RequestContext,
-    listing: Listing,
-    refusal: FieldRefusal | None = None,
-    **typed: str,
-) -> Response:
-    with context.backend.database.reading() as db:
-        students = listing.read(db, gradebook.with_shown_work(context.coursework))
-    shown = {"due": version(context.coursework.due)}
-    return form_page(request, "staff/students", refusal, typed, shown, students=students)
-
-
-def _student_page(
-    request: Request,
-    context: RequestContext,
-    member: int,
-    refusal: FieldRefusal | None = None,
-    **typed: str,
-) -> Response:
-    with context.backend.database.reading() as db:
-        allowance = context.allowance(db, member_of(db, context.viewer, member))
-        record = allowance.record
-        changes = gradebook.changes(context.coursework).where(Change.member_id == member)
-        return form_page(
-            request,
-            "staff/student",
-            refusal,
-            typed,
-            {
-                "extension": _extension_version(record),
-                "override": _override_version(context, record),
-            },
-            allowance=allowance,
-            override=_override_points(context, record),
-            attempts=context.attempts(db, record),
-            changes=db.execute(changes).all(),
-        )
 
 
 def _record(db: Session, context: RequestContext, member: int) -> GradeRecord:

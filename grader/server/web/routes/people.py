@@ -9,21 +9,15 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 from starlette.concurrency import run_in_threadpool
 
+from ....errors import GraderError
 from ....lms.lti.roster_service import fetch_roster
 from ....lms.lti.vocabulary import Role
 from ... import members, rosters, tokens
 from ...backend import Backend
 from ...errors import NotFound, Refusal
 from ...storage.tables import ADMINISTRATOR, CourseInstance, Member, Registration, RosterChange
-from ..access import (
-    CurrentBackend,
-    RowId,
-    SignedIn,
-    Staff,
-    Viewer,
-    member_of,
-)
-from ..listing import Listing, RequestedListing
+from ..access import CurrentBackend, RowId, SignedIn, Staff, Viewer, member_of
+from ..listing import RequestedListing
 from ..pages import csv_download, page, redirect
 from ..staff_forms import FieldRefusal, checking, form_page, read_file, read_text
 
@@ -50,6 +44,7 @@ class PersonForm(BaseModel):
 
 
 @router.get("/people")
+@router.get("/people/import")
 def list_people(
     request: Request,
     backend: CurrentBackend,
@@ -58,27 +53,13 @@ def list_people(
     change: Annotated[int, Query(ge=0, lt=2**31)] = 0,
 ) -> Response:
     """`change` is a line of the log to show above the list."""
-    return _people_page(request, backend, viewer, listing=listing, change=change)
-
-
-def _people_page(
-    request: Request,
-    backend: Backend,
-    viewer: Viewer,
-    refusal: FieldRefusal | None = None,
-    typed: PersonForm | None = None,
-    *,
-    listing: Listing | None = None,
-    change: int = 0,
-) -> Response:
     query = select(Member).filter_by(course_id=viewer.course.id)
     query = query.where(Member.subject != ADMINISTRATOR)
     query = query.order_by(Member.role, Member.sort_key, Member.id)
     with backend.database.reading() as db:
-        listed = (listing or Listing()).read(db, query)
+        listed = listing.read(db, query)
         logged = db.scalar(select(RosterChange).filter_by(id=change, course_id=viewer.course.id))
-    fields = dict(typed or PersonForm())
-    return form_page(request, "staff/people", refusal, fields, {}, people=listed, change=logged)
+    return form_page(request, "staff/people", {}, people=listed, change=logged)
 
 
 @router.get("/people/log")
@@ -91,20 +72,14 @@ def show_log(request: Request, backend: CurrentBackend, viewer: Staff) -> Respon
 
 @router.post("/people")
 def add_person(
-    request: Request,
-    backend: CurrentBackend,
-    viewer: RosterKeeper,
-    form: Annotated[PersonForm, Form()],
+    backend: CurrentBackend, viewer: RosterKeeper, form: Annotated[PersonForm, Form()]
 ) -> Response:
     _check_may_manage(viewer, form.role)
     entry = members.MemberDetails(form.subject or form.email, form.name, form.email, form.role)
-    try:
-        with backend.database.writing() as db:
-            _check_newcomer(db, viewer, entry)
-            members.enrol(db, viewer.course.id, entry)
-            change = members.log(db, viewer.member, f"Added {entry} as {form.role}")
-    except FieldRefusal as refusal:
-        return _people_page(request, backend, viewer, refusal, form)
+    with backend.database.writing() as db:
+        _check_newcomer(db, viewer, entry)
+        members.enrol(db, viewer.course.id, entry)
+        change = members.log(db, viewer.member, f"Added {entry} as {form.role}")
     return _show_change(viewer, change)
 
 
@@ -139,10 +114,10 @@ def rename_course(
 async def import_roster(request: Request, backend: CurrentBackend, viewer: SignedIn) -> Response:
     name, data = await read_file(request, viewer, MAX_ROSTER_BYTES)
     await _keeps_own_roster(viewer)
-    return await run_in_threadpool(_import, request, backend, viewer, name, data)
+    return await run_in_threadpool(_import, backend, viewer, name, data)
 
 
-def _import(request: Request, backend: Backend, viewer: Viewer, name: str, data: bytes) -> Response:
+def _import(backend: Backend, viewer: Viewer, name: str, data: bytes) -> Response:
     try:
         if not name:
             raise Refusal("Choose a file.")
@@ -151,9 +126,8 @@ def _import(request: Request, backend: Backend, viewer: Viewer, name: str, data:
             report = rosters.merge(db, viewer.course.id, entries)
             action = f"Imported {name}: {report.counts}"
             change = members.log(db, viewer.member, action, report.details)
-    except Refusal as error:
-        refusal = FieldRefusal("roster-file", f"Roster: {error}", error.status)
-        return _people_page(request, backend, viewer, refusal)
+    except GraderError as error:
+        raise FieldRefusal("roster-file", f"Roster: {error}", HTTPStatus.BAD_REQUEST) from None
     return _show_change(viewer, change)
 
 

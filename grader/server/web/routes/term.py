@@ -1,12 +1,8 @@
-"""The term: a student's own standing, and the staff's table, settings and exports.
-
-A refused form is shown at the address that it was sent to, so that address also gives its page.
-"""
+"""The term: a student's own standing, and the staff's table, settings and exports."""
 
 from base64 import b64encode
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Form, Request, Response
@@ -14,7 +10,6 @@ from sqlalchemy import select
 from starlette.concurrency import run_in_threadpool
 
 from ....errors import CourseError, GraderError
-from ....grades.people import Origin
 from ....grades.term.table import term_table
 from ....lms.gradebooks import read_gradebook
 from ....lms.term_filling import fill_term
@@ -23,17 +18,9 @@ from ... import term, term_settings
 from ...backend import Backend
 from ...storage.columns import now
 from ...storage.tables import Coursework
-from ..access import (
-    AnyMember,
-    CurrentBackend,
-    RowId,
-    SignedIn,
-    Staff,
-    Viewer,
-    member_of,
-)
+from ..access import AnyMember, CurrentBackend, RowId, SignedIn, Staff, Viewer, member_of
 from ..listing import RequestedListing
-from ..pages import csv_download, page, redirect
+from ..pages import csv_download, redirect
 from ..request_context import contexts_of
 from ..staff_forms import (
     FieldRefusal,
@@ -66,7 +53,19 @@ class TermView:
         self.course = term.CourseTerm(
             backend.database, viewer.course.id, [each.rules for each in shown]
         )
-        self.values = term_values(self.course.term)
+
+    def page(
+        self, request: Request, name: str, shown: Mapping[str, str] | None = None, **values: object
+    ) -> Response:
+        return form_page(
+            request, f"term/{name}", shown or {}, **values, **term_values(self.course.term)
+        )
+
+    def settings(self) -> tuple[str, str]:
+        """The text of those in force, and of the course's file."""
+        with self.backend.database.reading() as db:
+            in_force = term_settings.text_in_force(db, self.viewer.course.id)
+        return in_force, term_settings.text_in_file(self.backend.assignments.files.root)
 
     def doubts(self) -> Iterator[str]:
         known = [each.coursework.assignment for each in self._all]
@@ -93,35 +92,27 @@ def own_standing(request: Request, backend: CurrentBackend, viewer: AnyMember) -
     view = TermView(backend, viewer)
     (standing,) = view.course.standings([viewer.member.id])
     links = {id: context.url for id, context in view.contexts.items()}
-    return page(request, "term/standing", standing=standing, links=links, **view.values)
+    return view.page(request, "standing", standing=standing, links=links)
 
 
 @router.get("/term")
 def table(request: Request, view: StaffView, listing: RequestedListing) -> Response:
     with view.backend.database.reading() as db:
         listed = listing.read(db, term.students(view.viewer.course.id))
-        in_force = term_settings.text_in_force(db, view.viewer.course.id)
     members = [member for (member,) in listed.rows]
     standings = view.course.standings([member.id for member in members])
     rows = [
         TermRow(member.label, f"{view.url}/students/{member.id}", standing)
         for member, standing in zip(members, standings, strict=True)
     ]
-    in_file = term_settings.text_in_file(view.backend.assignments.files.root)
-    return page(
-        request,
-        "term/table",
-        students=listed,
-        rows=rows,
-        doubts=list(view.doubts()),
-        is_file_waiting=in_file not in ("", in_force),
-        **view.values,
-    )
+    in_force, in_file = view.settings()
+    facts = {"doubts": list(view.doubts()), "is_file_waiting": in_file not in ("", in_force)}
+    return view.page(request, "table", None, students=listed, rows=rows, **facts)
 
 
 @router.get("/term.csv")
 def export_table(view: StaffView) -> Response:
-    rows = (row[1:] for row in view.course.whole_class())
+    rows = view.course.whole_class().values()
     return csv_download("term.csv", term_table(view.course.term, rows))
 
 
@@ -129,67 +120,62 @@ def export_table(view: StaffView) -> Response:
 def list_behind(request: Request, view: StaffView) -> Response:
     rows = (
         TermRow(person.name or person.email or subject, f"{view.url}/students/{id}", standing)
-        for id, subject, person, standing in view.course.whole_class()
+        for id, (subject, person, standing) in view.course.whole_class().items()
     )
     behind = falling_behind(view.course.term, rows)
-    return page(request, "term/behind", behind=behind, **view.values)
+    return view.page(request, "behind", behind=behind)
 
 
 @router.get("/term/topics")
 def list_topics(request: Request, view: StaffView) -> Response:
-    return page(request, "term/topics", topics=view.course.mastery().topics, **view.values)
+    return view.page(request, "topics", topics=view.course.mastery().topics)
 
 
 @router.get("/term/log")
 def show_log(request: Request, view: StaffView) -> Response:
     with view.backend.database.reading() as db:
         changes = db.scalars(term_settings.changes(view.viewer.course.id)).all()
-    return page(request, "term/log", changes=changes, **view.values)
+    return view.page(request, "log", changes=changes)
 
 
 @router.get("/term/settings")
 def settings_page(request: Request, view: StaffView) -> Response:
-    return _settings_page(request, view)
+    in_force, in_file = view.settings()
+    shown = {"term": version(in_force)}
+    return view.page(request, "settings", shown, in_force=in_force, in_file=in_file)
 
 
 @router.post("/term/settings")
-def save_settings(
-    request: Request, view: StaffView, settings: FormText = "", shown: FormText = ""
-) -> Response:
-    text = term_settings.tidied(settings)
+def save_settings(view: StaffView, settings: FormText = "", shown: FormText = "") -> Response:
     try:
-        try:
-            term_settings.parse(text)
-        except CourseError as error:
-            raise FieldRefusal("term-settings", str(error)) from None
-        with view.backend.database.writing() as db:
-            if text != (current := term_settings.text_in_force(db, view.viewer.course.id)):
-                change = "The settings in force are shown below yours."
-                refuse_if_stale(shown, version(current), "term-settings", change)
-                term_settings.log(db, view.viewer.member, "Changed the settings", text)
-    except FieldRefusal as refusal:
-        return _settings_page(request, view, refusal, settings=settings, shown=shown)
+        term_settings.parse(text := term_settings.tidied(settings))
+    except CourseError as error:
+        raise FieldRefusal("term-settings", str(error)) from None
+    with view.backend.database.writing() as db:
+        if text != (current := term_settings.text_in_force(db, view.viewer.course.id)):
+            change = "The settings in force are shown below yours."
+            refuse_if_stale(shown, version(current), "term-settings", change)
+            term_settings.log(db, view.viewer.member, "Changed the settings", text)
     return redirect(f"{view.url}?saved")
-
-
-def _settings_page(
-    request: Request, view: TermView, refusal: FieldRefusal | None = None, **typed: str
-) -> Response:
-    with view.backend.database.reading() as db:
-        in_force = term_settings.text_in_force(db, view.viewer.course.id)
-    in_file = term_settings.text_in_file(view.backend.assignments.files.root)
-    texts = {"in_force": in_force, "in_file": in_file, **view.values}
-    return form_page(request, "term/settings", refusal, typed, {"term": version(in_force)}, **texts)
 
 
 @router.get("/term/students/{member}")
 def student_page(request: Request, view: StaffView, member: RowId) -> Response:
-    return _student_page(request, view, member)
+    with view.backend.database.reading() as db:
+        student, excuses = member_of(db, view.viewer, member), term.excuses(db, member)
+    return view.page(
+        request,
+        "student",
+        {"excuse": version(excuses)},
+        student=student,
+        standing=view.course.standings([member])[0],
+        excuses=excuses,
+        links={id: f"{each.url}/students/{member}" for id, each in view.contexts.items()},
+    )
 
 
 @router.post("/term/students/{member}")
 def set_excused(
-    request: Request,
     view: StaffView,
     member: RowId,
     excused: Annotated[list[str] | None, Form()] = None,
@@ -197,50 +183,22 @@ def set_excused(
     shown: FormText = "",
 ) -> Response:
     ticked = set(excused or ()) & view.contexts.keys()
-    try:
-        with view.backend.database.writing() as db:
-            student = member_of(db, view.viewer, member)
-            current = term.excuses(db, student.id)
-            with checking("excuse-reason", "Reason"):
-                note = read_text(reason, 500)
-            if changed := sorted(ticked ^ (current.keys() & view.contexts.keys())):
-                change = f"They are now excused from {', '.join(current) or 'nothing'}."
-                refuse_if_stale(shown, version(current), "excuse-reason", change)
-            for id in changed:
-                rules = view.contexts[id].rules
-                term.excuse(db, rules, view.viewer.member, student, note if id in ticked else None)
-    except FieldRefusal as refusal:
-        typed = {"excused": ticked, "reason": reason, "shown": shown}
-        return _student_page(request, view, member, refusal, **typed)
+    with view.backend.database.writing() as db:
+        student, current = member_of(db, view.viewer, member), term.excuses(db, member)
+        with checking("excuse-reason", "Reason"):
+            note = read_text(reason, 500)
+        if changed := sorted(ticked ^ (current.keys() & view.contexts.keys())):
+            change = f"They are now excused from {', '.join(current) or 'nothing'}."
+            refuse_if_stale(shown, version(current), "excuse-reason", change)
+        for id in changed:
+            rules = view.contexts[id].rules
+            term.excuse(db, rules, view.viewer.member, student, note if id in ticked else None)
     return redirect(f"{view.url}/students/{member}?saved")
-
-
-def _student_page(
-    request: Request,
-    view: TermView,
-    member: int,
-    refusal: FieldRefusal | None = None,
-    **typed: object,
-) -> Response:
-    with view.backend.database.reading() as db:
-        student, excuses = member_of(db, view.viewer, member), term.excuses(db, member)
-    return form_page(
-        request,
-        "term/student",
-        refusal,
-        typed,
-        {"excuse": version(excuses)},
-        student=student,
-        standing=view.course.standings([member])[0],
-        ticked=typed.get("excused", excuses),
-        links={id: f"{each.url}/students/{member}" for id, each in view.contexts.items()},
-        **view.values,
-    )
 
 
 @router.get("/term/export")
 def export_page(request: Request, view: StaffView) -> Response:
-    return form_page(request, "term/export", None, {}, {}, filled=None, **view.values)
+    return view.page(request, "export", filled=None)
 
 
 @router.post("/term/export")
@@ -252,24 +210,13 @@ async def fill_export(request: Request, backend: CurrentBackend, viewer: SignedI
 def _fill(request: Request, backend: Backend, viewer: Viewer, name: str, data: bytes) -> Response:
     """The filled file is part of the page, beside what staff should read before they use it."""
     view = TermView(backend, viewer)
-    with TemporaryDirectory() as folder:
-        path = Path(folder, "export.csv")
-        path.write_bytes(data)
-        try:
-            if not name:
-                raise GraderError("Choose a file.")
-            gradebook = read_gradebook(path)
-            standings = [
-                (Origin(subject, person=person), standing)
-                for _, subject, person, standing in view.course.whole_class()
-            ]
-            report = fill_term(gradebook, view.course.term, standings)
-        except GraderError as error:
-            refusal = FieldRefusal("export-file", str(error).replace(str(path), name))
-            return form_page(request, "term/export", refusal, {}, {}, filled=None, **view.values)
-        gradebook.table.write(path)
-        content = b64encode(path.read_bytes()).decode()
+    try:
+        if not name:
+            raise GraderError("Choose a file.")
+        gradebook = read_gradebook(Path(name), data)
+        report = fill_term(gradebook, view.course.term, view.course.whole_class().values())
+    except GraderError as error:
+        raise FieldRefusal("export-file", str(error)) from None
+    content = b64encode(gradebook.table.content()).decode()
     filled = {"name": f"filled-{name}", "content": content, "rows": len(gradebook.students)}
-    return form_page(
-        request, "term/export", None, {}, {}, filled=filled, report=report, **view.values
-    )
+    return view.page(request, "export", filled=filled, report=report)
