@@ -9,8 +9,8 @@ import numpy as np
 from ..errors import CourseError
 from ..execution.protocol import Outcome
 from ..values import Difference, as_results, compare, conform
-from ..values.comparison import Siblings
-from ..values.difference import describe_kind
+from ..values.description import describe_kind
+from ..values.kind import Siblings
 from .group_checks import excess_steps, scope_across
 from .requirements import breach_in
 from .snippets import evaluate, scope_of

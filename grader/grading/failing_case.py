@@ -6,8 +6,7 @@ from typing import Any
 
 from ..course.suite import Case
 from ..values import Difference, Rule, as_shown, compare
-from ..values.description import GAP, LONGEST_TEXT, MOST_ITEMS, shorten, write_value
-from ..values.difference import DIGITS
+from ..values.description import DIGITS, GAP, LONGEST_TEXT, MOST_ITEMS, shorten, write_value
 from ..values.rule import FREEDOMS
 from .diagnosis.evidence import CaseAnswer
 from .repeating import repeating_lines

@@ -8,7 +8,7 @@ from ..course.snippets import holds, scope_of
 from ..course.suite import Case, Picture, Property, Snippet, Suite
 from ..course.verdicts import reference_scope
 from ..errors import CourseError
-from ..values.difference import write_number
+from ..values.description import write_number
 from .diagnosis.properties import breach
 from .pictures import KINDS, read_picture
 from .pictures.shapes import Undrawable

@@ -19,9 +19,9 @@ from . import kinds
 from .comparison import as_results, as_shown, as_stated, compare, conform
 from .difference import Difference
 from .equivalents import nearest_equivalent
-from .inputs import has_nan, nudged_inputs, reduce_input
-from .kind import Opaque
-from .numbers import as_numbers, fit_shape
+from .kind import Opaque, reduce_input
+from .nudging import nudged_inputs
+from .numbers import as_numbers, fit_shape, has_nan
 from .rule import Rule
 from .target import Target
 

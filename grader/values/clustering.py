@@ -6,10 +6,20 @@ from typing import Any
 
 import numpy as np
 
-from .difference import Difference, write_number
+from .description import write_number
+from .difference import Difference
 from .equivalents import nearest_equivalent
 from .kind import Siblings, bare
-from .numbers import Array, as_inexact, as_numbers, first_far_entry, fit_shape, largest, tolerance
+from .numbers import (
+    Array,
+    as_inexact,
+    as_numbers,
+    first_far_entry,
+    fit_shape,
+    index_at,
+    largest,
+    tolerance_for,
+)
 from .rule import Rule
 
 _ANY_ORDER = Rule("permutation")
@@ -46,14 +56,14 @@ def compare_centres(
     if centres is None:
         return None
     chosen, right = labels.astype(int), right_centres.take(expected.ravel().astype(int), 0)
-    room = tolerance(rule, right_centres)
-    if largest(centres.take(chosen, 0) - right) <= room:
+    tolerance = tolerance_for(rule, right_centres)
+    if largest(centres.take(chosen, 0) - right) <= tolerance:
         return None
     # Wrong centres are another result's fault: only their numbering is judged here.
     mine = nearest_equivalent(_ANY_ORDER, centres, right_centres).take(chosen, 0)
-    if first_far_entry(mine, right, room) is None:
+    if first_far_entry(mine, right, tolerance) is None:
         return None
-    item = int((abs(mine - right) > room).reshape(len(labels), -1).any(axis=1).argmax())
+    item = int((abs(mine - right) > tolerance).reshape(len(labels), -1).any(axis=1).argmax())
     return _label_is(actual, item, f"but that row of `{rule.centres}` is another cluster's")
 
 
@@ -85,12 +95,13 @@ def _centres(actual: Any, expected: Any) -> tuple[Array | None, Array]:
 
 
 def first_with_same_label(labels: Array) -> Array:
+    """For each item, the place of the first item that has its label."""
     # `np.unique` would do, but its first use imports masked arrays, which takes 10 ms.
     order = labels.argsort(kind="stable")
     return np.asarray(order[labels[order].searchsorted(labels)])
 
 
 def _label_is(labels: Array, item: int, but: str) -> Difference:
-    index = tuple(int(i) for i in np.unravel_index(item, labels.shape))
+    index = index_at(item, labels.shape)
     label = write_number(labels.flat[item].item())
     return Difference("value", f"is {label}, {but}", str(list(index)), (label,), index=index)

@@ -5,7 +5,7 @@ from .encoding import Encoder
 
 
 class Codec:
-    """For values that may take `room` bytes between them."""
+    """Encodes values and decodes them again. Together they may take `room` bytes."""
 
     def __init__(self, room: int) -> None:
         self._encoder, self._decoder = Encoder(room), Decoder(room)
@@ -15,4 +15,5 @@ class Codec:
 
 
 def plain(value: object) -> object:
+    """The value as plain data, whatever its size."""
     return Codec(1 << 62).passed_through(value)

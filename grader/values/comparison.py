@@ -1,12 +1,11 @@
-"""Setting a returned value beside the expected one, whose kind decides how."""
+"""Comparing a returned value with the expected one. The expected value's kind decides how."""
 
 from typing import Any
 
 import numpy as np
 
 from .difference import Difference
-from .kind import Siblings as Siblings
-from .kind import bare, kind_of
+from .kind import Siblings, bare, kind_of
 from .rule import Rule
 
 
@@ -37,7 +36,7 @@ def conform(value: Any, expected: Any) -> Any:
 
 
 def as_stated(stated: Any, expected: Any) -> Any:
-    """An example's `returns`, which YAML can only spell with lists and mappings."""
+    """The result that an example means by `returns`, where YAML has only lists and mappings."""
     return kind_of(expected).as_stated(stated, expected)
 
 

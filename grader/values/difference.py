@@ -5,19 +5,16 @@ from typing import Any, Literal
 
 import numpy as np
 
-from .kind import Opaque, kind_of
-
-DIGITS = 6
-ALL_DIGITS = 17
-LONGEST_QUOTE = 80
+from .description import ALL_DIGITS, DIGITS, LONGEST_QUOTE, describe_kind, write_number
+from .kind import Opaque
 
 
 @dataclass(frozen=True)
 class Difference:
-    """`text` follows the value's name and `where`: "proxy" "[1]" "is 2, but should be 3".
+    """One difference. In "`proxy[1]` is 2, but should be 3", `where` is "[1]" and `text` the rest.
 
-    `entries` are the two that it quotes, and `digits` how many it takes to tell them apart.
-    In an array, `index` is where they are.
+    `entries` are the two values that it quotes, and `digits` how many it takes to tell them apart.
+    In an array, `index` is their position.
     """
 
     kind: Literal["missing", "type", "shape", "labels", "not_finite", "value"]
@@ -28,25 +25,16 @@ class Difference:
     index: tuple[int, ...] = ()
 
     def inside(self, key: object) -> "Difference":
+        """The same difference, seen from the container that holds the value under `key`."""
         return replace(self, where=f"[{key!r}]{self.where}")
 
     @property
     def is_in_values(self) -> bool:
-        """As opposed to the type, the shape or the labels."""
+        """Whether the values differ, and not the type, the shape or the labels."""
         return self.kind in ("value", "not_finite")
 
     def sentence(self, name: str) -> str:
         return f"`{name}{self.where}` {self.text}."
-
-
-def describe_shape(shape: tuple[int, ...]) -> str:
-    if not shape:
-        return "a single number"
-    return f"a vector of length {shape[0]}" if len(shape) == 1 else f"an array of shape {shape}"
-
-
-def describe_kind(value: Any) -> str:
-    return kind_of(value).describe(value)
 
 
 def wrong_kind(actual: Any, wanted: str) -> Difference:
@@ -56,27 +44,6 @@ def wrong_kind(actual: Any, wanted: str) -> Difference:
         odd = [item for item in actual if item is None or isinstance(item, str | dict | Opaque)]
         kind += f" that holds {describe_kind(odd[0])}" if odd else ""
     return Difference("missing" if actual is None else "type", f"is {kind}, but should be {wanted}")
-
-
-def quote(value: Any) -> str:
-    try:
-        return repr(value)[:LONGEST_QUOTE]
-    except ValueError:
-        return "a huge integer"
-
-
-def write_number(value: Any, digits: int = DIGITS) -> str:
-    if isinstance(value, int):
-        # Python refuses to write out an integer of thousands of digits.
-        return str(value) if value.bit_length() < 1000 else f"about 2^{value.bit_length()}"
-    if not isinstance(value, float):
-        return f"{value:.{digits}g}"
-    if digits >= ALL_DIGITS:
-        return repr(float(value) + 0.0).removesuffix(".0")
-    # Without its last bits, 1.425 rounds the same way however it was computed.
-    steady = value if value.is_integer() else float(f"{value:.13g}")
-    is_whole = steady.is_integer() and abs(steady) < 1e15
-    return str(int(steady)) if is_whole else f"{steady:.{digits}g}"
 
 
 def unequal_numbers(actual: Any, expected: Any, index: tuple[int, ...] = ()) -> Difference:

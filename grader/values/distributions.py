@@ -13,8 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .difference import Difference, write_number
-from .numbers import Array
+from .description import write_number
+from .difference import Difference
+from .numbers import Array, index_at
 from .rule import Rule
 
 # The chance that one comparison fails right code, and how many an exercise may make.
@@ -44,7 +45,7 @@ class Feature(NamedTuple):
 
 
 class _Event(NamedTuple):
-    """It happens in `mine` of the student's `tries`, and in `right` of the reference's."""
+    """Something that happens in `mine` of the student's `tries`, and `right` of the reference's."""
 
     mine: int
     right: int
@@ -53,13 +54,13 @@ class _Event(NamedTuple):
 
 
 def features_of(entries: Array, shape: tuple[int, ...]) -> Iterator[Feature]:
-    """For pooled draws of this shape, each flattened to a row of `entries`."""
+    """What to test of draws of this shape. Each row of `entries` is one draw, flattened."""
     size = entries.shape[1]
     if size <= 1:
         yield from map(Feature, entries.T)
         return
     places = np.unique(np.linspace(0, size - 1, _MOST_ENTRIES).astype(int)).tolist()
-    where = {place: str([int(i) for i in np.unravel_index(place, shape)]) for place in places}
+    where = {place: str(list(index_at(place, shape))) for place in places}
     yield from (Feature(entries[:, place], where=where[place]) for place in places)
     repeats = (np.diff(np.sort(entries), axis=1) == 0).sum(axis=1)
     yield Feature(repeats.astype(float), "has a number of repeated entries that ")
@@ -148,7 +149,7 @@ def _surprise(event: _Event) -> float:
 
 
 def _chance(event: _Event) -> float:
-    """Of a split at least this uneven, if both samples have one distribution."""
+    """The chance of a split at least this uneven, if both samples have one distribution."""
     tries, pooled = event.tries, event.mine + event.right
     splits = range(max(event.mine, event.right), min(pooled, tries) + 1)
     ways = _log_choose(2 * tries, pooled)

@@ -51,7 +51,7 @@ class Encoder:
         self._out = bytearray()
 
     def encode(self, value: object) -> list[Chunk]:
-        """Raises TooLarge, or whatever the value's own code does if it is, say, a generator.
+        """The value's bytes. Raises TooLarge, or whatever a generator's own code raises.
 
         Where a kind fails to convert part of it, the value is sent as an `Opaque` with a `fault`.
         """
@@ -184,7 +184,7 @@ class Encoder:
 
 
 def _converted(kind: Kind, value: Any) -> Any:
-    """An error here is ours, unless the value is of a class that the student derived."""
+    """The value as plain data. An error is our fault, unless the student derived its class."""
     try:
         return kind.to_plain(value)
     except MemoryError:

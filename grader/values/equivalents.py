@@ -5,19 +5,19 @@ Each equivalence then reduces to closeness, and a difference points into the stu
 
 import numpy as np
 
-from .numbers import Array, is_finite, tolerance
+from .numbers import Array, is_finite, tolerance_for
 from .rule import Rule
 
 
 def nearest_equivalent(
     rule: Rule, actual: Array, expected: Array, ties: Array | None = None
 ) -> Array:
-    """`actual` and `expected` are floating-point arrays of one shape."""
+    """The right answer nearest to `actual`. Both are floating-point arrays of one shape."""
     if rule.compare not in _NEAREST or not actual.size or not is_finite(actual):
         return expected
     mine, right = _as_rows(rule, actual), _as_rows(rule, expected)
     if ties is not None:
-        nearest = _rotated_within_ties(mine, right, ties.ravel(), tolerance(rule, ties))
+        nearest = _rotated_within_ties(mine, right, ties.ravel(), tolerance_for(rule, ties))
     elif rule.orthonormal:
         nearest = _rotated(mine, right)
     else:
@@ -26,7 +26,7 @@ def nearest_equivalent(
 
 
 def spans_too_little(rule: Rule, actual: Array, expected: Array) -> bool:
-    """Vectors that lie in the right span may still be zero, or repeat one another."""
+    """Whether one of the vectors is zero or repeats others, where the expected one does not."""
     mine, right = _unit_rows(_as_rows(rule, actual)), _unit_rows(_as_rows(rule, expected))
     if rule.compare == "up_to_scale":
         return bool((right.any(axis=1) & ~mine.any(axis=1)).any())
@@ -34,17 +34,17 @@ def spans_too_little(rule: Rule, actual: Array, expected: Array) -> bool:
     return bool(np.linalg.matrix_rank(mine, floor) < np.linalg.matrix_rank(right, floor))
 
 
-def entry_room(rule: Rule, actual: Array | None, expected: Array) -> float | Array:
+def entry_tolerance(rule: Rule, actual: Array | None, expected: Array) -> float | Array:
     """How far an entry may be from that of the nearest right answer.
 
     Where length is free it scales with each vector, so that no tiny wrong one passes for zero.
     """
     if actual is None or not (rule.any_length and actual.size and is_finite(actual)):
-        return tolerance(rule, expected)
+        return tolerance_for(rule, expected)
     rows = abs(_as_rows(rule, actual))
     lengths = np.broadcast_to(np.hypot.reduce(rows, axis=1, keepdims=True), rows.shape)
-    room: Array = tolerance(rule, _unit_rows(_as_rows(rule, expected))) * lengths
-    return (room.T if _by_column(rule) else room).reshape(actual.shape)
+    tolerance: Array = tolerance_for(rule, _unit_rows(_as_rows(rule, expected))) * lengths
+    return (tolerance.T if _by_column(rule) else tolerance).reshape(actual.shape)
 
 
 def _by_column(rule: Rule) -> bool:
@@ -85,10 +85,10 @@ def _rotated(mine: Array, right: Array) -> Array:
     return np.asarray(left @ turned @ right)
 
 
-def _rotated_within_ties(mine: Array, right: Array, values: Array, room: float) -> Array:
+def _rotated_within_ties(mine: Array, right: Array, values: Array, tolerance: float) -> Array:
     nearest = _flipped(mine, right)
     order = np.argsort(values)
-    for tied in np.split(order, np.flatnonzero(np.diff(values[order]) > room) + 1):
+    for tied in np.split(order, np.flatnonzero(np.diff(values[order]) > tolerance) + 1):
         if len(tied) > 1:
             nearest[tied] = _rotated(mine[tied], right[tied])
     return nearest
@@ -103,7 +103,7 @@ def _permuted_and_flipped(mine: Array, right: Array) -> Array:
 
 
 def _matching(mine: Array, right: Array, signed: bool) -> Array:
-    """For each of my rows, a different row of `right`, the surest matches taken first."""
+    """For each row of `mine`, a different row of `right`, the surest matches taken first."""
     if right.shape[1] == 1:
         key = np.abs if signed else np.asarray
         return np.argsort(key(right[:, 0]))[np.argsort(np.argsort(key(mine[:, 0])))]

@@ -27,7 +27,7 @@ class Record:
         RECORDS[cls.__name__] = cls
 
     def bare(self) -> Any:
-        """What it counts as where an array or a list is expected, or None if it cannot be one."""
+        """The record as an array or a list, without its labels. None if it cannot be one."""
         return None
 
 
@@ -44,7 +44,10 @@ class Opaque(Record):
 
 
 class Kind:
-    """`types` are the plain types of this kind. `library` names classes, as "pandas.Series"."""
+    """How one kind of value is made plain, compared, shown and nudged.
+
+    `types` are its plain types. `library` names the library's classes, such as "pandas.Series".
+    """
 
     types: ClassVar[tuple[type, ...]] = ()
     library: ClassVar[tuple[str, ...]] = ()
@@ -79,7 +82,7 @@ class Kind:
     def as_shown(
         self, rule: Rule, actual: Any, expected: Any, siblings: Siblings
     ) -> tuple[Any, Any]:
-        """Both as `compare` quotes them: without rounding noise, and `expected` aligned."""
+        """Both values without rounding noise, and `expected` in the student's order and signs."""
         return actual, expected
 
     def conform(self, value: Any, expected: Any) -> Any:
@@ -105,7 +108,7 @@ class Kind:
         return None
 
     def reduce(self, value: Any) -> Any:
-        """As `__reduce__`, where the library's own pickle is not the same bytes each time."""
+        """How to pickle it, as `__reduce__` says, if equal values would give different bytes."""
         return NotImplemented
 
 
@@ -117,7 +120,7 @@ def kind_of(value: object) -> Kind:
 
 
 def library_kind(value: object) -> Kind | None:
-    """Imports nothing: a value cannot come from a library that is not loaded."""
+    """The kind of a library's object, if it has one. No library is imported to find out."""
     for (module, name), kind in _BY_LIBRARY.items():
         base = getattr(sys.modules.get(module), name, None)
         if isinstance(base, type) and issubclass(type(value), base):
@@ -129,3 +132,8 @@ def bare(value: Any) -> Any:
     """A table as its cells alone, and any other value as it is."""
     inner = value.bare() if isinstance(value, Record) else None
     return value if inner is None else inner
+
+
+def reduce_input(value: Any) -> Any:
+    """A `Pickler.reducer_override` with which equal inputs give equal bytes."""
+    return kind_of(value).reduce(value)

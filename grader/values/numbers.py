@@ -50,12 +50,17 @@ def fit_shape(actual: Array, shape: tuple[int, ...], strict: bool = False) -> Ar
 
 
 def as_inexact(array: Array) -> Array:
-    """Double precision, so that differences of unsigned or narrow numbers cannot wrap."""
+    """The array in double precision, so that differences of narrow types cannot wrap around."""
     if array.dtype.kind != "c":
         return array.astype(np.float64, copy=False)
     # A general eigensolver returns real answers as complex numbers.
     real = largest(array.imag) <= 1e-12 * largest(array.real)
     return array.real.astype(np.float64) if real else array
+
+
+def index_at(place: int, shape: tuple[int, ...]) -> tuple[int, ...]:
+    """The index of an array's entry, given its place in the flattened array."""
+    return tuple(map(int, np.unravel_index(place, shape)))
 
 
 def largest(numbers: Array) -> float:
@@ -76,19 +81,25 @@ def is_finite(numbers: Array) -> bool:
     return bool(np.count_nonzero(np.isfinite(numbers)) == numbers.size)
 
 
-def tolerance(rule: Rule, expected: Array) -> float:
-    """Rounding errors scale with the whole array, so an entry near zero gets the same room."""
-    return rule.room(largest_finite(expected))
+def has_nan(value: Any) -> bool:
+    """Whether a result holds NaN. In a table it only marks a missing cell, and does not count."""
+    numbers = None if isinstance(value, Record) else as_numbers(value)
+    return numbers is not None and bool(np.count_nonzero(np.isnan(numbers)))
 
 
-def noise_level(expected: Array, room: float | Array) -> float | Array:
-    """Below this a number is shown as 0. Two that differ by more than `room` never both are."""
-    level: Array = np.minimum(room / 2, 1e-12 * max(largest_finite(expected), 1))
+def tolerance_for(rule: Rule, expected: Array) -> float:
+    """One tolerance for all the entries, since rounding errors scale with the whole array."""
+    return rule.tolerance(largest_finite(expected))
+
+
+def noise_level(expected: Array, tolerance: float | Array) -> float | Array:
+    """The size below which a number is shown as 0. It never hides a difference that counts."""
+    level: Array = np.minimum(tolerance / 2, 1e-12 * max(largest_finite(expected), 1))
     return level
 
 
 def without_noise(numbers: Array, level: float | Array) -> Array:
-    """The very same array, if it has none."""
+    """The array with entries below `level` set to 0. With none, it is the very same object."""
     if numbers.dtype.kind not in "fc":
         return numbers
     if numbers.dtype.kind == "c":
@@ -100,11 +111,11 @@ def without_noise(numbers: Array, level: float | Array) -> Array:
     return np.where(noisy, 0, numbers).astype(numbers.dtype) if noisy.any() else numbers
 
 
-def first_far_entry(actual: Array, expected: Array, room: float | Array) -> Difference | None:
-    near = np.abs(actual - expected) <= room
+def first_far_entry(actual: Array, expected: Array, tolerance: float | Array) -> Difference | None:
+    near = np.abs(actual - expected) <= tolerance
     if near.all():
         return None
-    level = noise_level(expected, room)
+    level = noise_level(expected, tolerance)
     shown = without_noise(actual, level), without_noise(expected, level)
     return _first_entry(*shown, ~near & (actual != expected))
 
@@ -123,5 +134,4 @@ def _first_entry(actual: Array, expected: Array, differs: Array) -> Difference |
     if not differs.any():
         return None
     place = int(differs.argmax())
-    index = tuple(map(int, np.unravel_index(place, actual.shape)))
-    return unequal_numbers(actual.item(place), expected.item(place), index)
+    return unequal_numbers(actual.item(place), expected.item(place), index_at(place, actual.shape))

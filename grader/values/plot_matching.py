@@ -7,8 +7,9 @@ from dataclasses import replace
 import numpy as np
 
 from .comparison import compare
-from .difference import Difference, quote, unequal_numbers, write_number
-from .numbers import Array, tolerance
+from .description import quote, write_number
+from .difference import Difference, unequal_numbers
+from .numbers import Array, tolerance_for
 from .plots import GUIDES, MARKS, Panel, Plot, Series
 from .rule import Rule
 
@@ -20,7 +21,7 @@ _MOST_REPEATS = 20
 
 
 def plot_difference(rule: Rule, actual: Plot, expected: Plot) -> Difference | None:
-    """Each expected panel needs one of the student's, in any order."""
+    """The first difference. Each expected panel must match one of the student's, in any order."""
     unused = list(actual.panels)
     for right in expected.panels:
         if not unused:
@@ -39,16 +40,16 @@ def _panel_count(actual: Plot, expected: Plot) -> Difference:
 
 
 def _panel_difference(rule: Rule, mine: Panel, right: Panel) -> Difference | None:
-    names = [_names(ticks) for ticks in right.ticks]
-    drawn = [_as_labelled(series, mine, names) for series in mine.series]
+    categories = [_categories(ticks) for ticks in right.ticks]
+    drawn = [_as_labelled(series, mine, categories) for series in mine.series]
     # Ticks may only abbreviate their positions, as "1" for 1000 does.
-    as_placed = mine.series if any(mine.ticks) and not any(names) else []
+    as_placed = mine.series if any(mine.ticks) and not any(categories) else []
     used: set[int] = set()
     for series in right.series:
-        wanted = _as_labelled(series, right, names)
+        wanted = _as_labelled(series, right, categories)
         parts = _find(rule, drawn, wanted) or _find(rule, as_placed, wanted)
         if not parts:
-            return _nearest_miss(rule, drawn, wanted, names)
+            return _nearest_miss(rule, drawn, wanted, categories)
         if rule.labels == "same" and series.label in right.legend:
             label = mine.series[parts[0]].label
             if label and label.casefold() != series.label.casefold():
@@ -61,14 +62,14 @@ def _panel_difference(rule: Rule, mine: Panel, right: Panel) -> Difference | Non
     return _axes_difference(rule, mine, right) or _text_difference(rule, mine, right)
 
 
-def _names(ticks: dict[float, str]) -> list[str]:
+def _categories(ticks: dict[float, str]) -> list[str]:
     """The categories along an axis, or none if its ticks are numbers."""
     numeric = all(re.fullmatch(r"[−-]?[\d.]+", text) for text in ticks.values())
     return [] if numeric or any(place % 1 for place in ticks) else list(ticks.values())
 
 
-def _as_labelled(series: Series, panel: Panel, names: list[list[str]]) -> Series:
-    """With each coordinate as its tick gives it: as a number, or as its place among `names`."""
+def _as_labelled(series: Series, panel: Panel, categories: list[list[str]]) -> Series:
+    """The series with its coordinates read from the ticks: numbers, or places in `categories`."""
     if series.mark == "image" or series.mark in GUIDES:
         return series
     data = series.data.copy()
@@ -77,17 +78,17 @@ def _as_labelled(series: Series, panel: Panel, names: list[list[str]]) -> Series
         is_beside = series.mark == ("bars", "horizontal_bars")[axis]
         places = (data[:, axis].round() if is_beside else data[:, axis]).tolist()
         if ticks and all(place in ticks for place in places):
-            values = {place: _tick_value(text, names[axis]) for place, text in ticks.items()}
+            values = {place: _tick_value(text, categories[axis]) for place, text in ticks.items()}
             if None not in values.values():
                 data[:, axis] = [values[place] for place in places]
-        elif names[axis] and not ticks:
+        elif categories[axis] and not ticks:
             data[:, axis] = -1
     return replace(series, data=data)
 
 
-def _tick_value(text: str, names: list[str]) -> float | None:
-    if names:
-        return names.index(text) if text in names else -1
+def _tick_value(text: str, categories: list[str]) -> float | None:
+    if categories:
+        return categories.index(text) if text in categories else -1
     number = _NUMBERED.fullmatch(text)
     return float(number[1].replace("−", "-")) if number else None
 
@@ -121,36 +122,38 @@ def _pieces(drawn: list[Series], places: list[int], wanted: Series) -> Iterator[
 
 def _shows(rule: Rule, mine: Series, wanted: Series) -> bool:
     if wanted.mark == "image":
-        return compare(_for_numbers(rule), mine.data, wanted.data) is None
+        return compare(rule.compared_as("close"), mine.data, wanted.data) is None
     if (axis := GUIDES.get(wanted.mark)) is not None:
         return _same_points(rule, mine.data[:, [axis]], wanted.data[:, [axis]])
     if mine.mark != "line" or wanted.mark != "line":
         return _same_points(rule, mine.data, wanted.data)
     # A line through the same points in another order is another line.
     points, right = _finite(mine.data), _finite(wanted.data)
-    room = _room(rule, right)
+    tolerance = _tolerances(rule, right)
     alike = points.shape == right.shape
-    return alike and any((abs(each - right) <= room).all() for each in (points, points[::-1]))
+    return alike and any((abs(each - right) <= tolerance).all() for each in (points, points[::-1]))
 
 
 def _same_points(rule: Rule, mine: Array, right: Array) -> bool:
     mine, right = _finite(mine), _finite(right)
     if mine.shape[1] != right.shape[1] or len(mine) > _MOST_REPEATS * len(right):
         return False
-    room = _room(rule, right)
-    return bool(_are_among(right, mine, room).all() and _are_among(mine, right, room).all())
+    tolerance = _tolerances(rule, right)
+    return bool(
+        _are_among(right, mine, tolerance).all() and _are_among(mine, right, tolerance).all()
+    )
 
 
-def _are_among(points: Array, others: Array, room: Array) -> Array:
-    """For each point, whether one of `others` is within `room` of it in every coordinate."""
+def _are_among(points: Array, others: Array, tolerance: Array) -> Array:
+    """For each point, whether one of `others` is within `tolerance` of it in every coordinate."""
     # Near points have near projections, and a slanted direction keeps a grid's points apart.
-    weights = np.array([1, 0.618034, 0.414214])[: len(room)] / room
+    weights = np.array([1, 0.618034, 0.414214])[: len(tolerance)] / tolerance
     others = np.unique(others, axis=0)
     others = others[(others @ weights).argsort()]
     start, stop = ((others @ weights).searchsorted(points @ weights + reach) for reach in (-3, 3))
     found, left = np.zeros(len(points), bool), np.arange(len(points))
     while (left := left[~found[left] & (start[left] < stop[left])]).size:
-        found[left] = (abs(others[start[left]] - points[left]) <= room).all(axis=1)
+        found[left] = (abs(others[start[left]] - points[left]) <= tolerance).all(axis=1)
         start[left] += 1
     return found
 
@@ -159,17 +162,13 @@ def _finite(points: Array) -> Array:
     return np.asarray(points[np.isfinite(points).all(axis=1)])
 
 
-def _room(rule: Rule, right: Array) -> Array:
+def _tolerances(rule: Rule, right: Array) -> Array:
     floor = Rule(rtol=max(rule.rtol, 1e-12), atol=max(rule.atol, 1e-100))
-    return np.array([tolerance(floor, column) for column in right.T])
-
-
-def _for_numbers(rule: Rule) -> Rule:
-    return Rule("close", rule.rtol, rule.atol)
+    return np.array([tolerance_for(floor, column) for column in right.T])
 
 
 def _nearest_miss(
-    rule: Rule, drawn: list[Series], wanted: Series, names: list[list[str]]
+    rule: Rule, drawn: list[Series], wanted: Series, categories: list[list[str]]
 ) -> Difference:
     """What is wrong with the series that comes closest to `wanted`."""
     what = MARKS[wanted.mark]
@@ -177,7 +176,7 @@ def _nearest_miss(
         return Difference("value", f"lacks {what} at {write_number(wanted.data[0, axis].item())}")
     if wanted.mark == "image":
         images = (series.data for series in drawn if series.mark == "image")
-        found = (compare(_for_numbers(rule), image, wanted.data) for image in images)
+        found = (compare(rule.compared_as("close"), image, wanted.data) for image in images)
         if first := next(filter(None, found), None):
             entry = f"entry {first.where} " if first.where else ""
             return Difference("value", f"has an image whose {entry or 'array '}{first.text}")
@@ -196,20 +195,22 @@ def _nearest_miss(
         return Difference("value", f"draws the data as {MARKS[mine.mark]}, and not as {allowed}")
     if len(points) != len(right):
         return Difference("value", f"draws {len(points)} points, but should draw {len(right)}")
-    return _wrong_point(rule, points, right, names)
+    return _wrong_point(rule, points, right, categories)
 
 
-def _wrong_point(rule: Rule, points: Array, right: Array, names: list[list[str]]) -> Difference:
-    room = _room(rule, right)
+def _wrong_point(
+    rule: Rule, points: Array, right: Array, categories: list[list[str]]
+) -> Difference:
+    tolerance = _tolerances(rule, right)
     stray, lacking = (
-        _are_among(*pair, room).argmin() for pair in ((points, right), (right, points))
+        _are_among(*pair, tolerance).argmin() for pair in ((points, right), (right, points))
     )
-    axis = int((abs(points[stray] - right[lacking]) / room).argmax())
+    axis = int((abs(points[stray] - right[lacking]) / tolerance).argmax())
     digits = unequal_numbers(points.item(stray, axis), right.item(lacking, axis)).digits
 
     def written(point: Array) -> str:
         texts = [write_number(number, digits) for number in point.tolist()]
-        for axis, known in enumerate(names):
+        for axis, known in enumerate(categories):
             if known and not point[axis] % 1:
                 texts[axis] = (
                     quote(known[int(point[axis])]) if 0 <= point[axis] < len(known) else "?"
@@ -226,7 +227,7 @@ def _axes_difference(rule: Rule, mine: Panel, right: Panel) -> Difference | None
             return Difference(
                 "value", f"should have a {right.scales[axis]} scale on its {name} axis"
             )
-        wanted = _names(right.ticks[axis])
+        wanted = _categories(right.ticks[axis])
         order = [text for text in mine.ticks[axis].values() if text in wanted]
         if rule.row_order and order != [text for text in wanted if text in order]:
             return Difference("value", f"has the categories of its {name} axis in the wrong order")

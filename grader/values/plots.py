@@ -27,7 +27,7 @@ MOST_PANELS = 100
 
 @dataclass(frozen=True, eq=False)
 class Series(Record):
-    """`data` is an image's array, or else has a row for each point. That of a bar is its end.
+    """One thing drawn. `data` is an image's array, or has a row for each point or end of a bar.
 
     `outline` is only for showing it: a row for each corner, with NaN between the pieces.
     """

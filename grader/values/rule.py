@@ -91,11 +91,16 @@ class Rule:
         if self.draws is not None and not 100 <= self.draws <= 100_000:
             raise ValueError("expected `draws` from 100 to 100000")
 
-    def room(self, largest: float) -> float:
+    def tolerance(self, largest: float) -> float:
+        """How far an entry may be out, given the largest expected magnitude."""
         return self.atol + self.rtol * largest
 
+    def compared_as(self, compare: Comparison) -> "Rule":
+        """A rule with the same tolerances, and none of the other options."""
+        return Rule(compare, self.rtol, self.atol)
+
     def for_precision(self, dtype: Any) -> "Rule":
-        """With wider tolerances for single or half precision, unless the author chose them."""
+        """The rule with wider default tolerances, for single or half precision."""
         size = dtype.itemsize // (1 + (dtype.kind == "c")) if dtype.kind in "fc" else 0
         if size not in _NARROW_TOLERANCES or (self.rtol, self.atol) != (Rule.rtol, Rule.atol):
             return self

@@ -74,7 +74,7 @@ def snapshot(value: object, encoder: Encoder) -> bytes:
 
 
 def restored(data: bytes, decoder: Decoder) -> Any:
-    """Raises an Exception if `data` is not a snapshot."""
+    """The value that a snapshot was taken of. Raises an Exception if `data` is not one."""
     return _untagged(decoder.decode(memoryview(data)))
 
 

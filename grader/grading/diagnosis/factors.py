@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from ...course.suite import Case
-from ...values.difference import write_number
+from ...values.description import write_number
 from ...values.numbers import is_finite
 from .transforms import Relation, ResultPair
 

@@ -8,7 +8,7 @@ import numpy as np
 from ...course.suite import Case
 from ...course.verdicts import judge_results
 from ...values import as_numbers, compare
-from ...values.difference import describe_kind
+from ...values.description import describe_kind
 from ...values.kind import Record
 from ...values.kinds.tables import Table
 from ..results import Headline

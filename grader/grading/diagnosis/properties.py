@@ -13,7 +13,7 @@ from ...course.suite import Property
 from ...course.verdicts import reference_scope
 from ...errors import CourseError
 from ...values import as_numbers
-from ...values.difference import write_number
+from ...values.description import write_number
 from ..results import Headline
 from ..words import split_hint
 from .evidence import CaseAnswer, Diagnosis, Evidence, has_non_finite

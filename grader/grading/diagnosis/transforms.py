@@ -9,9 +9,9 @@ import numpy as np
 
 from ...course.verdicts import has_right_form
 from ...values import Rule, Target, as_numbers, fit_shape, nearest_equivalent
-from ...values.difference import write_number
+from ...values.description import write_number
 from ...values.kind import Record
-from ...values.numbers import Array, as_inexact, is_finite, largest, tolerance
+from ...values.numbers import Array, as_inexact, is_finite, largest, tolerance_for
 from .evidence import CaseAnswer
 
 MOST_DECIMALS = 4
@@ -36,8 +36,8 @@ class ResultPair:
         self._siblings = {other: (results[other], expected[other]) for other in results}
 
     @property
-    def room(self) -> float:
-        return tolerance(self.rule, self.right)
+    def tolerance(self) -> float:
+        return tolerance_for(self.rule, self.right)
 
     def is_right(self, corrected: Array) -> bool:
         """Whether this, made from the student's result, is a right answer."""
@@ -48,7 +48,7 @@ class ResultPair:
     def as_in_the_boxes(self) -> "ResultPair":
         """Beside the expected value as the report shows it, with no sign or order left free."""
         right = as_inexact(np.asarray(as_numbers(self.answer.shown[1][self._name])))
-        rule = Rule("close", self.rule.rtol, self.rule.atol)
+        rule = self.rule.compared_as("close")
         return ResultPair(self.answer, self._name, self.mine, Target(rule, right))
 
     def is_like(self, changed: Array) -> bool:
@@ -132,7 +132,7 @@ def _rounded(pair: ResultPair) -> bool:
         return False
     places = next(n for n in range(MOST_DECIMALS + 1) if is_whole((pair.mine * 10**n).round(6)))
     gap = largest(pair.mine - pair.nearest_right)
-    return bool(gap <= 0.5 / 10**places + pair.room) and pair.rule.compare != "clustering"
+    return bool(gap <= 0.5 / 10**places + pair.tolerance) and pair.rule.compare != "clustering"
 
 
 def _cut(towards: Callable[[Array], Array], pair: ResultPair) -> bool:
@@ -177,7 +177,7 @@ def _reordered(pair: ResultPair) -> bool:
     if not pair.fits or pair.right.ndim not in (1, 2) or pair.rule.compare == "clustering":
         return False
     signed = pair.rule.compare == "up_to_sign" and pair.rule.each is not None
-    rule = Rule("signed_permutation" if signed else "permutation", pair.rule.rtol, pair.rule.atol)
+    rule = pair.rule.compared_as("signed_permutation" if signed else "permutation")
     views = [(pair.mine, pair.right), (pair.mine.T, pair.right.T)][: pair.right.ndim]
     # Matching rows takes time and memory that grow with the square of their number.
     return any(

@@ -7,9 +7,9 @@ import numpy as np
 
 from ..clustering import compare_centres, compare_clusterings, renumbered
 from ..comparison import compare
-from ..description import GAP, MOST_ITEMS, write_part
-from ..difference import Difference, describe_shape, wrong_kind
-from ..equivalents import entry_room, nearest_equivalent, spans_too_little
+from ..description import GAP, MOST_ITEMS, describe_shape, write_part
+from ..difference import Difference, wrong_kind
+from ..equivalents import entry_tolerance, nearest_equivalent, spans_too_little
 from ..kind import Kind, Siblings, bare
 from ..numbers import (
     Array,
@@ -93,12 +93,14 @@ class Arrays(Kind):
             return actual, expected
         rule = rule.for_precision(right.dtype)
         mine = None if numbers is None else fit_shape(numbers, right.shape)
-        room = entry_room(rule, None if mine is None else as_inexact(mine), as_inexact(right))
+        tolerance = entry_tolerance(
+            rule, None if mine is None else as_inexact(mine), as_inexact(right)
+        )
         if mine is not None and rule.compare == "clustering":
             right = renumbered(rule, mine, right, siblings)
         elif mine is not None and rule.compare in FREEDOMS:
             right = _nearest(rule, as_inexact(mine), as_inexact(right), siblings)
-        level = noise_level(right, room)
+        level = noise_level(right, tolerance)
         if numbers is not None and (clean := without_noise(numbers, level)) is not numbers:
             actual = clean if isinstance(actual, np.ndarray) else clean.tolist()
         return actual, without_noise(right, level)
@@ -129,7 +131,7 @@ class Arrays(Kind):
 
 
 def reduce_array(array: Any) -> tuple[Any, ...]:
-    """For an array without objects. Unlike NumPy's own, this pickle is one call of a public name.
+    """How to pickle an array without objects: unlike NumPy's own way, by one public name.
 
     It loads quickly, under any version of NumPy, and always as an array that may be written to.
     """
@@ -142,15 +144,15 @@ def reduce_array(array: Any) -> tuple[Any, ...]:
 def _compare_inexact(
     rule: Rule, mine: Array, right: Array, siblings: Siblings
 ) -> Difference | None:
-    room = entry_room(rule, mine, right)
+    tolerance = entry_tolerance(rule, mine, right)
     if rule.compare == "close" or not mine.size:
-        return first_far_entry(mine, right, room)
+        return first_far_entry(mine, right, tolerance)
     if rule.any_length and is_finite(mine):
         if spans_too_little(rule, mine, right):
             return Difference("value", "has a vector that is zero, or adds no new direction")
-    elif first_far_entry(mine, right, room) is None:
+    elif first_far_entry(mine, right, tolerance) is None:
         return None
-    difference = first_far_entry(mine, _nearest(rule, mine, right, siblings), room)
+    difference = first_far_entry(mine, _nearest(rule, mine, right, siblings), tolerance)
     if difference is None or difference.kind != "value":
         return difference
     return replace(difference, text=f"{difference.text} (allowing for {FREEDOMS[rule.compare]})")
@@ -161,7 +163,7 @@ def _nearest(rule: Rule, mine: Array, right: Array, siblings: Siblings) -> Array
     nearest = nearest_equivalent(rule, mine, right, ties)
     if rule.any_length and nearest is not right:
         # What is nearest to a vector at right angles is zero, which is no right answer.
-        kept = np.where(abs(nearest) > 1e-6 * entry_room(rule, mine, right), nearest, 0)
+        kept = np.where(abs(nearest) > 1e-6 * entry_tolerance(rule, mine, right), nearest, 0)
         return right if spans_too_little(rule, kept, right) else nearest
     return nearest
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from ..description import GAP, shorten, write_part
-from ..difference import Difference, quote, write_number, wrong_kind
+from ..description import GAP, quote, shorten, write_number, write_part
+from ..difference import Difference, wrong_kind
 from ..kind import Kind, Siblings
 from ..numbers import as_numbers
 from ..plot_matching import plot_difference
@@ -61,7 +61,7 @@ class Figures(Kind):
 
 
 def _placed(stated: Any, ticks: dict[float, str]) -> Any:
-    """With each category as the place of its tick."""
+    """The stated coordinates, with each category replaced by the position of its tick."""
     if not isinstance(stated, list):
         return stated
     places = {text: place for place, text in ticks.items()}

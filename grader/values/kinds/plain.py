@@ -11,20 +11,20 @@ from typing import Any
 import numpy as np
 
 from ..comparison import as_shown, compare, conform
-from ..description import GAP, LONGEST_TEXT, MOST_ITEMS, write_part
-from ..difference import (
-    Difference,
+from ..description import (
+    GAP,
+    LONGEST_TEXT,
+    MOST_ITEMS,
     describe_kind,
     quote,
-    unequal_numbers,
-    unequal_strings,
     write_number,
-    wrong_kind,
+    write_part,
 )
+from ..difference import Difference, unequal_numbers, unequal_strings, wrong_kind
 from ..kind import Kind, Opaque, Record, Siblings, bare, kind_of
 from ..numbers import Array, as_numbers
 from ..rule import Rule
-from ..text import compare_text
+from ..text_matching import compare_text
 
 DEEPEST_SHOWN = 3
 _NAMES = {type(None): "None", str: "a string", dict: "a dict", bool: "a bool", set: "a set"}

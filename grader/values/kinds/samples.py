@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from ..comparison import compare
-from ..description import GAP, MOST_ITEMS, shorten, write_part
-from ..difference import Difference, describe_kind, describe_shape, wrong_kind
+from ..description import GAP, MOST_ITEMS, describe_kind, describe_shape, shorten, write_part
+from ..difference import Difference, wrong_kind
 from ..distributions import Feature, features_of, percent, unlikely_event
 from ..kind import Kind, Record, Siblings, bare
 from ..numbers import Array, as_inexact, as_numbers, fit_shape
@@ -97,7 +97,7 @@ class Samples(Kind):
         return mine.reshape(right.shape) if mine.size == right.size else mine
 
     def as_stated(self, stated: Any, expected: Any) -> Any:
-        """`{value: probability}`."""
+        """A sample with the frequencies of an example's `{value: probability}`."""
         shares = as_numbers(list(stated.values())) if isinstance(stated, dict) else None
         if shares is None or shares.ndim != 1 or abs(shares.sum() - 1) > 0.02:
             return stated
@@ -107,7 +107,7 @@ class Samples(Kind):
 
 
 def _wrong_form(rule: Rule, actual: Sample, expected: Sample) -> Difference | None:
-    """Where the reference's draws are all of one shape or one type, each of these must be."""
+    """A difference in type or shape, where all of the reference's draws have the same."""
     first = expected.draws[0]
     if expected.numbers is None:
         silent = any(draw is None for draw in actual.draws)

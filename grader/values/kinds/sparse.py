@@ -12,7 +12,7 @@ from ..comparison import as_shown, compare
 from ..description import GAP, MOST_ITEMS, write_part
 from ..difference import Difference, wrong_kind
 from ..kind import Kind, Record, Siblings
-from ..numbers import Array, as_numbers
+from ..numbers import Array, as_numbers, index_at
 from ..rule import Rule
 
 MOST_DIMENSIONS = 32
@@ -20,7 +20,7 @@ MOST_DIMENSIONS = 32
 
 @dataclass(frozen=True, eq=False)
 class Sparse(Record):
-    """`places` count along the rows, as `flat` does, and rise. `values` stand at them."""
+    """The non-zero `values`, and their `places` in the flattened matrix, in rising order."""
 
     shape: tuple[int, ...]
     places: Array
@@ -50,7 +50,7 @@ class Sparse(Record):
         return self.at(np.arange(math.prod(self.shape))).reshape(self.shape)
 
     def where(self, place: int) -> str:
-        return str([int(index) for index in np.unravel_index(place, self.shape)])
+        return str(list(index_at(place, self.shape)))
 
 
 class SparseMatrices(Kind):

@@ -14,10 +14,10 @@ from typing import Any
 import numpy as np
 
 from ..comparison import as_shown, compare
-from ..description import GAP, MOST_ITEMS, shorten, write_part
-from ..difference import DIGITS, Difference, quote, wrong_kind
+from ..description import DIGITS, GAP, MOST_ITEMS, quote, shorten, write_part
+from ..difference import Difference, wrong_kind
 from ..kind import Kind, Opaque, Record, Siblings
-from ..numbers import Array, as_inexact, as_numbers, is_finite, tolerance
+from ..numbers import Array, as_inexact, as_numbers, is_finite, tolerance_for
 from ..rule import FREEDOMS, Rule
 
 MOST_COLUMNS = 8
@@ -26,16 +26,16 @@ LONGEST_CELL = 30
 LABEL_DIGITS = 8
 
 # Numbers as an array, in which NaN is a missing cell. Anything else as a list, in which None is.
-Column = Array | list[Any]
+Cells = Array | list[Any]
 
 
 @dataclass(frozen=True, eq=False)
 class Table(Record):
     """`cells` has a column for each label in `columns`. A Series has one, labelled by its name."""
 
-    index: Column
+    index: Cells
     columns: list[Any]
-    cells: list[Column]
+    cells: list[Cells]
     is_series: bool = False
 
     def __post_init__(self) -> None:
@@ -65,7 +65,7 @@ class Table(Record):
         return Table(_taken(self.index, rows), labels, taken, self.is_series)
 
     def has_labels(self) -> bool:
-        """Whether they say more than the positions do."""
+        """Whether the rows or columns have labels other than 0, 1, 2, …"""
         axes = [self.index] if self.is_series else [self.index, self.columns]
         return any(_keys(labels) != list(range(len(labels))) for labels in axes)
 
@@ -140,7 +140,7 @@ class Tables(Kind):
             return actual, _without_noise(rule, expected)
         if _is_one_array(rule, actual, right):
             mine, nearest = as_shown(rule, _matrix(actual, right), right.bare(), siblings)
-            return _holding(actual, mine), _holding(right, nearest)
+            return _with_cells(actual, mine), _with_cells(right, nearest)
         by_cell = _rule_for_cells(rule)
         pairs = [as_shown(by_cell, *pair) for pair in zip(actual.cells, right.cells, strict=True)]
         mine, nearest = [pair[0] for pair in pairs], [pair[1] for pair in pairs]
@@ -180,7 +180,7 @@ class Tables(Kind):
             return stated
 
     def to_source(self, value: Any, write: Callable[[Any], str], imports: set[str]) -> str | None:
-        """Only a table of plain cells and labels, which `equals` shows to be the same."""
+        """A call of the constructor, if that rebuilds the table exactly."""
         pandas, is_series = import_module("pandas"), value.ndim == 1
         parts = {"data": value.tolist() if is_series else value.to_dict("list")}
         parts |= {"name": value.name} if is_series else {}
@@ -208,7 +208,7 @@ class Tables(Kind):
 # From pandas.
 
 
-def _column(series: Any) -> Column:
+def _column(series: Any) -> Cells:
     """The cells of a Series or an Index."""
     if isinstance(series.dtype, np.dtype) and series.dtype.kind in "biufc":
         return np.asarray(series)
@@ -271,9 +271,12 @@ def _aligned(rule: Rule, actual: Table, expected: Table) -> Table | Difference:
 
 
 def _rows_matched(
-    rule: Rule, actual: Table, expected: Table, mine: list[Column], right: list[Column]
+    rule: Rule, actual: Table, expected: Table, mine: list[Cells], right: list[Cells]
 ) -> Table | Difference:
-    """Sorting both by label, and then by their cells, puts matching rows at equal positions."""
+    """The expected table with its rows in the student's order, or a row that the student lacks.
+
+    Sorting both by label, and then by their cells, puts matching rows at equal positions.
+    """
     ranks = [_ranks(rule, *pair) for pair in zip(mine, right, strict=True)]
     # Each column's rough rank comes before any column's exact one.
     keys = np.array([rough for rough, _ in ranks] + [exact for _, exact in ranks])
@@ -287,7 +290,7 @@ def _rows_matched(
     return expected.take(right_order[my_order.argsort()], range(len(expected.cells)))
 
 
-def _ranks(rule: Rule, mine: Column, right: Column) -> tuple[list[Any], list[Any]]:
+def _ranks(rule: Rule, mine: Cells, right: Cells) -> tuple[list[Any], list[Any]]:
     """For both columns, sort keys that are equal for cells within tolerance, and exact ones."""
     numbers = as_numbers(mine)
     if not isinstance(right, np.ndarray) or numbers is None or numbers.shape != right.shape:
@@ -295,14 +298,14 @@ def _ranks(rule: Rule, mine: Column, right: Column) -> tuple[list[Any], list[Any
         ranks = [[known.get(key, -1) for key in _keys(column)] for column in (mine, right)]
         return ranks, ranks
     both = [as_inexact(numbers).real, as_inexact(right).real]
-    room = 0.0 if rule.compare == "exact" else tolerance(rule, both[1])
+    tolerance = 0.0 if rule.compare == "exact" else tolerance_for(rule, both[1])
     rising = np.unique(both[1])
-    apart = ~(np.diff(rising) <= 2 * room)
+    apart = ~(np.diff(rising) <= 2 * tolerance)
     borders = np.nan_to_num((rising[:-1] / 2 + rising[1:] / 2)[apart], nan=np.finfo(float).max)
     return [borders.searchsorted(column) for column in both], both
 
 
-def _keys(labels: Column) -> list[Hashable]:
+def _keys(labels: Cells) -> list[Hashable]:
     return [label if type(label) in (str, int) else _key(label) for label in _listed(labels)]
 
 
@@ -330,7 +333,7 @@ def _positions(wanted: list[Hashable], among: list[Hashable]) -> list[int]:
     return [places[key].pop() for key in wanted]
 
 
-def _wrong_labels(mine: Column, right: Column, axis: str) -> Difference:
+def _wrong_labels(mine: Cells, right: Cells, axis: str) -> Difference:
     left = Counter(_keys(right))
     extra: list[str] = []
     for key, label in zip(_keys(mine), _listed(mine), strict=True):
@@ -343,7 +346,7 @@ def _wrong_labels(mine: Column, right: Column, axis: str) -> Difference:
     return Difference("labels", ", and ".join(lacking + extra))
 
 
-def _wrong_order(mine: Column, right: Column, axis: str) -> Difference:
+def _wrong_order(mine: Cells, right: Cells, axis: str) -> Difference:
     pairs = enumerate(zip(_keys(mine), _keys(right), strict=True))
     place = next(place for place, (key, wanted) in pairs if key != wanted)
     found, wanted = quote(_listed(mine)[place]), quote(_listed(right)[place])
@@ -386,14 +389,14 @@ def _is_one_array(rule: Rule, actual: Table, right: Table) -> bool:
 
 
 def _rule_for_cells(rule: Rule) -> Rule:
-    return Rule("exact" if rule.compare == "exact" else "close", rule.rtol, rule.atol)
+    return rule.compared_as("exact" if rule.compare == "exact" else "close")
 
 
 def _matrix(actual: Table, right: Table) -> Any:
     return replace(actual, is_series=right.is_series).bare()
 
 
-def _holding(table: Table, numbers: Array) -> Table:
+def _with_cells(table: Table, numbers: Array) -> Table:
     return replace(table, cells=list(numbers.T) if numbers.ndim == 2 else [numbers])
 
 
@@ -425,9 +428,9 @@ def _is_column(cells: Any) -> bool:
     return type(cells) is list or (type(cells) is np.ndarray and cells.ndim == 1)
 
 
-def _listed(cells: Column) -> list[Any]:
+def _listed(cells: Cells) -> list[Any]:
     return cells if isinstance(cells, list) else cells.tolist()
 
 
-def _taken(cells: Column, rows: Any) -> Column:
+def _taken(cells: Cells, rows: Any) -> Cells:
     return [cells[row] for row in rows] if isinstance(cells, list) else cells[rows]

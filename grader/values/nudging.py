@@ -1,4 +1,4 @@
-"""Inputs of any kind: packing them, and nudging them to find unstable cases."""
+"""Moving inputs by a tiny step, to find the cases on which right answers could disagree."""
 
 from collections.abc import Collection, Iterator, Mapping
 from copy import deepcopy
@@ -6,17 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from .kind import Record, kind_of
-from .numbers import Array, as_numbers, largest_finite
+from .kind import kind_of
+from .numbers import Array, largest_finite
 
 # Round numbers can tie in several places at once, which one direction may not reveal.
 DIRECTIONS_FOR_ROUND_NUMBERS = 4
 MOST_ROUND_NUMBERS = 100
-
-
-def reduce_input(value: Any) -> Any:
-    """For `Pickler.reducer_override`: equal inputs then give equal bytes."""
-    return kind_of(value).reduce(value)
 
 
 def nudged_inputs(
@@ -50,12 +45,6 @@ def nudged_inputs(
         steps = {key: _step(array, size, rng) for key, array in movable.items()}
         for sign in (1, -1):
             yield {name: moved(name, steps, sign) for name in inputs}
-
-
-def has_nan(value: Any) -> bool:
-    """Whether a result holds NaN. In a table it only marks a missing cell, and does not count."""
-    numbers = None if isinstance(value, Record) else as_numbers(value)
-    return numbers is not None and bool(np.count_nonzero(np.isnan(numbers)))
 
 
 def _is_round(numbers: Array) -> bool:

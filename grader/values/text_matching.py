@@ -3,7 +3,8 @@
 import re
 from itertools import zip_longest
 
-from .difference import Difference, quote
+from .description import quote
+from .difference import Difference
 from .rule import Rule
 
 _WORD = re.compile(r"(?P<number>[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)|[^\W\d]+|\S")
@@ -37,7 +38,7 @@ def _same_words(rule: Rule, line: str, wanted: str) -> bool:
         if mine is None or right is None:
             return False
         if mine["number"] and right["number"]:
-            if not abs(float(mine[0]) - float(right[0])) <= rule.room(abs(float(right[0]))):
+            if not abs(float(mine[0]) - float(right[0])) <= rule.tolerance(abs(float(right[0]))):
                 return False
         elif mine[0] != right[0]:
             return False
