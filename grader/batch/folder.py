@@ -102,6 +102,13 @@ class ResultsFolder:
                 f"{self._manifest} is damaged. Restore it, or grade into another folder."
             ) from None
 
+    def require_finished(self) -> None:
+        if self.read_manifest().unfinished:
+            raise GraderError(
+                f"`grader grade` has not finished with {self.root}, so some scores may be old. "
+                "Let it end, or run it again."
+            )
+
     def write_manifest(self, manifest: Manifest) -> None:
         write_json(self._manifest, {"format": RESULTS_FORMAT, **asdict(manifest)})
         for folder in (self.records, self.sources, self.reports):

@@ -10,9 +10,10 @@ from pathlib import Path
 from ..files import replacing, write_atomically
 from ..grades import spreadsheet
 from ..grades.grades import Grade
+from ..grades.outcomes import outcome_text
 from ..grades.people import id_of
 from ..grades.regrades import ScoreChange, changed
-from ..grades.statistics import ClassStatistics, Mention, ScoredResult
+from ..grades.statistics import ClassStatistics, Mention
 from ..grading.results import RESULTS_FORMAT
 from ..lms.feedback import write_feedback_archive
 from ..report.staff import render_staff_page
@@ -161,19 +162,18 @@ def _write_tables(state: ClassState, statistics: ClassStatistics, now: _Publishe
         for entry, record, grade in _grades(state):
             student, separator = entry.origin.student, ",\n" if now.scores else "\n"
             results.write((separator + json.dumps(results_entry(entry, grade))).encode())
-            people = entry.origin.members or [entry.origin.person]
             cells = spreadsheet.grade_cells(grade, assignment.spec.zone)
-            write_row(spreadsheet.table_row(student, people, cells, ids))
-            row = ScoredResult(entry.label, grade.result, grade.score, report_name(student))
+            write_row(spreadsheet.table_row(student, entry.origin.authors, cells, ids))
+            mention = Mention(entry.label, report_name(student))
             # Without a score it must still be listed, as a grader error or for marking.
             if student not in strangers or grade.score is None:
-                statistics.add(row)
+                statistics.add(mention, grade.score, grade.max_score, outcome_text(grade.result))
             for cause, detail in student_concerns(state, entry, record, grade):
-                statistics.flag(cause, row.name, row.href, detail)
+                statistics.flag(cause, mention.name, mention.href, detail)
             now.scores[student], now.maximums[student] = grade.score, grade.max_score
         for person in state.absent:
             write_row(spreadsheet.table_row(id_of(person), [person], {}, ids))
-            statistics.add_outcome(Mention(str(person)), None, assignment.points, "")
+            statistics.add(Mention(str(person)), None, assignment.points, "")
         results.write(b"\n]}\n")
 
 

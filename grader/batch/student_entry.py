@@ -42,18 +42,13 @@ class StudentEntry:
 
     @property
     def name(self) -> str:
-        people = self.origin.members or [self.origin.person]
-        return ", ".join(filter(None, (person.name for person in people)))
+        return ", ".join(filter(None, (person.name for person in self.origin.authors)))
 
     @property
     def ids(self) -> list[str]:
-        """Everything that a handout may have been drawn for, from the download and the roster."""
-        known = (
-            id
-            for person in (self.origin.person, *self.origin.members)
-            for id in (*person.ids, *person.labels, person.name, person.email.partition("@")[0])
-        )
-        return list(dict.fromkeys(filter(None, known)))
+        """From the download and the roster."""
+        people = (self.origin.person, *self.origin.members)
+        return list(dict.fromkeys(id for person in people for id in person.aliases))
 
     @property
     def label(self) -> str:

@@ -13,7 +13,7 @@ from ..grades.grades import History
 from ..grades.matching import Submitters
 from ..grades.names import sort_key
 from ..grades.people import Origin, Person, id_of
-from ..grades.term.people import ClassList, Student
+from ..grades.term.class_list import ClassList, TermStudent
 from ..grades.term.standing import StudentStanding, Term, TermAssignment, unknown_id
 from ..grades.term.topics import Mastery, shares_of
 from ..grades.term.work import Work, work_of
@@ -39,11 +39,7 @@ def refreshed(paths: Sequence[Path], course: str | None = None) -> list[ClassSta
     roots = (path.parent if path.name == "results.json" else path for path in paths)
     folders = [ResultsFolder(root) for root in dict.fromkeys(root.resolve() for root in roots)]
     for folder in folders:
-        if folder.read_manifest().unfinished:
-            raise GraderError(
-                f"`grader grade` has not finished with {folder.root}, so some scores may be old. "
-                "Let it end, or run it again."
-            )
+        folder.require_finished()
     return [Results(folder.root, course).refresh().state for folder in folders]
 
 
@@ -79,11 +75,11 @@ def gather_term(
 class _Finder:
     """Finds the student whom staff mean. Raises ValueError if it could be several."""
 
-    def __init__(self, students: Sequence[Student]) -> None:
+    def __init__(self, students: Sequence[TermStudent]) -> None:
         self._by_id = {student.id: student for student in students}
         self._people = Submitters(Origin(each.id, person=each.person) for each in students)
 
-    def __call__(self, typed: str) -> Student | None:
+    def __call__(self, typed: str) -> TermStudent | None:
         found = find_student(self._people, typed)
         return self._by_id[found.student] if isinstance(found, Origin) else None
 
@@ -112,7 +108,7 @@ def _handed_in(state: ClassState, shares: Shares) -> Iterator[tuple[Origin, Work
             yield origin, Work("ungraded")
             continue
         grade = entry.grade(assignment.spec, record, record.slim_result())
-        shares.append((shares_of(grade.result), len(origin.members) or 1))
+        shares.append((shares_of(grade.result), len(origin.authors)))
         history = History([grade.attempt], entry.deadline(assignment.spec), assignment.points)
         yield origin, work_of(history)
 

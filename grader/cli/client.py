@@ -21,12 +21,12 @@ WAIT_SECONDS = 20
 
 
 @dataclass(frozen=True)
-class Login:
+class Credentials:
     server: str
     token: str
 
     @classmethod
-    def completed(cls, server: str | None, token: str | None) -> "Login":
+    def completed(cls, server: str | None, token: str | None) -> "Credentials":
         """A remembered token is only ever sent to the server that it was for."""
         saved = _saved_login()
         server = (server or saved.get("server", "")).strip().rstrip("/")
@@ -58,11 +58,11 @@ def _saved_login() -> dict[str, str]:
 
 
 class Client:
-    def __init__(self, login: Login) -> None:
-        self._server = login.server
+    def __init__(self, credentials: Credentials) -> None:
+        self._server = credentials.server
         self._http = httpx.Client(
-            base_url=f"{login.server}/api/v1",
-            headers={"Authorization": f"Bearer {login.token}"},
+            base_url=f"{credentials.server}/api/v1",
+            headers={"Authorization": f"Bearer {credentials.token}"},
             timeout=3 * WAIT_SECONDS,
         )
 

@@ -101,11 +101,7 @@ def _refresh(results: Path, course: str | None, worksheet: Roster | None) -> Non
     from ..batch.publishing import is_current
     from ..batch.terminal import refresh_text
 
-    if folder.read_manifest().unfinished:
-        raise GraderError(
-            f"`grader grade` has not finished with {folder.root}, so some scores may be old. "
-            "Let it end, or run it again."
-        )
+    folder.require_finished()
     try:
         text = refresh_text(Results(folder.root, course).refresh(worksheet))
     except CourseUnavailable:

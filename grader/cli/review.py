@@ -2,14 +2,11 @@
 
 import argparse
 import signal
-import socket
 import threading
 import webbrowser
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-
-from ..errors import GraderError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -25,11 +22,12 @@ def run(options: argparse.Namespace) -> int:
     from ..batch.adjusting import Results
     from ..batch.mark_store import MarkedFolder
     from ..server.folder_review import FolderReview
+    from ..server.serving import listen
 
     folder = MarkedFolder(Results(options.results, options.course))
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with (
-        _listen(options.port) as listener,
+        listen("127.0.0.1", options.port) as listener,
         FolderReview(folder, listener.getsockname()[1]) as review,
         TemporaryDirectory() as private,
         suppress(KeyboardInterrupt),
@@ -42,15 +40,6 @@ def run(options: argparse.Namespace) -> int:
         uvicorn.Server(config).run([listener])
     print(f"The reports and tables in {options.results} have every mark.")
     return 0
-
-
-def _listen(port: int) -> socket.socket:
-    try:
-        listener = socket.create_server(("127.0.0.1", port))
-    except (OSError, OverflowError) as error:
-        raise GraderError(f"Cannot listen on port {port}: {error}") from error
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener
 
 
 def _open_browser(url: str, private: Path) -> None:

@@ -29,7 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     from ..execution.submission.folders import files_at
-    from .client import Client, Login
+    from .client import Client, Credentials
 
     files: dict[str, bytes] = {}
     for path in options.paths:
@@ -37,11 +37,11 @@ def run(options: argparse.Namespace) -> int:
         if clash := next((name for name in found if name in files), None):
             raise GraderError(f"Two of the files are named {clash}.")
         files.update(found)
-    login = Login.completed(options.server, options.token)
-    with closing(Client(login)) as client:
+    credentials = Credentials.completed(options.server, options.token)
+    with closing(Client(credentials)) as client:
         receipt = client.submit(options.assignment, files)
         if options.token and "GRADER_TOKEN" not in os.environ:
-            login.remember()
+            credentials.remember()
         print(_acknowledgement(receipt), flush=True)
         feedback = client.feedback(receipt["id"])
     print(_summary(feedback))

@@ -13,7 +13,7 @@ from ..grading.results import Result
 from ..grading.scores import round_down
 from ..grading.words import write_points
 from .deadlines import Deadline, Lateness
-from .marks import Adjustment, awaiting, with_marks
+from .marks import Adjustment, awaiting, rescale, with_marks
 from .regrades import Scores, shortfall
 
 
@@ -115,15 +115,32 @@ class History:
         return leader if leader and leader.unmarked and not self.override else None
 
     @property
+    def so_far(self) -> float | None:
+        """The score of `to_mark` if marking adds nothing, out of the final grade's maximum."""
+        if not ((waiting := self.to_mark) and (final := self.final)):
+            return None
+        score = self._as_if_marked(waiting, in_full=False).score
+        return rescale(score or 0, waiting.max_score, final.max_score)
+
+    @property
     def _candidates(self) -> list[Grade]:
         return self.grades if self.keep == "best" else self.grades[-1:]
 
     def _best_share(self, grade: Grade) -> float:
         """Of the maximum, if every answer that awaits marking were to earn full marks."""
-        if full := [Adjustment(each.max_score, item=each.id) for each in awaiting(grade.result)]:
-            marked = replace(grade.attempt, adjustments=(*grade.attempt.adjustments, *full))
-            grade = grade_attempt(marked, self.deadline)
+        grade = self._as_if_marked(grade, in_full=True)
         return (grade.score or 0) / (grade.max_score or 1)
+
+    def _as_if_marked(self, grade: Grade, *, in_full: bool) -> Grade:
+        """With each waiting answer given full marks, or else only what it has earned already."""
+        marks = [
+            Adjustment(each.max_score if in_full else each.score or 0, item=each.id)
+            for each in awaiting(grade.result)
+        ]
+        if not marks:
+            return grade
+        marked = replace(grade.attempt, adjustments=(*grade.attempt.adjustments, *marks))
+        return grade_attempt(marked, self.deadline)
 
 
 def grade_attempt(attempt: Attempt, deadline: Deadline) -> Grade:

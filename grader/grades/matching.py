@@ -52,7 +52,7 @@ class Directory:
         """Each author of a submission, with the rows that may be theirs."""
         if not origin.members and (group := self.group_of(origin)):
             return [(self.people[position], [position]) for position in group]
-        return [(person, self.find(person)) for person in origin.members or [origin.person]]
+        return [(person, self.find(person)) for person in origin.authors]
 
     def _one_group(self, members: list[int], names: set[str]) -> list[int]:
         """Groups 1.1 and 11 have the same letters and digits, so punctuation must then decide."""

@@ -31,6 +31,13 @@ class Person:
         known = (self.canvas_id, self.participant, self.username, self.sid, self.email)
         return tuple(filter(None, known))
 
+    @property
+    def aliases(self) -> list[str]:
+        """Everything that this person's handout may have been drawn for."""
+        return list(
+            filter(None, (*self.ids, *self.labels, self.name, self.email.partition("@")[0]))
+        )
+
     def __str__(self) -> str:
         return f"{self.name} ({self.ids[0]})" if self.name and self.ids else self.handle
 
@@ -66,6 +73,10 @@ class Origin:
     earlier: tuple[str, ...] = ()
     feedback_prefix: str = ""
     notes: tuple[str, ...] = ()
+
+    @property
+    def authors(self) -> tuple[Person, ...]:
+        return self.members or (self.person,)
 
     def for_loose_file(self, loose: "Origin") -> "Origin":
         """The student stays the same, but the LMS's time was that of other work."""

@@ -24,9 +24,7 @@ class ScoreChange:
 
     @property
     def gain(self) -> float:
-        """In points of the new maximum, so 4 / 4 to 4 / 8 is a fall and 4 / 4 to 8 / 8 is not."""
-        before = rescale(self.before or 0, self.max_before, self.max_after)
-        return round((self.after or 0) - before, 2)
+        return points_gained(self.before, self.max_before, self.after, self.max_after)
 
     @property
     def is_lower(self) -> bool:
@@ -38,6 +36,16 @@ class ScoreChange:
             return arrow.join(map(write_points, (self.before, self.after)))
         scores = (self.before, self.after), (self.max_before, self.max_after)
         return arrow.join(map(write_score, *scores))
+
+
+def points_gained(
+    before: float | None, max_before: float, after: float | None, max_after: float
+) -> float:
+    """In points of the new maximum, so 4 / 4 to 4 / 8 is a fall and 4 / 4 to 8 / 8 is not."""
+    gain = round((after or 0) - rescale(before or 0, max_before, max_after), 2)
+    # Scores are rounded to hundredths of each maximum, so equal shares can differ by that.
+    rounding = 0.01 * (1 + max_after / (max_before or 1))
+    return 0 if max_after != max_before and abs(gain) <= rounding else gain
 
 
 def changed(candidates: Iterable[ScoreChange]) -> list[ScoreChange]:

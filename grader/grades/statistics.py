@@ -3,33 +3,23 @@
 import json
 import statistics
 from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from ..grading.results import Result
 from .marks import rescale
 from .names import sort_key
-from .outcomes import GRADER_ERROR, ItemOutcome, outcome_text
+from .outcomes import GRADER_ERROR, ItemOutcome
 
 FEWEST_FOR_DISCRIMINATION = 5
 _BANDS = 10
 
 
-@dataclass(frozen=True)
-class ScoredResult:
-    """`score` is final, or None while there is none. `href` leads to the student's report."""
-
-    name: str
-    result: Result
-    score: float | None
-    href: str
-
-
 class Mention(NamedTuple):
+    """A student in a list. `href` leads to their report."""
+
     name: str
     href: str = ""
     detail: str = ""
@@ -100,20 +90,14 @@ class Tally:
 class ClassStatistics:
     """Add every student before reading `items`."""
 
-    def __init__(self, rows: Iterable[ScoredResult] = ()) -> None:
+    def __init__(self) -> None:
         self.max_score = 0.0
         self._students: list[tuple[Mention, float | None, float]] = []
         self._alike: dict[str, _Alike] = {}
         self._flags: dict[str, list[Mention]] = defaultdict(list)
-        for row in rows:
-            self.add(row)
 
-    def add(self, row: ScoredResult) -> None:
-        student = Mention(row.name, row.href)
-        self.add_outcome(student, row.score, row.result.max_score, outcome_text(row.result))
-
-    def add_outcome(self, student: Mention, score: float | None, out_of: float, text: str) -> None:
-        """`text` is from `outcome_text`, or is empty for a student who handed nothing in."""
+    def add(self, student: Mention, score: float | None, out_of: float, text: str) -> None:
+        """`score` is final, if there is one. `text` is from `outcome_text`, or empty if absent."""
         self._students.append((student, score, out_of))
         self.max_score = max(self.max_score, out_of)
         concerns, *lines = (text or "[]").split("\n")

@@ -18,6 +18,9 @@ from .rules import Rules
 from .storage.database import Database
 from .storage.tables import Change, Coursework, GradeRecord, Member, Submission
 
+# `Member.label` as a column, for lists too long to load as members.
+LABEL = func.coalesce(func.nullif(Member.name, ""), func.nullif(Member.email, ""), Member.subject)
+
 
 def students(coursework: Coursework) -> Select[Member, GradeRecord]:
     """Everyone enrolled, and anyone who left with a grade. The grade record may be None."""
@@ -67,9 +70,9 @@ def raw_score(submission: Submission) -> float | None:
 def statistics(database: Database, rules: Rules, reports_url: str) -> ClassStatistics:
     found, points = ClassStatistics(), rules.assignment.points
     columns = (GradeRecord.score, GradeRecord.maximum, GradeRecord.shown_id, GradeRecord.outcome)
-    for id, name, email, score, maximum, shown, outcome in _class(database, rules, *columns):
-        student = Mention(name or email or id, f"{reports_url}/{shown}" if shown else "")
-        found.add_outcome(student, score, maximum or points, outcome or "")
+    for label, score, maximum, shown, outcome in _class(database, rules, LABEL, *columns):
+        student = Mention(label, f"{reports_url}/{shown}" if shown else "")
+        found.add(student, score, maximum or points, outcome or "")
     return found
 
 
@@ -79,7 +82,8 @@ def grade_table(database: Database, rules: Rules) -> Iterator[list[Cell]]:
     waiting = select(Submission.member_id).filter_by(
         coursework_id=rules.coursework.id, state="queued"
     )
-    columns = (GradeRecord.cells, Member.active, Member.id.in_(waiting))
+    who = (Member.subject, Member.name, Member.email)
+    columns = (*who, GradeRecord.cells, Member.active, Member.id.in_(waiting))
     for id, name, email, text, active, is_queued in _class(database, rules, *columns):
         cells = json.loads(text or "{}") or ({"status": "queued"} if is_queued else {})
         if not active:
@@ -88,11 +92,10 @@ def grade_table(database: Database, rules: Rules) -> Iterator[list[Cell]]:
 
 
 def _class(database: Database, rules: Rules, *columns: Any) -> Sequence[Any]:
-    """Each student's id, name and email, and the `columns`."""
+    """These columns of each student."""
     complete_records(database, rules)
-    who = (Member.subject, Member.name, Member.email)
     with database.reading() as db:
-        return db.execute(students(rules.coursework).with_only_columns(*who, *columns)).all()
+        return db.execute(students(rules.coursework).with_only_columns(*columns)).all()
 
 
 def complete_records(database: Database, rules: Rules) -> None:

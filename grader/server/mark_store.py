@@ -37,11 +37,10 @@ class DatabaseMarks:
 
     def works(self) -> list[WorkToMark]:
         id = func.coalesce(GradeRecord.unmarked_id, GradeRecord.submission_id)
-        who = (Member.name, Member.email, Member.subject)
         query = gradebook.students(self.rules.coursework).where(GradeRecord.answers != "")
-        query = query.order_by(None).order_by(Member.id)
-        rows = self.db.connection().execute(query.with_only_columns(id, GradeRecord.answers, *who))
-        return [WorkToMark(row[0], row[2] or row[3] or row[4], row[1] or "") for row in rows.all()]
+        columns = query.with_only_columns(id, gradebook.LABEL, GradeRecord.answers)
+        rows = self.db.connection().execute(columns.order_by(None).order_by(Member.id))
+        return list(map(WorkToMark._make, rows.all()))
 
     def answer(self, id: int, item: str) -> Answer | None:
         submission = self.db.get(Submission, id) if id < 2**31 else None

@@ -5,7 +5,7 @@ from __future__ import annotations
 import difflib
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
 from itertools import islice
@@ -16,8 +16,8 @@ from sqlalchemy.orm import Session
 
 from ..course.dates import write_moment
 from ..course.policy_spec import PenaltySpec
-from ..grades.grades import Grade, History, grade_attempt
-from ..grades.marks import Adjustment, awaiting, rescale
+from ..grades.grades import History
+from ..grades.regrades import points_gained
 from ..grading.words import write_points
 from . import grades, regrades, versions
 from .rules import Rules
@@ -55,10 +55,10 @@ class GradeSummary:
     late: bool
     penalty_percent: float
 
-    def points(self, maximum: float) -> float:
-        """What the student is sure of, as a share of `maximum`."""
-        sure = self.so_far if self.score is None else self.score
-        return rescale(sure or 0, self.maximum, maximum)
+    @property
+    def sure(self) -> float | None:
+        """The points that the student is sure of."""
+        return self.so_far if self.score is None else self.score
 
 
 @dataclass(frozen=True)
@@ -83,10 +83,7 @@ class GradeChange:
         return self._gain(self.held) < 0
 
     def _gain(self, new: GradeSummary) -> float:
-        gain = round(new.points(new.maximum) - self.before.points(new.maximum), 2)
-        # Scores are rounded to hundredths of each maximum, so equal shares can differ by that.
-        rounding = 0.01 * (1 + new.maximum / (self.before.maximum or 1))
-        return 0 if new.maximum != self.before.maximum and abs(gain) <= rounding else gain
+        return points_gained(self.before.sure, self.before.maximum, new.sure, new.maximum)
 
 
 @dataclass(frozen=True)
@@ -220,16 +217,7 @@ def _grade_change(db: Session, old: Rules, new: Rules, record: GradeRecord) -> G
 
 
 def _summary(history: History) -> GradeSummary:
-    final, waiting = history.final, history.to_mark
-    if final is None:
+    if (final := history.final) is None:
         return GradeSummary(None, history.points, None, False, 0)
-    late, so_far = final.lateness, None
-    if waiting:
-        so_far = rescale(_so_far(history, waiting), waiting.max_score, final.max_score)
-    return GradeSummary(final.score, final.max_score, so_far, late.late, late.percent)
-
-
-def _so_far(history: History, grade: Grade) -> float:
-    nothing = [Adjustment(each.score or 0, item=each.id) for each in awaiting(grade.result)]
-    attempt = replace(grade.attempt, adjustments=(*grade.attempt.adjustments, *nothing))
-    return grade_attempt(attempt, history.deadline).score or 0
+    late = final.lateness
+    return GradeSummary(final.score, final.max_score, history.so_far, late.late, late.percent)

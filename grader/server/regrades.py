@@ -12,7 +12,7 @@ from http import HTTPStatus
 from sqlalchemy import Select, delete, func, insert, literal, select, union
 from sqlalchemy.orm import Session
 
-from ..grades.regrades import ScoreChange, held_after
+from ..grades.regrades import held_after, points_gained
 from ..grading.results_json import result_from_json
 from . import grades, submissions, versions
 from .assignments import Assignments
@@ -224,9 +224,7 @@ def _lowers(db: Session, rules: Rules, record: GradeRecord, *plans: dict[int, Su
     before, after = (grades.history_of(db, rules, record, each).final for each in plans)
     if before is None or after is None:
         return False
-    return ScoreChange(
-        "", "", before.score, after.score, before.max_score, after.max_score
-    ).is_lower
+    return points_gained(before.score, before.max_score, after.score, after.max_score) < 0
 
 
 def _add_previews(db: Session, regrade: Regrade) -> None:

@@ -89,14 +89,14 @@ class Comparisons:
     def _candidates(self, coursework: Coursework) -> Iterator[UploadToCompare]:
         """Each attempt draws its own cases, so no two students share a draw."""
         shown = gradebook.with_shown_work(coursework).where(Submission.id.is_not(None))
-        columns = (Submission.id, Member.subject, Member.name, Member.email)
+        columns = (Submission.id, gradebook.LABEL, Member.subject, Member.email)
         with self._database.reading() as db:
             rows = db.execute(shown.with_only_columns(*columns)).all()
-        for id, subject, name, email in rows:
+        for id, label, subject, email in rows:
             with self._database.reading() as db:
                 summary, files = db.get_one(Submission, id).summary, submissions.files_of(db, id)
             result = result_from_json(summary) if summary else None
-            student = student_of(str(id), name or email or subject, result)
+            student = student_of(str(id), label, result)
             yield UploadToCompare(student, list(filter(None, (subject, email))), files)
 
 

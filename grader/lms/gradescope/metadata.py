@@ -5,6 +5,8 @@ from pathlib import Path
 
 from pydantic import AwareDatetime, BaseModel
 
+from ...grades.people import Person
+
 
 class _Dates(BaseModel):
     due_date: AwareDatetime | None = None
@@ -37,8 +39,8 @@ class Metadata(BaseModel):
     @property
     def other_ids(self) -> list[str]:
         """What else a handout may have been drawn for."""
-        ids = (id for u in self.users for id in (u.sid, u.email, (u.email or "").partition("@")[0]))
-        return [str(id) for id in ids if id]
+        people = (Person(sid=str(user.sid or ""), email=user.email or "") for user in self.users)
+        return [id for person in people for id in person.aliases]
 
     @property
     def due(self) -> datetime | None:

@@ -34,7 +34,7 @@ def split(files: Sequence[StoredFile]) -> Split:
             result.leftover += own
     for top in sorted(metadata.keys() - tops.keys()):
         origin = _origin(top, metadata[top])
-        who = ", ".join(map(str, origin.members or [origin.person]))
+        who = ", ".join(map(str, origin.authors))
         reason = f"the submission of {who} is listed, but not in the download"
         result.skipped.append((f"{listing.place}/{top}", reason))
     return result

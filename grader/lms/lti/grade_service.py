@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 import httpx
-from pydantic import Field, TypeAdapter
+from pydantic import Field, RootModel
 
 from .errors import PlatformError, StaleScore
 from .messages import Message
@@ -57,9 +57,6 @@ class _Result(Message):
     maximum: float | None = Field(None, alias="resultMaximum")
 
 
-_RESULTS = TypeAdapter(list[_Result])
-
-
 def send_score(services: Services, platform: Platform, line_item: str, score: Score) -> Score:
     """Post a score, and return it as the platform took it."""
     url = str(_service_url(line_item, "scores"))
@@ -82,7 +79,7 @@ def held_fraction(
     """The user's result as a fraction of its maximum, or None where there is none."""
     url = str(_service_url(line_item, "results").copy_merge_params({"user_id": user}))
     for page in services.pages(platform, RESULT_SCOPE, url, _RESULTS_TYPE):
-        for result in page.read_as(_RESULTS):
+        for result in page.read_as(RootModel[list[_Result]]).root:
             if result.user == user and result.score is not None:
                 return result.score / (result.maximum or 1)
     return None

@@ -14,7 +14,7 @@ import httpx
 from joserfc import jws, jwt
 from joserfc.errors import ClaimError, JoseError
 from joserfc.jwk import RSAKey
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 
 from .errors import LtiError, UnknownDeployment
 from .messages import Launch, Message
@@ -32,9 +32,6 @@ _SIGNATURES = jws.JWSRegistry(algorithms=[ALGORITHM], strict_check_header=False)
 
 class _KeySet(Message):
     keys: list[dict[str, Any]]
-
-
-_KEY_SET = TypeAdapter(_KeySet)
 
 
 @dataclass
@@ -73,7 +70,7 @@ class KeySets:
     def _fetch(self, url: str, cached: _Cached) -> None:
         """Fetch the set. A failure is cached too, so that launches do not each wait for it."""
         try:
-            cached.keys = self._transport.request("GET", url).read_as(_KEY_SET).keys
+            cached.keys = self._transport.request("GET", url).read_as(_KeySet).keys
             cached.failure = ""
         except LtiError as error:
             cached.keys, cached.failure = [], f"The platform's keys cannot be fetched. {error}"

@@ -3,7 +3,7 @@
 from typing import Any
 
 import httpx
-from pydantic import Field, TypeAdapter
+from pydantic import Field
 
 from .errors import LtiError
 from .messages import Identifier, Label, Message
@@ -41,14 +41,14 @@ def register(tool: Tool, transport: Transport, configuration_url: str, token: st
         raise LtiError("The registration token is damaged.")
     headers = {"Authorization": f"Bearer {token}"} if token else {}
     reply = transport.request("GET", configuration_url, headers=headers)
-    offer = reply.read_as(TypeAdapter(_Configuration))
+    offer = reply.read_as(_Configuration)
     platform_urls = (offer.authorization_endpoint, offer.token_endpoint, offer.jwks_uri)
     for url in (offer.issuer, *platform_urls):
         transport.check_address(url)
     _check_issuer(offer.issuer, configuration_url)
     request = _registration_request(tool, offer.scopes_supported)
     reply = transport.request("POST", offer.registration_endpoint, headers=headers, json=request)
-    registered = reply.read_as(TypeAdapter(_Registered))
+    registered = reply.read_as(_Registered)
     deployment = registered.tool.deployment_id or registered.deployment_id
     # Canvas names a bare host here, but takes the usual audience, its token URL.
     audience = offer.authorization_server if "://" in offer.authorization_server else ""

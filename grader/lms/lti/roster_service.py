@@ -1,7 +1,5 @@
 """Reading a course's members from the platform."""
 
-from pydantic import TypeAdapter
-
 from .messages import Identifier, Message, UserClaims
 from .parties import Platform
 from .services import Services
@@ -29,10 +27,7 @@ class _Page(Message):
     members: list[Enrolment]
 
 
-_PAGE = TypeAdapter(_Page)
-
-
 def fetch_roster(services: Services, platform: Platform, url: str) -> list[Enrolment]:
     """Read every page, or raise: half a roster would look as if the rest had left."""
     pages = services.pages(platform, ROSTER_SCOPE, url, _MEMBERS_TYPE)
-    return [member for page in pages for member in page.read_as(_PAGE).members]
+    return [member for page in pages for member in page.read_as(_Page).members]

@@ -8,12 +8,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import httpx
-from pydantic import TypeAdapter
 
 from .errors import LtiError, PlatformError
 from .messages import Message
 from .parties import Platform, Tool
-from .transport import Reply, Transport, origin
+from .transport import PlatformResponse, Transport, origin
 
 ASSERTION_SECONDS = 300
 MAX_PAGES = 2000
@@ -22,9 +21,6 @@ MAX_PAGES = 2000
 class _Grant(Message):
     access_token: str
     expires_in: float = 3600
-
-
-_GRANT = TypeAdapter(_Grant)
 
 
 @dataclass
@@ -50,8 +46,8 @@ class Services:
         url: str,
         headers: dict[str, str],
         json: Any = None,
-    ) -> Reply:
-        def attempt(token: str) -> Reply:
+    ) -> PlatformResponse:
+        def attempt(token: str) -> PlatformResponse:
             authorised = {**headers, "Authorization": f"Bearer {token}"}
             return self._transport.request(method, url, headers=authorised, json=json)
 
@@ -63,7 +59,9 @@ class Services:
                 raise
         return attempt(self._token(platform, scope, revoked=token))
 
-    def pages(self, platform: Platform, scope: str, url: str, accept: str) -> Iterator[Reply]:
+    def pages(
+        self, platform: Platform, scope: str, url: str, accept: str
+    ) -> Iterator[PlatformResponse]:
         seen = {url}
         while True:
             reply = self.call(platform, scope, "GET", url, {"Accept": accept})
@@ -105,7 +103,7 @@ class Services:
             "scope": scope,
         }
         try:
-            return self._transport.request("POST", platform.token_url, data=form).read_as(_GRANT)
+            return self._transport.request("POST", platform.token_url, data=form).read_as(_Grant)
         except PlatformError as error:
             # The status is dropped, since it says nothing about the request that needed a token.
             raise PlatformError(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import httpx
-from pydantic import TypeAdapter, ValidationError
+from pydantic import BaseModel, ValidationError
 
 from ... import __version__
 from .errors import LtiError, PlatformError
@@ -16,7 +16,7 @@ MAX_REPLY_BYTES = 16_000_000
 
 _NEVER_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout)
 
-T = TypeVar("T")
+T = TypeVar("T", bound=BaseModel)
 
 
 def is_loopback(host: str) -> bool:
@@ -43,14 +43,14 @@ def origin(url: str) -> str:
 
 
 @dataclass(frozen=True)
-class Reply:
+class PlatformResponse:
     url: str
     body: bytes
     next_page: str | None
 
-    def read_as(self, shape: TypeAdapter[T]) -> T:
+    def read_as(self, model: type[T]) -> T:
         try:
-            return shape.validate_json(self.body)
+            return model.model_validate_json(self.body)
         except ValidationError as error:
             raise PlatformError(
                 f"{self.url} sent a reply that cannot be used ({first_problem(error)})."
@@ -76,7 +76,7 @@ class Transport:
     def check_address(self, url: str) -> None:
         check_address(url, allow_loopback=self._is_local)
 
-    def request(self, method: str, url: str, **options: Any) -> Reply:
+    def request(self, method: str, url: str, **options: Any) -> PlatformResponse:
         self.check_address(url)
         deadline = time.monotonic() + self._timeout
         try:
@@ -89,7 +89,7 @@ class Transport:
             ) from error
         if not response.is_success:
             raise _error_for(response, body)
-        return Reply(url, body, response.links.get("next", {}).get("url"))
+        return PlatformResponse(url, body, response.links.get("next", {}).get("url"))
 
     def close(self) -> None:
         self._client.close()

@@ -1,6 +1,6 @@
 """Long lists of people or their work, searched and shown a page at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -36,8 +36,10 @@ class Listing:
     def words(self) -> list[str]:
         return folded(self.search).replace(",", " ").split()
 
-    def page_of(self, rows: Sequence[Any]) -> Page:
-        """The requested page of `rows`, which have been searched already."""
+    def page_of(self, rows: Sequence[Any], text_of: Callable[[Any], str]) -> Page:
+        """The requested page of the `rows` whose text has every word of the search."""
+        for word in self.words:
+            rows = [row for row in rows if word in folded(text_of(row))]
         shown = rows[(self.page - 1) * PAGE_SIZE :][:PAGE_SIZE]
         return Page(shown, len(rows), self.page, self.search.strip())
 

@@ -11,7 +11,6 @@ from ....grades import answer_groups, marking
 from ....grades.hand_marks import SavedComment
 from ....grades.marking import AnswerRow, MarkStore
 from ....grades.marks import check_points
-from ....grades.names import folded
 from ...errors import NotFound
 from ..listing import RequestedListing
 from ..pages import page, redirect
@@ -66,11 +65,11 @@ def list_answers(
         raise NotFound
     numbers = {id: place for place, id in enumerate(sorted(row.id for row in listed), 1)}
     found = [row for row in listed if not group or group in (row.answer.same, row.answer.failure)]
-    if words := not site.hides_names and listing.words:
-        found = [row for row in found if all(word in folded(row.name) for word in words)]
-    found.sort(
-        key=lambda row: (row.answer.state != "waiting", "" if site.hides_names else row.name)
-    )
+
+    def name_of(row: AnswerRow) -> str:
+        return "" if site.hides_names else row.name
+
+    found.sort(key=lambda row: (row.answer.state != "waiting", name_of(row)))
     return page(
         request,
         "marking/answers",
@@ -78,7 +77,7 @@ def list_answers(
         item=question,
         title=title,
         groups=sorted(_groups(listed), key=lambda each: -len(each[2]))[:_GROUPS_SHOWN],
-        answers=listing.page_of(found),
+        answers=listing.page_of(found, name_of),
         numbers=numbers,
         group=group,
     )

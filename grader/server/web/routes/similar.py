@@ -1,12 +1,10 @@
 """The staff's tab of similar work: the list of pairs, and each pair side by side."""
 
-from collections.abc import Sequence
 from http import HTTPStatus
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from ....grades.names import folded
 from ....grades.similarity.pairs import Comparison, Pair
 from ....report.html import stylesheet
 from ....report.similar import sections
@@ -14,7 +12,7 @@ from ...errors import Refusal
 from ...similar import ComparisonRun, uploads_since
 from ...storage.tables import Submission
 from ..access import RowId
-from ..listing import Listing, Page, RequestedListing
+from ..listing import Listing, RequestedListing
 from ..pages import page, redirect
 from ..request_context import RequestContext, StaffContext
 
@@ -58,7 +56,7 @@ def _list_page(
     found = _outcome(run)
     with context.backend.database.reading() as db:
         newer = uploads_since(db, context.coursework, run)
-    pairs = _page_of(found.pairs if isinstance(found, Comparison) else (), listing)
+    pairs = listing.page_of(found.pairs if isinstance(found, Comparison) else (), _searched_text)
     facts = {"found": found, "pairs": pairs, "at": run.at, "newer": newer, "is_gone": is_gone}
     return page(request, "staff/similar", **facts)
 
@@ -67,11 +65,5 @@ def _outcome(run: ComparisonRun) -> Comparison | str | None:
     return run.outcome.result() if run.outcome.done() else None
 
 
-def _page_of(pairs: Sequence[Pair], listing: Listing) -> Page:
-    for word in listing.words:
-        pairs = [pair for pair in pairs if word in _searched_text(pair)]
-    return listing.page_of(pairs)
-
-
 def _searched_text(pair: Pair) -> str:
-    return folded(" ".join(text for each in pair.students for text in (each.name, *each.ids)))
+    return " ".join(text for each in pair.students for text in (each.name, *each.ids))

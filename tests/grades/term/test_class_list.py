@@ -1,7 +1,7 @@
 """Following people from one assignment to the next."""
 
 from grader.grades.people import Origin, Person
-from grader.grades.term.people import ClassList
+from grader.grades.term.class_list import ClassList
 from grader.grades.term.work import Work
 
 

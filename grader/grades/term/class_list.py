@@ -10,7 +10,7 @@ from .work import Work
 
 
 @dataclass
-class Student:
+class TermStudent:
     """`is_listed` says that a roster has them. `works` are by assignment id."""
 
     id: str
@@ -27,7 +27,7 @@ class ClassList:
     """Starts from a `roster`, which then decides who is in the class, or else grows as it goes."""
 
     def __init__(self, roster: Sequence[Person] = ()) -> None:
-        self.students: list[Student] = []
+        self.students: list[TermStudent] = []
         self._is_closed = bool(roster)
         self._doubts: list[str] = []
         self._ids: set[str] = set()
@@ -71,7 +71,7 @@ class ClassList:
                 self._enrol(person, is_listed=True)
 
     def _give(
-        self, assignment: str, origin: Origin, author: Person, found: list[Student], work: Work
+        self, assignment: str, origin: Origin, author: Person, found: list[TermStudent], work: Work
     ) -> None:
         who = f"{assignment}: {str(author) or origin.student}"
         if len(found) == 1:
@@ -95,7 +95,7 @@ class ClassList:
             person = author if author.handle else Person(labels=(f"{assignment} {origin.student}",))
             self._enrol(person, id=id).works[assignment] = work
 
-    def _record(self, student: Student, assignment: str, work: Work) -> None:
+    def _record(self, student: TermStudent, assignment: str, work: Work) -> None:
         earlier = student.works.get(assignment)
         if earlier is None or earlier.status == "absent":
             student.works[assignment] = work
@@ -105,19 +105,19 @@ class ClassList:
                 f"{assignment}: several submissions fit {student.label}, so none of them counts."
             )
 
-    def _enrol(self, person: Person, *, id: str = "", is_listed: bool = False) -> Student:
+    def _enrol(self, person: Person, *, id: str = "", is_listed: bool = False) -> TermStudent:
         id = base = id or id_of(person)
         number = 1
         while id.casefold() in self._ids:
             number += 1
             id = f"{base} {number}"
         self._ids.add(id.casefold())
-        self.students.append(student := Student(id, person, is_listed))
+        self.students.append(student := TermStudent(id, person, is_listed))
         return student
 
     def _possible_doubles(self) -> Iterator[str]:
         """Someone on no roster may be another student, if the two never have the same work."""
-        by_work: dict[frozenset[str], list[Student]] = defaultdict(list)
+        by_work: dict[frozenset[str], list[TermStudent]] = defaultdict(list)
         for student in self.students:
             handed = (id for id, work in student.works.items() if work.status != "absent")
             by_work[frozenset(handed)].append(student)
