@@ -7,7 +7,7 @@ from ..course.question import Question
 from ..course.questions.carrying import carried_scheme, earlier_parts
 from ..course.questions.kinds import MarkScheme, Numbers
 from ..course.questions.spelling import Unclear
-from ..course.questions.text import Text
+from ..course.questions.templates import Template
 from ..course.questions.variants import DRAW_SECONDS, QuestionPart, Variant, draw
 from ..course.reference import guarded
 from ..course.seeds import Seeds
@@ -50,7 +50,7 @@ def _faults(variant: Variant) -> Iterator[str]:
         yield from (f"{origin}: {fault}" for fault in faults)
 
 
-def _texts(variant: Variant) -> Iterator[Text]:
+def _texts(variant: Variant) -> Iterator[Template]:
     yield from (variant.prompt, variant.solution)
     for part in variant.parts:
         yield part.prompt

@@ -3,17 +3,16 @@
 import hashlib
 from contextlib import AbstractContextManager, nullcontext
 from copy import deepcopy
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 from ..author import Function
 from ..errors import CourseError
-from .documents import Document, Key, suggestion
+from .documents import Document, suggestion
 from .exercise import Exercise
 from .question_spec import QuestionSpec
 from .reference import Substitute
-from .suite import Snippet
 from .yaml_folder import YamlFolder
 
 
@@ -25,15 +24,7 @@ class Question:
         self.document = Document(path, path.relative_to(root).as_posix())
         self.spec = self.document.parse(QuestionSpec)
         self._exercises = exercises
-        self._origins: dict[tuple[Key, ...], str] = {}
-
-    def origin(self, *path: Key) -> str:
-        if path not in self._origins:
-            self._origins[path] = self.document.origin(*path)
-        return self._origins[path]
-
-    def snippet(self, source: str, *path: Key) -> Snippet:
-        return Snippet(source, self.origin(*path))
+        self.origin = cache(self.document.origin)
 
     @cached_property
     def functions(self) -> dict[str, Function]:

@@ -88,12 +88,12 @@ def _is_written_out(given: Any) -> Any:
     return _TEMPLATE.validate_python(str(given))
 
 
-Template = Annotated[Text, AfterValidator(_placeholders_compile)]
-Computed = Annotated[Input, AfterValidator(_has_no_caret)]
+TemplateText = Annotated[Text, AfterValidator(_placeholders_compile)]
+Calculation = Annotated[Input, AfterValidator(_has_no_caret)]
 Variable = Annotated[str, AfterValidator(_is_variable)]
 WrittenOut = Annotated[Any, AfterValidator(_is_written_out)]
-_TEMPLATE: TypeAdapter[str] = TypeAdapter(Template)
-_EXPRESSION: TypeAdapter[Any] = TypeAdapter(Computed)
+_TEMPLATE: TypeAdapter[str] = TypeAdapter(TemplateText)
+_EXPRESSION: TypeAdapter[Any] = TypeAdapter(Calculation)
 
 
 class MistakeSpec(Model):
@@ -101,7 +101,7 @@ class MistakeSpec(Model):
 
     name: Name
     answer: Any = Field(None, description="Default: the reference's mistake of this name.")
-    hint: Template | None = Field(None, description="Default: that mistake's own hint.")
+    hint: TemplateText | None = Field(None, description="Default: that mistake's own hint.")
 
     @model_validator(mode="after")
     def _has_a_hint(self) -> "MistakeSpec":
@@ -111,14 +111,14 @@ class MistakeSpec(Model):
 
 
 class ChoiceSpec(Model):
-    text: Template
+    text: TemplateText
     right: bool | Expression = Field(False, description="True, or a test on the values.")
-    hint: Template | None = Field(None, description="Shown to whoever judges it wrongly.")
+    hint: TemplateText | None = Field(None, description="Shown to whoever judges it wrongly.")
 
 
 class _AskingSpec(Model):
     kind: str
-    prompt: Template = Field(description="Markdown with maths, and {{ expressions }}.")
+    prompt: TemplateText = Field(description="Markdown with maths, and {{ expressions }}.")
     answer: Any = Field(
         None, description="An expression over the values and references, a formula, or text."
     )
@@ -140,10 +140,10 @@ class _AskingSpec(Model):
         [], min_length=2, max_length=MOST_CHOICES
     )
     shuffle: bool = Field(True, description="False keeps the choices in the order written.")
-    steps: list[Template] = Field(
+    steps: list[TemplateText] = Field(
         [], min_length=2, max_length=MOST_CHOICES, description="In their right order."
     )
-    rubric: dict[Template, Annotated[float, Field(gt=0)]] = Field(
+    rubric: dict[TemplateText, Annotated[float, Field(gt=0)]] = Field(
         {}, min_length=1, description="What earns marks, each with its weight."
     )
 
@@ -214,12 +214,12 @@ class QuestionSpec(_AskingSpec):
     tags: list[str] = Field([], description="For pools in assignments.")
     difficulty: Difficulty = "medium"
     uses: list[str] = Field([], description="Exercises whose references and mistakes to use.")
-    values: dict[Name, Computed] = Field(
+    values: dict[Name, Calculation] = Field(
         {}, description="Values, or Python expressions over rng, np, generators, earlier names."
     )
     require: Expression | None = Field(None, description="Draw again until this is true.")
     parts: list[PartSpec] = Field([], min_length=2, max_length=26)
-    solution: Template = Field(description="The worked solution. It may also use `answer`.")
+    solution: TemplateText = Field(description="The worked solution. It may also use `answer`.")
 
     @model_validator(mode="after")
     def _carries_from_earlier_parts(self) -> "QuestionSpec":

@@ -9,10 +9,10 @@ from ..course.course import Assignment
 from ..course.question import Question
 from ..course.questions.carrying import mark_part, may_be_right
 from ..course.questions.kinds import Formula, Judgement, Written
-from ..course.questions.markup import asking_html, prompt_html, solution_html
 from ..course.questions.paper import Paper, paper_for
 from ..course.questions.slots import answers_in_files, answers_in_form, handout_names
 from ..course.questions.spelling import Unclear
+from ..course.questions.variant_html import asking_html, prompt_html, solution_html
 from ..course.questions.variants import DRAW_SECONDS, QuestionPart, Variant, draw, find
 from ..course.reference import guarded
 from ..errors import CourseError, cause_for_staff

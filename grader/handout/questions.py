@@ -2,9 +2,9 @@
 
 from ..course.course import Assignment
 from ..course.questions.kinds import Choices, Formula, Phrase, Written, letters
-from ..course.questions.markup import worth
 from ..course.questions.paper import PaperQuestion, paper_for
 from ..course.questions.slots import HANDOUT_FOR
+from ..course.questions.variant_html import worth
 from ..course.questions.variants import QuestionPart
 from ..values.markup import printable
 from .sheet import Cell

@@ -2,16 +2,17 @@
 
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from ..course.markdown import markdown_html
 from ..course.questions.formulas.for_browser import formula_rules
 from ..course.questions.kinds import Choices, Formula, Numbers, Written, letters
-from ..course.questions.markup import asking_html, heading, instruction_html, prompt_html
 from ..course.questions.paper import Paper, PaperQuestion
 from ..course.questions.slots import LONGEST_TEXT
 from ..course.questions.spelling import LONGEST_ANSWER, Unclear
+from ..course.questions.variant_html import asking_html, heading, instruction_html, prompt_html
 from ..course.questions.variants import QuestionPart
 from ..values.markup import Html, tag
 
@@ -37,9 +38,8 @@ def form_html(
 def _previews(paper: Paper) -> str:
     """What the page's script needs to show how each formula is read."""
     fields = {
-        item.field(part): part.scheme.for_preview()
-        for item in paper.questions
-        for part in item.variant.parts
+        name: part.scheme.for_preview()
+        for name, part in paper.fields.items()
         if isinstance(part.scheme, Formula)
     }
     if not fields:
@@ -51,14 +51,12 @@ def _previews(paper: Paper) -> str:
 def unreadable(paper: Paper, answers: Mapping[str, str]) -> dict[str, str]:
     """Why each answer that cannot be read should be typed again. Nothing is marked."""
     problems = {}
-    for item in paper.questions:
-        for part in item.variant.parts:
-            text = answers.get(item.field(part), "").strip()
-            try:
-                if text:
-                    part.scheme.read(text)
-            except Unclear as reason:
-                problems[item.field(part)] = str(reason)
+    for name, part in paper.fields.items():
+        try:
+            if text := answers.get(name, "").strip():
+                part.scheme.read(text)
+        except Unclear as reason:
+            problems[name] = str(reason)
     return problems
 
 
@@ -74,16 +72,13 @@ def field_names(paper: Paper) -> dict[str, str]:
 def as_fields(paper: Paper, answers: Mapping[str, str]) -> dict[str, str]:
     """The answers that belong to this paper, as its form would send them."""
     fields = {}
-    for item in paper.questions:
-        for part in item.variant.parts:
-            text = answers.get(item.field(part), "")
-            if text and isinstance(part.scheme, Choices):
-                try:
-                    text = letters(sorted(part.scheme.read(text)))
-                except Unclear:
-                    continue
-            if text:
-                fields[item.field(part)] = text if _has_lines(part) else _line(text)
+    for name, part in paper.fields.items():
+        text = answers.get(name, "")
+        if text and isinstance(part.scheme, Choices):
+            with suppress(Unclear):
+                fields[name] = letters(sorted(part.scheme.read(text)))
+        elif text:
+            fields[name] = text if _has_lines(part) else _line(text)
     return fields
 
 
@@ -95,7 +90,7 @@ def _has_lines(part: QuestionPart) -> bool:
 
 
 def _line(text: str) -> str:
-    """A one-line field would join rows together, so they are parted as one would type them."""
+    """The rows with semicolons between them, as a one-line field would run them together."""
     return "; ".join(row.strip() for row in text.splitlines() if row.strip())
 
 

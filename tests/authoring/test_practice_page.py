@@ -11,8 +11,8 @@ from grader.course.markdown import markdown_html
 from grader.course.questions.kinds import Choices, Numbers, Written
 from grader.course.questions.notation import typed
 from grader.course.questions.paper import paper_for
-from grader.course.questions.reading import read_numbers
 from grader.course.questions.spelling import Unclear, number_spelling
+from grader.course.questions.typed_numbers import read_numbers
 from tests.course.questions.bank import CARRYING, DRAWN, FIXED, write_bank
 from tests.course.questions.formula_cases import CASES
 from tests.course.questions.fuzz_formulas import formula_paper, mangled
@@ -20,7 +20,8 @@ from tests.course.questions.random_formulas import random_bank
 from tests.course.questions.typed_cases import CARRIED, CREDITS, NAMED, READINGS, UNCLEAR
 
 READ = """([spellings, cases]) => cases.map(([shape, text]) =>
-    unlessUnclear(() => readNumbers(text, {shape, spelling: spellings[shape.length], room: 0})))"""
+    unlessUnclear(() =>
+        readNumbers(text, {shape, spelling: spellings[shape.length], tolerance: 0})))"""
 MARK = """cases => cases.map(([card, part, text]) =>
     unlessUnclear(() => mark(text, cards[card].parts[part]).credit))"""
 JUDGE = """cases => cases.map(([card, text]) => unlessUnclear(() => {

@@ -22,9 +22,9 @@ from ...course.questions.kinds import (
     letters,
     shuffled,
 )
-from ...course.questions.markup import options_html, part_prompt_html, rubric_html
 from ...course.questions.spelling import Unclear
-from ...course.questions.text import Text, tex
+from ...course.questions.templates import Template, tex
+from ...course.questions.variant_html import options_html, part_prompt_html, rubric_html
 from ...course.questions.variants import QuestionPart, Variant
 from ...course.seeds import Seeds
 from ...course.suite import Reveal
@@ -56,8 +56,8 @@ def as_menu(scheme: MarkScheme, seeds: Seeds) -> Menu:
     near = (
         _near_orders(scheme, seeds) if isinstance(scheme, Ordering) else _near_sets(scheme, seeds)
     )
-    wrong = (Option(Text(key)) for key in dict.fromkeys(near) if key and key != scheme.key)
-    options = [Option(Text(scheme.key), True), *islice(wrong, FEWEST_OPTIONS - 1)]
+    wrong = (Option(Template(key)) for key in dict.fromkeys(near) if key and key != scheme.key)
+    options = [Option(Template(scheme.key), True), *islice(wrong, FEWEST_OPTIONS - 1)]
     ask = "order, from first to last" if isinstance(scheme, Ordering) else "list of all that apply"
     listed = f"{options_html(scheme.options, tex)}<p>Choose the {ask}.</p>"
     return Menu(listed, shuffled(options, seeds))
@@ -87,7 +87,7 @@ def decimal_instruction(scheme: Numbers) -> str:
     """The sentence that asks for a plain decimal, since an LMS reads no arithmetic or unit."""
     what = "each entry as a plain decimal" if scheme.expected.ndim else "a plain decimal number"
     unit = f", in {scheme.unit} but without the unit" if scheme.unit else ""
-    return Text(f"Type {what}{unit}, {scheme.precision}.{scheme.freedom}").html(tex)
+    return Template(f"Type {what}{unit}, {scheme.precision}.{scheme.freedom}").html(tex)
 
 
 def general_feedback(variant: Variant, reveal: Reveal) -> str:

@@ -9,9 +9,9 @@ import numpy as np
 
 from ...course.course import Assignment
 from ...course.questions.kinds import Choices, Numbers, Phrase, Written
-from ...course.questions.markup import part_prompt_html, rubric_html
 from ...course.questions.notation import typed
-from ...course.questions.text import tex
+from ...course.questions.templates import tex
+from ...course.questions.variant_html import part_prompt_html, rubric_html
 from ...course.questions.variants import QuestionPart, Variant
 from ...course.seeds import Seeds
 from ...course.suite import Reveal

@@ -6,8 +6,14 @@ from typing import Any
 from ...course.course import Assignment
 from ...course.markdown import markdown_html
 from ...course.questions.kinds import Numbers, Phrase, Written
-from ...course.questions.markup import asking_html, heading, prompt_html, rubric_html, solution_html
 from ...course.questions.paper import Paper
+from ...course.questions.variant_html import (
+    asking_html,
+    heading,
+    prompt_html,
+    rubric_html,
+    solution_html,
+)
 from ...course.questions.variants import QuestionPart, Variant
 from ...report.html import stylesheet
 from ...report.pages import environment

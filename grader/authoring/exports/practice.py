@@ -11,13 +11,13 @@ from typing import Any
 
 from ...course.course import Assignment
 from ...course.markdown import markdown_html
-from ...course.questions import reading, spelling
+from ...course.questions import spelling, typed_numbers
 from ...course.questions.carrying import CARRIED, earlier_parts
 from ...course.questions.formulas.for_browser import formula_rules, samples_for_browser
-from ...course.questions.formulas.samples import samples_for
+from ...course.questions.formulas.sample_points import samples_for
 from ...course.questions.kinds import numbers
-from ...course.questions.markup import prompt_html
 from ...course.questions.paper import PaperQuestion
+from ...course.questions.variant_html import prompt_html
 from ...course.questions.variants import DRAW_SECONDS, QuestionPart, Variant, draw
 from ...course.reference import guarded
 from ...report.question_forms import FORMULA_SCRIPT, field_html
@@ -68,10 +68,10 @@ def marking_rules() -> dict[str, Any]:
         **formula_rules(),
         "unreadable": spelling.UNREADABLE,
         "percent": spelling.PERCENT,
-        "outOfRange": reading.OUT_OF_RANGE,
-        "unequal": reading.UNEQUAL,
-        "equals": reading.EQUALS,
-        "label": reading.LABEL,
+        "outOfRange": typed_numbers.OUT_OF_RANGE,
+        "unequal": typed_numbers.UNEQUAL,
+        "equals": typed_numbers.EQUALS,
+        "label": typed_numbers.LABEL,
         "exact": numbers.EXACT_TOLERANCE,
         "farthestSlip": numbers.FARTHEST_SLIP,
         "noVariables": samples_for_browser(samples_for(0.0, ()), 1),

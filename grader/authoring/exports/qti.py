@@ -14,7 +14,7 @@ from ...course.course import Assignment
 from ...course.markdown import markdown_html
 from ...course.questions.kinds import Choices, Numbers, Option, Phrase, Written
 from ...course.questions.notation import typed
-from ...course.questions.text import tex
+from ...course.questions.templates import tex
 from ...course.questions.variants import Variant
 from ...course.seeds import Seeds
 from ...course.suite import Reveal

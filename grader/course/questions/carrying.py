@@ -34,8 +34,8 @@ def may_be_right(
     """Whether an unclear answer earns its marks under one of its readings."""
     schemes: list[MarkScheme | None] = [part.scheme]
     with suppress(Unclear):
-        given = _own_answers(part, parts, texts)
-        schemes.append(carried_scheme(part, parts, given) if given else None)
+        if given := _own_answers(part, parts, texts):
+            schemes.append(carried_scheme(part, parts, given))
     return any(scheme.may_be_right(text) for scheme in schemes if scheme)
 
 

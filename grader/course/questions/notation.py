@@ -24,6 +24,7 @@ class Latex(Notation):
 
 
 def latex(value: Any) -> Latex:
+    """A number, a vector or a matrix as LaTeX."""
     return _laid_out(value, _number)
 
 
@@ -82,7 +83,7 @@ def factor(value: float) -> Latex:
 
 
 def terms(values: ArrayLike) -> Latex:
-    """`3 - 1 + 2`"""
+    """A sum, as `3 - 1 + 2`."""
     return Latex(" + ".join(map(latex, np.ravel(values))).replace("+ -", "- "))
 
 
@@ -93,7 +94,7 @@ def products(left: ArrayLike, right: ArrayLike) -> Latex:
 
 
 def powers(values: ArrayLike, exponent: int = 2) -> Latex:
-    """`3² + (-2)²`"""
+    """A sum of powers, as `3² + (-2)²`."""
     written = map(latex, np.ravel(values))
     bases = (f"({text})" if text[0] in "-\\" else text for text in written)
     return Latex(" + ".join(f"{base}^{{{exponent}}}" for base in bases))

@@ -26,6 +26,8 @@ class PaperQuestion:
 
 
 class Paper:
+    """One person's questions. `owner` is the code that marks their answers as theirs."""
+
     def __init__(self, assignment: Assignment, seeds: Seeds) -> None:
         self.assignment = assignment
         self._seeds = seeds
@@ -40,16 +42,21 @@ class Paper:
 
     @cached_property
     def questions(self) -> list[PaperQuestion]:
-        """Raises CourseError if any question is at fault."""
+        """The questions with their values drawn. Raises CourseError if any is at fault."""
         with guarded(self.assignment.document.name, DRAW_SECONDS):
             return [
                 PaperQuestion(draw(question, self.seeds_of(question)), points, self.owner)
                 for question, points in self.given
             ]
 
+    @property
+    def fields(self) -> dict[str, QuestionPart]:
+        """Every part, by the name of its answer."""
+        return {each.field(part): part for each in self.questions for part in each.variant.parts}
+
 
 def paper_for(assignment: Assignment, student: str | None) -> Paper:
-    """With no student, the paper of the common handout."""
+    """The student's paper or, with no student, that of the common handout."""
     if student is None:
         return Paper(assignment, assignment.course.seeds.branch("common", assignment.id))
     return Paper(assignment, assignment.student_seeds(student))

@@ -27,10 +27,7 @@ _HANDOUT_FOR = re.compile(rf"{HANDOUT_FOR}`([^\n]{{1,200}})`")
 
 @dataclass(frozen=True)
 class TypedAnswer:
-    """A typed answer. `owner` and `code` come from its name.
-
-    `file` is None for a form's field.
-    """
+    """A typed answer. Its name gives `owner` and `code`. A form's field has no `file`."""
 
     slot: str
     owner: str | None
@@ -44,7 +41,7 @@ def answers_in_form(fields: Mapping[str, str]) -> list[TypedAnswer]:
 
 
 def answers_in_files(submission: Submission) -> list[TypedAnswer]:
-    """In each file the last filled copy of a slot counts, and code outranks Markdown."""
+    """Each file's answers. A slot's last filled copy counts, and code comes after Markdown."""
     found: dict[tuple[str, str], str] = {}
     for source in submission.sources:
         for cell in (*source.prose, *source.code):
@@ -86,7 +83,7 @@ def _value(text: str) -> str:
 
 
 def _long_text(text: str, quotes: str) -> str:
-    """If the quotes are empty or never close, the prose before the next comment or code counts."""
+    """The text in triple quotes or, if they are empty or never close, the prose that follows."""
     inside, *after = re.split(f"[{quotes}]{{3}}(?![{quotes}])", text, maxsplit=1)
     if after and inside.strip():
         return inside

@@ -16,16 +16,17 @@ from ..question import Question
 from ..question_spec import PartSpec
 from ..seeds import Seeds
 from ..snippets import holds
+from ..suite import Snippet
 from .formulas.trees import Tree
 from .kinds import BUILDERS, Choices, Flaw, MarkScheme, Ordering, SchemeSource, shuffled
-from .kinds.formula import authored
-from .text import Text
+from .kinds.formula import read_authored
+from .templates import Template
 
 MOST_DRAWS = 1000
 MOST_PASSED_OVER = 30
 CODE_LENGTH = 6
 DRAW_SECONDS = 30
-LARGEST_REMEMBERED = 4096
+LARGEST_CACHED = 4096
 
 
 @dataclass(frozen=True)
@@ -38,10 +39,10 @@ class Carried:
 
 @dataclass(frozen=True)
 class QuestionPart:
-    """A question that is not in parts has one, with no label and no prompt of its own."""
+    """One thing to answer. A question without `parts` has one, with no label and no prompt."""
 
     label: str
-    prompt: Text
+    prompt: Template
     scheme: MarkScheme
     share: float
     shuffle: bool
@@ -53,9 +54,9 @@ class QuestionPart:
 class DrawnQuestion:
     """A question worked out for one draw of its values, before its options are shuffled."""
 
-    prompt: Text
+    prompt: Template
     parts: tuple[QuestionPart, ...]
-    solution: Text
+    solution: Template
     flaws: tuple[Flaw, ...]
 
 
@@ -65,11 +66,13 @@ def labels(question: Question) -> list[str]:
 
 @dataclass(frozen=True)
 class Variant:
+    """A question as one person sees it."""
+
     question: Question
     seeds: Seeds
-    prompt: Text
+    prompt: Template
     parts: tuple[QuestionPart, ...]
-    solution: Text
+    solution: Template
 
     @property
     def shown(self) -> tuple[str, ...]:
@@ -119,7 +122,7 @@ def _candidates(question: Question, seeds: Seeds) -> Iterator[DrawnQuestion]:
     if not spec.values:
         yield _candidate(question, {})
         return
-    require = spec.require and question.snippet(spec.require, "require")
+    require = spec.require and Snippet(spec.require, question.origin("require"))
     drawing = {**random_names(seeds.rng()), **functions}
     for _ in range(MOST_DRAWS):
         values = draw_values(spec.values, drawing, lambda name: question.origin("values", name))
@@ -133,15 +136,11 @@ def _candidate(question: Question, values: Mapping[str, Any]) -> DrawnQuestion:
         key = pickle.dumps(values)
     except (pickle.PicklingError, TypeError, AttributeError):
         return _worked_out(question, values)
-    return (
-        _remembered(question, key)
-        if len(key) <= LARGEST_REMEMBERED
-        else _worked_out(question, values)
-    )
+    return _cached(question, key) if len(key) <= LARGEST_CACHED else _worked_out(question, values)
 
 
 @lru_cache(maxsize=4096)
-def _remembered(question: Question, values: bytes) -> DrawnQuestion:
+def _cached(question: Question, values: bytes) -> DrawnQuestion:
     return _worked_out(question, pickle.loads(values))
 
 
@@ -156,9 +155,9 @@ def _worked_out(question: Question, values: Mapping[str, Any]) -> DrawnQuestion:
     if sources:
         parts = tuple(map(_part, labels(question), sources, spec.parts, schemes))
     else:
-        parts = (QuestionPart("", Text(""), schemes[0], 1.0, spec.shuffle),)
+        parts = (QuestionPart("", Template(""), schemes[0], 1.0, spec.shuffle),)
     answer = answers if sources else answers[0]
-    solution = Text(spec.solution, question.origin("solution"), {**names, "answer": answer})
+    solution = Template(spec.solution, question.origin("solution"), {**names, "answer": answer})
     return DrawnQuestion(
         whole.text(spec.prompt, "prompt"), parts, solution, tuple(filter(None, flaws))
     )
@@ -170,8 +169,8 @@ def _part(label: str, source: SchemeSource, spec: PartSpec, scheme: MarkScheme) 
         earlier = {
             each.name: each.name for each in takewhile(lambda p: p is not spec, parts) if each.name
         }
-        at = {name: authored(source, value, "at", name) for name, value in spec.at.items()}
-        carried = Carried(authored(source, spec.carried, "carried", earlier=earlier), at)
+        at = {name: read_authored(source, value, "at", name) for name, value in spec.at.items()}
+        carried = Carried(read_authored(source, spec.carried, "carried", earlier=earlier), at)
     share = spec.weight / sum(part.weight for part in parts)
     prompt = source.text(spec.prompt, "prompt")
     return QuestionPart(label, prompt, scheme, share, spec.shuffle, spec.name or "", carried)

@@ -6,7 +6,7 @@ from grader import Course
 from grader.authoring.question_validation import validate_question
 from grader.course.questions.notation import latex, typed
 from grader.course.questions.paper import paper_for
-from grader.course.questions.text import Text, tex
+from grader.course.questions.templates import Template, tex
 from grader.course.questions.variants import draw
 from grader.errors import CourseError
 from tests.course.questions.bank import CARRYING, DRAWN, FIXED, write_bank
@@ -155,7 +155,7 @@ def test_typed_values_drop_rounding_noise():
 
 def test_values_are_set_within_and_outside_maths():
     names = {"k": 12, "x": [3, -4.5], "word": "*a* < b"}
-    text = Text(r"{{ k }}, {{ word }}, {{ x }}: $2^{{ k }} = \frac{{{ k }}}{2}$", names=names)
+    text = Template(r"{{ k }}, {{ word }}, {{ x }}: $2^{{ k }} = \frac{{{ k }}}{2}$", names=names)
     assert text.markdown == r"12, *a* < b, $(3, -4.5)$: $2^{12} = \frac{12}{2}$"
     assert "12, <em>a</em> &lt; b" in text.html() and r"\(2^{12} = \frac{12}{2}\)" in text.html(tex)
     assert "<mn>3</mn>" in text.html() and "<mn>4.5</mn>" in text.html()

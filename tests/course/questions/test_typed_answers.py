@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from grader.course.questions.notation import typed
 from grader.course.questions.paper import paper_for
-from grader.course.questions.reading import read_numbers
 from grader.course.questions.spelling import Unclear
+from grader.course.questions.typed_numbers import read_numbers
 from tests.course.questions.bank import FIXED, credit, write_bank
 from tests.course.questions.typed_cases import CREDITS, NAMED, READINGS, UNCLEAR
 

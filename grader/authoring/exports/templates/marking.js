@@ -2,7 +2,7 @@
 // It follows formula.js, in the same script.
 const unreadable = () => refuse(rules.unreadable);
 
-// reading.py
+// typed_numbers.py
 
 const FUNCTIONS = new Map(Object.entries({ ln: Math.log, lb: Math.log2, lg: Math.log10 }));
 for (const name of ["sqrt", "abs", "exp", "ceil", "floor", "sin", "cos", "tan"]) FUNCTIONS.set(name, Math[name]);
@@ -51,7 +51,7 @@ function arithmetic(source) {
 }
 
 // The entries, row by row.
-function readNumbers(text, { shape, spelling, room, expectation }) {
+function readNumbers(text, { shape, spelling, tolerance, expectation }) {
   if ([...text].length > rules.longest) refuse(rules.messages.long);
   const sides = text.replace(new RegExp(rules.label), "").split(new RegExp(rules.equals));
   const read = (side) => {
@@ -60,7 +60,7 @@ function readNumbers(text, { shape, spelling, room, expectation }) {
   };
   if (sides.length > 1 && !unlessUnclear(() => read(sides[0]))) sides.shift();
   const [first, ...others] = sides.map(read);
-  const gap = max(room, ...(sides.at(-1).match(/(?<=\.)\d+/g) ?? []).map((digits) => 10 ** -digits.length));
+  const gap = max(tolerance, ...(sides.at(-1).match(/(?<=\.)\d+/g) ?? []).map((digits) => 10 ** -digits.length));
   return others.some((other) => other.some((v, at) => abs(v - first[at]) > gap)) ? refuse(rules.unequal) : first;
 }
 
@@ -77,11 +77,11 @@ function vectors(entries, { shape, compare, each }) {
   return Array.from({ length: shape[0] }, (_, i) => entries.slice(i * width, (i + 1) * width));
 }
 
-function same(entries, expected, part, room = part.room) {
+function same(entries, expected, part, tolerance = part.tolerance) {
   const { compare } = part;
   const stretched = (vector, factor) => vector.map((v) => v * factor);
   const unit = (vector) => stretched(vector, 1 / (Math.hypot(...vector) || 1));
-  const close = (a, b) => a.every((v, at) => abs(v - b[at]) <= room);
+  const close = (a, b) => a.every((v, at) => abs(v - b[at]) <= tolerance);
   const alike = (a, b) => {
     if (compare !== "up_to_scale") return close(a, b) || (/sign/.test(compare) && close(a, stretched(b, -1)));
     const [mine, right] = [unit(a), unit(b)];
@@ -102,7 +102,7 @@ function same(entries, expected, part, room = part.room) {
 }
 
 const peak = (value) => max(...[value].flat(2).map(abs));
-const mistakeIn = (entries, part) => part.mistakes.find(([value, room]) => same(entries, value, part, room));
+const mistakeIn = (entries, part) => part.mistakes.find(([value, tolerance]) => same(entries, value, part, tolerance));
 
 const numbers = {
   mark(text, part) {
@@ -123,8 +123,8 @@ const numbers = {
   withAnswer(tree, part) {
     const expected = valuesOf(tree, rules.noVariables)[0].row.map(([v]) => v);
     if (expected.length !== [part.expected].flat(2).length || expected.some(isNaN)) return null;
-    const room = expected.every((v) => abs(v - round(v)) <= rules.exact) ? part.room : part.roomForFractions;
-    return peak(expected) <= room && room < peak(part.expected) ? null : { ...part, expected, room, mistakes: [] };
+    const tolerance = expected.every((v) => abs(v - round(v)) <= rules.exact) ? part.tolerance : part.fractionTolerance;
+    return peak(expected) <= tolerance && tolerance < peak(part.expected) ? null : { ...part, expected, tolerance, mistakes: [] };
   },
 };
 

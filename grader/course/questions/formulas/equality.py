@@ -43,8 +43,8 @@ def equal(mine: Values, right: Values, leeway: Leeway) -> bool:
         if leeway.factor:
             mine = _scaled(mine, right, 2 if leeway.paired else len(right.rows))
         errors = mine.errors + right.errors
-        room = leeway.share * abs(right.rows).max(axis=1) + errors + TINIEST
-        if (abs(mine.rows - right.rows).max(axis=1) > room).any():
+        tolerance = leeway.share * abs(right.rows).max(axis=1) + errors + TINIEST
+        if (abs(mine.rows - right.rows).max(axis=1) > tolerance).any():
             return False
         return bool((errors <= ROUGHEST * _sizes(right)).mean() >= DECIDING_SHARE)
 

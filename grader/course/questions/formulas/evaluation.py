@@ -13,8 +13,8 @@ from typing import Any
 import numpy as np
 
 from ....values.numbers import Array
-from ..reading import LARGEST_NUMBER
 from ..spelling import Unclear
+from ..typed_numbers import LARGEST_NUMBER
 from .sets import INFINITY, united
 from .trees import Tree
 from .vocabulary import MESSAGES, SHAPES, VERBS
@@ -30,7 +30,7 @@ _FACTORIALS = np.array([*(float(math.factorial(n)) for n in range(70)), np.nan])
 
 @dataclass(frozen=True, eq=False)
 class Meanings:
-    """`definitions` are functions of `x`, `y` and `z`. `sizes` names the lengths of axes."""
+    """What a question's functions and sizes stand for. `definitions` are in `x`, `y` and `z`."""
 
     definitions: Mapping[str, Tree]
     is_complex: bool
@@ -43,7 +43,7 @@ class Meanings:
 
 
 def evaluate(tree: Tree, points: Mapping[str, Array], meanings: Meanings) -> Array:
-    """`points` have the axes (points, rows, columns). What is undefined is NaN."""
+    """The tree's value, with NaN where undefined. `points` have axes (points, rows, columns)."""
     with np.errstate(all="ignore"):
         try:
             return _Evaluation(meanings).value(tree, points)

@@ -6,10 +6,10 @@ from typing import Any
 
 from ....values.numbers import Array
 from ...markdown import mathml
-from ..reading import LARGEST_NUMBER
 from ..spelling import LONGEST_ANSWER
+from ..typed_numbers import LARGEST_NUMBER
 from . import equality, evaluation, parsing, sets, vocabulary, writing
-from .samples import SamplePoints
+from .sample_points import SamplePoints
 from .vocabulary import Vocabulary
 
 
@@ -47,9 +47,9 @@ def formula_rules() -> dict[str, Any]:
 
 def samples_for_browser(samples: SamplePoints, most: int | None = None) -> dict[str, Any]:
     points = [
-        {name: _rows(value[at]) for name, value in batch.points.items()}
-        for batch in samples.batches
-        for at in range(batch.size)[:most]
+        {name: _rows(value[at]) for name, value in group.points.items()}
+        for group in samples.groups
+        for at in range(group.size)[:most]
     ]
     return {**vars(samples.meanings), "has_arrays": samples.has_arrays, "points": points}
 

@@ -52,7 +52,7 @@ def constant(value: ArrayLike) -> Tree:
 
 
 def tidied(tree: Tree) -> Tree:
-    """Without the `1 x^(2 - 1) + -3` that filling in drawn numbers leaves."""
+    """The tree simplified after drawn numbers are filled in: `1 x^(2 - 1) + -3` is `x - 3`."""
     if not isinstance(tree, tuple):
         return tree
     match tree := (tree[0], *map(tidied, tree[1:])):

@@ -200,7 +200,7 @@ def vocabulary_for(
     sets: bool = False,
     forbidden: tuple[str, ...] = (),
 ) -> Vocabulary:
-    """A question's own variables and functions go before any built-in word."""
+    """The words of one question. Its own variables and functions go before any built-in word."""
     functions = dict(arities)
     own = {each: name for name in (*variables, *functions) for each in _spellings(name)}
     own |= {name: name for name in (*variables, *functions)}

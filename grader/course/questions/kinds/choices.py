@@ -8,9 +8,8 @@ from typing import Any, TypeVar
 
 from ...seeds import Seeds
 from ...snippets import holds
-from ..reading import read_letters
-from ..spelling import LETTERS
-from ..text import Text
+from ..spelling import LETTERS, Unclear, rewritten
+from ..templates import Template
 from . import numbers
 from .scheme import Built, Flaw, Judgement, MarkScheme, Option, SchemeSource
 
@@ -33,10 +32,15 @@ class _Lettered(MarkScheme):
     @property
     @abstractmethod
     def expectation(self) -> str:
-        """What to say to an answer that has other letters."""
+        """The message for an answer that has other letters, or too many or too few."""
 
     def read(self, text: str) -> list[int]:
-        return read_letters(text, len(self.options), self.counts, self.expectation)
+        """The positions of the options that the letters name."""
+        chosen = [ascii_uppercase.find(letter) for letter in rewritten(text, LETTERS).upper()]
+        known = {at for at in chosen if 0 <= at < len(self.options)}
+        if len(known) < len(chosen) or len(chosen) not in self.counts:
+            raise Unclear(self.expectation)
+        return chosen
 
     def for_browser(self) -> dict[str, Any]:
         return {
@@ -49,7 +53,7 @@ class _Lettered(MarkScheme):
 
 @dataclass(frozen=True)
 class Choices(_Lettered):
-    """One right option, or `several` with partial credit."""
+    """A choice of one right option or, with partial credit, of `several`."""
 
     several: bool = False
 
@@ -73,9 +77,9 @@ class Choices(_Lettered):
         return f"Expected {what} from A to {letters([len(self.options) - 1])}."
 
     @property
-    def shown_key(self) -> Text:
+    def shown_key(self) -> Template:
         if self.several:
-            return Text(self.key)
+            return Template(self.key)
         text = next(option.text for option in self.options if option.right)
         return text.prefixed(f"{self.key}. ")
 
@@ -103,10 +107,10 @@ class Choices(_Lettered):
         if not misjudged:
             return Judgement(1)
         credit = max(0.0, sum(self.share(self.options[at]) for at in chosen))
-        hinted = [each for each in sorted(misjudged, key=lambda each: each.right) if each.hint]
-        if not hinted or not hinted[0].hint:
-            return Judgement(credit)
-        return Judgement(credit, hinted[0].hint.markdown, hinted[0].mistake)
+        for option in sorted(misjudged, key=lambda each: each.right):
+            if option.hint:
+                return Judgement(credit, option.hint.markdown, option.mistake)
+        return Judgement(credit)
 
 
 @dataclass(frozen=True)
@@ -138,21 +142,19 @@ class Ordering(_Lettered):
 def build(source: SchemeSource) -> Built:
     if source.spec.choices:
         choices = _choices(source)
-        return Built(
-            choices, None, _miscounted(source, choices) or _repeated(source, choices.options)
-        )
-    scheme, answer, flaw = numbers.build(source)
-    assert isinstance(scheme, numbers.Numbers)
-    choices = Choices(scheme.as_options())
+        answer, flaw = None, _miscounted(source, choices)
+    else:
+        scheme, answer, flaw = numbers.build(source)
+        assert isinstance(scheme, numbers.Numbers)
+        choices = Choices(scheme.as_options())
     return Built(choices, answer, flaw or _repeated(source, choices.options))
 
 
 def build_ordering(source: SchemeSource) -> Built:
     steps = source.spec.steps
     options = tuple(Option(source.text(step, "steps", at)) for at, step in enumerate(steps))
-    return Built(
-        Ordering(options, tuple(range(len(steps)))), None, _repeated(source, options, "steps")
-    )
+    ordering = Ordering(options, tuple(range(len(steps))))
+    return Built(ordering, flaw=_repeated(source, options, "steps"))
 
 
 def _choices(source: SchemeSource) -> Choices:
@@ -160,9 +162,7 @@ def _choices(source: SchemeSource) -> Choices:
     for index, choice in enumerate(source.spec.choices):
         right = choice.right
         if isinstance(right, str):
-            right = holds(
-                source.question.snippet(right, *source.place, "choices", index), source.names
-            )
+            right = holds(source.snippet(right, "choices", index), source.names)
         hint = source.text(choice.hint, "choices", index) if choice.hint else None
         options.append(Option(source.text(choice.text, "choices", index), right, hint))
     return Choices(tuple(options), source.spec.kind == "multiple")

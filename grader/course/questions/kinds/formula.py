@@ -14,18 +14,16 @@ from ....values import as_numbers
 from ....values.numbers import is_finite
 from ...documents import Key, suggestion
 from ...domains import Domain, domain
-from ...question_spec import PLACEHOLDER
-from ...snippets import evaluate
 from ..formulas.equality import Leeway, Values, equal
 from ..formulas.for_browser import samples_for_browser, symbols
 from ..formulas.parsing import READINGS, Parser, parse, tokens_of
-from ..formulas.samples import ANY_CONSTANT, SamplePoints, Variables, samples_for
+from ..formulas.sample_points import ANY_CONSTANT, SamplePoints, Variables, samples_for
 from ..formulas.trees import Tree, constant, substituted, tidied
 from ..formulas.vocabulary import ALIASES, ARITY, MESSAGES, Vocabulary, vocabulary_for
 from ..formulas.writing import formula_latex, name_latex, typed_formula
 from ..notation import Latex
 from ..spelling import Unclear
-from ..text import Text
+from ..templates import Template
 from .scheme import (
     WRONG_SIGN,
     Built,
@@ -56,7 +54,10 @@ class Pattern(NamedTuple):
 
 @dataclass(frozen=True)
 class Formula(MarkScheme):
-    """`varying` are the variables that a free constant or factor may not use; by default, all."""
+    """A formula, which any formula with the same values matches.
+
+    `varying` are the variables that a free constant or factor may not use; by default, all.
+    """
 
     tree: Tree
     variables: Variables
@@ -100,15 +101,11 @@ class Formula(MarkScheme):
         return typed_formula(self.tree)
 
     @property
-    def shown_key(self) -> Text:
+    def shown_key(self) -> Template:
         return self.written(self.tree)
 
-    @property
-    def hints(self) -> list[Text]:
-        return [each.hint for each in self.mistakes]
-
-    def written(self, tree: Tree) -> Text:
-        return Text("{{ formula }}", names={"formula": Latex(formula_latex(tree))})
+    def written(self, tree: Tree) -> Template:
+        return Template("{{ formula }}", names={"formula": Latex(formula_latex(tree))})
 
     def as_options(self) -> tuple[Option, ...]:
         wrong = (Option(self.written(m.value), False, m.hint, m.name) for m in self.mistakes)
@@ -217,7 +214,7 @@ class Formula(MarkScheme):
     def _known(self) -> list[tuple[QuestionMistake[Tree], list[Pattern]]]:
         """The author's mistakes and then the common ones, each with what matches it."""
         common = (
-            (QuestionMistake(name, patterns[0].tree, Text(hint)), patterns)
+            (QuestionMistake(name, patterns[0].tree, Template(hint)), patterns)
             for name, patterns, hint in self._common_mistakes()
         )
         return [*((each, self._accepted(each.value)) for each in self.mistakes), *common]
@@ -243,7 +240,7 @@ class Formula(MarkScheme):
         """Zero, any constant, and `a x + b` for each variable, unless the answer is that simple."""
         zero = ("*", 0.0, self.tree)
         patterns = [Pattern(zero, Leeway()), Pattern(zero, Leeway(constant=True))]
-        patterns += (Pattern(name, Leeway(True, True)) for name in self.samples.batches[0].points)
+        patterns += (Pattern(name, Leeway(True, True)) for name in self.samples.groups[0].points)
         right = _known_values(self.samples, self.tree)
         return [each for each in patterns if not self._matches(right, [each])]
 
@@ -254,7 +251,7 @@ class Formula(MarkScheme):
 
 
 def build(source: SchemeSource) -> Built:
-    spec, variables = source.spec, variables_of(source)
+    spec, variables = source.spec, _variables_of(source)
     known = [*dict(variables), *ARITY, *ALIASES, "trig", "e", "pi"]
     for key, names, allowed in (
         ("forbid", spec.forbid, known),
@@ -267,37 +264,29 @@ def build(source: SchemeSource) -> Built:
     if spec.compare in ("up_to_constant", "up_to_scale"):
         spare = (name for name in ("C", "c", "const") if name not in dict(variables))
         variables += tuple((name, ANY_CONSTANT) for name in spare)
-    tree = authored(source, spec.answer, "answer")
-    mistakes = tuple(
-        QuestionMistake(
-            each.name,
-            authored(source, each.answer, "mistakes", at),
-            source.text(each.hint or "", "mistakes", at),
-        )
-        for at, each in enumerate(spec.mistakes)
-    )
+    tree = read_authored(source, spec.answer, "answer")
+    mistakes = source.mistakes(read_authored)
     vocabulary = _vocabulary(variables, spec.compare == "set", forbidden=tuple(spec.forbid))
     scheme = Formula(tree, variables, vocabulary, spec.compare, tuple(spec.varying), mistakes)
     return Built(scheme, Latex(formula_latex(tree)), _flaw(source, scheme))
 
 
-def variables_of(source: SchemeSource) -> Variables:
-    """A part has the question's variables, and any of its own."""
+def _variables_of(source: SchemeSource) -> Variables:
+    """The question's variables, and any that the part adds."""
     given = source.question.spec.variables | source.spec.variables
     return tuple((name, domain(text)) for name, text in given.items())
 
 
-def authored(
+def read_authored(
     source: SchemeSource, given: object, *path: Key, earlier: Mapping[str, Tree] = {}
 ) -> Tree:
     """The tree of an author's formula, with drawn values filled in by name or by `{{ }}`."""
 
-    def filled(found: re.Match[str]) -> str:
-        value = evaluate(source.question.snippet(found[1], *source.place, *path), source.names)
+    def written(value: Any) -> str:
         tree = _constant(value)
         return str(value) if tree is None else f"({typed_formula(tree)})"
 
-    text, variables = PLACEHOLDER.sub(filled, str(given)), variables_of(source)
+    text, variables = source.filled(given, written, *path), _variables_of(source)
     words = {*re.findall(r"[^\W\d]\w*", text)} - {*dict(variables)}
     drawn = {name: _constant(source.names.get(name)) for name in sorted(words)}
     values = {name: tree for name, tree in drawn.items() if tree is not None} | dict(earlier)
@@ -332,7 +321,7 @@ def _vocabulary(
 
 
 def _flaw(source: SchemeSource, scheme: Formula) -> Flaw | None:
-    """A wrong method must never earn the marks, nor the hint of another."""
+    """A flaw if the answer is undefined, or a mistake equals it or another mistake."""
     try:
         _ = scheme.samples
     except Unclear as reason:
@@ -355,6 +344,7 @@ def _known_values(samples: SamplePoints, tree: Tree) -> Values:
 
 
 def _described(name: str, of: Domain) -> str:
+    """A variable and its domain, for the prompt."""
     words = of.kind.replace("_", " ")
     if of.shape:
         rows, columns = of.shape

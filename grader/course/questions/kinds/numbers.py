@@ -15,14 +15,14 @@ from ....values import Rule, as_numbers, compare
 from ....values.numbers import Array, is_finite
 from ....values.rule import Comparison
 from ...documents import Key
-from ...question_spec import AskingSpec, MistakeSpec
+from ...question_spec import MistakeSpec
 from ...snippets import evaluate
-from ..formulas.samples import samples_for
+from ..formulas.sample_points import samples_for
 from ..formulas.trees import Tree, constant
 from ..notation import SHOWN_FIGURES, Latex, decimals, latex, typed
-from ..reading import read_numbers, wrong_shape
 from ..spelling import PERCENT, Spelling, Unclear, number_spelling, other_readings
-from ..text import Text
+from ..templates import Template
+from ..typed_numbers import read_numbers, wrong_shape
 from .scheme import (
     WRONG_SIGN,
     Built,
@@ -39,7 +39,7 @@ EXACTLY = "exactly"
 FARTHEST_SLIP = 100
 _WITHOUT_PERCENT = "The percent sign is ambiguous here. Give the number alone."
 DEFAULT_TOLERANCE = 0.01
-# Room for the rounding in `sqrt(2)^2`, where the answer is exact.
+# Allows for the rounding in `sqrt(2)^2`, where the answer is exact.
 EXACT_TOLERANCE = 1e-6
 LARGEST_ANSWER = 1e15
 MOST_ENTRIES = 25
@@ -96,21 +96,17 @@ class Numbers(MarkScheme):
         return math.ceil(-math.log10(2 * self.rule.atol))
 
     @property
-    def shown_key(self) -> Text:
-        """A fraction comes with its decimal, and a decimal has a digit more than is asked for."""
+    def shown_key(self) -> Template:
+        """The answer, with a decimal beside a fraction, and a digit more than is asked for."""
         exact = latex(self.expected)
         decimal = decimals(self.expected, max(self.places + 1, 2))
         if self.whole or (r"\frac" not in exact and self.places < SHOWN_FIGURES):
             return self.written(self.expected)
         shown = Latex(rf"{exact} \approx {decimal}") if r"\frac" in exact else decimal
-        return Text("{{ value }} {{ unit }}", names={"value": shown, "unit": self.unit})
+        return Template("{{ value }} {{ unit }}", names={"value": shown, "unit": self.unit})
 
-    @property
-    def hints(self) -> list[Text]:
-        return [each.hint for each in self.mistakes]
-
-    def written(self, value: Array) -> Text:
-        return Text("{{ value }} {{ unit }}", names={"value": latex(value), "unit": self.unit})
+    def written(self, value: Array) -> Template:
+        return Template("{{ value }} {{ unit }}", names={"value": latex(value), "unit": self.unit})
 
     def as_options(self) -> tuple[Option, ...]:
         wrong = (Option(self.written(d.value), False, d.hint, d.name) for d in self.mistakes)
@@ -147,7 +143,7 @@ class Numbers(MarkScheme):
         yield from ((typed(each.value), False) for each in self.mistakes)
 
     def for_browser(self) -> dict[str, Any]:
-        mistakes = [(each.value.tolist(), room, each.hint.html()) for each, room in self._known]
+        mistakes = [(each.value.tolist(), atol, each.hint.html()) for each, atol in self._known]
         return {
             "kind": "numbers",
             "spelling": self.spelling._asdict(),
@@ -156,8 +152,8 @@ class Numbers(MarkScheme):
             "shape": self.expected.shape,
             "compare": self.rule.compare,
             "each": self.rule.each,
-            "room": self.rule.atol,
-            "roomForFractions": self._room_for_fractions,
+            "tolerance": self.rule.atol,
+            "fractionTolerance": self._fraction_tolerance,
             "expectation": wrong_shape(self.expected.shape),
             "withoutPercent": "" if self.unit else _WITHOUT_PERCENT,
             "mistakes": mistakes,
@@ -182,64 +178,64 @@ class Numbers(MarkScheme):
         if row.size != self.expected.size or not is_finite(row):
             return None
         whole = (abs(row - row.round()) <= EXACT_TOLERANCE).all()
-        rule = self.rule if whole else replace(self.rule, atol=self._room_for_fractions)
+        rule = self.rule if whole else replace(self.rule, atol=self._fraction_tolerance)
         if abs(row).max() <= rule.atol < abs(self.expected).max():
             return None
         return replace(self, expected=row.reshape(self.expected.shape), rule=rule, mistakes=())
 
     @property
-    def _room_for_fractions(self) -> float:
-        """A slip can turn a whole answer into one that has to be rounded."""
+    def _fraction_tolerance(self) -> float:
+        """The tolerance where an earlier slip turns a whole answer into one that needs rounding."""
         return DEFAULT_TOLERANCE if self.whole else self.rule.atol
 
     def _accepts(self, value: Array) -> bool:
         return _matches(self.rule, value, self.expected)
 
     def _mistake_in(self, value: Array) -> QuestionMistake[Array] | None:
-        alike = (
-            m for m, room in self._known if _matches(replace(self.rule, atol=room), value, m.value)
-        )
-        return next(alike, None)
+        for mistake, atol in self._known:
+            if _matches(replace(self.rule, atol=atol), value, mistake.value):
+                return mistake
+        return None
 
     @cached_property
     def _known(self) -> list[tuple[QuestionMistake[Array], float]]:
         """The author's mistakes and then the common ones, each with its tolerance."""
         common = (
-            (QuestionMistake(name, np.asarray(value), Text(hint)), room)
-            for name, value, room, hint in self._common_mistakes()
+            (QuestionMistake(name, np.asarray(value), Template(hint)), tolerance)
+            for name, value, tolerance, hint in self._common_mistakes()
         )
         return [*((each, self.rule.atol) for each in self.mistakes), *common]
 
     def _common_mistakes(self) -> Iterator[tuple[str, Array, float, str]]:
-        right, room, size = self.expected, self.rule.atol, float(abs(self.expected).max())
+        right, atol, size = self.expected, self.rule.atol, float(abs(self.expected).max())
         if self.rule.compare == "up_to_scale" or not size:
             return
-        yield "wrong_sign", -right, room, WRONG_SIGN
+        yield "wrong_sign", -right, atol, WRONG_SIGN
         if self.unit in ("%", "percent"):
             hint = "That is a share of 1. Give it as a percentage."
-            yield "share_for_percentage", right / 100, min(0.005, size / 1000) + room / 100, hint
+            yield "share_for_percentage", right / 100, min(0.005, size / 1000) + atol / 100, hint
         elif not (self.unit or right.ndim) and size <= 100:
             hint = "That is 100 times too small. Did you give a share in place of a percentage?"
-            yield "share_for_percentage", right / 100, room / 100, hint
+            yield "share_for_percentage", right / 100, atol / 100, hint
             hint = "That is 100 times too large. Did you give a percentage in place of a share?"
-            yield "percentage_for_share", right * 100, min(room * 100, size * 5), hint
+            yield "percentage_for_share", right * 100, min(atol * 100, size * 5), hint
         hint = f"That has too few digits. The answer is wanted {self.precision}."
         for places in range(-math.floor(math.log10(size)), self.places):
             for cut in np.round, np.trunc:
                 rounded = cut(right * 10.0**places) / 10.0**places
-                if room < abs(rounded - right).max() <= size * (0.01 if self.whole else 0.101):
+                if atol < abs(rounded - right).max() <= size * (0.01 if self.whole else 0.101):
                     yield "too_few_digits", rounded, size * 1e-12, hint
 
     def confusable(self, value: Array, other: Array) -> bool:
         """Whether one typed answer could pass for both."""
-        room, how = 2 * self.rule.atol, self.rule.compare
+        tolerance, how = 2 * self.rule.atol, self.rule.compare
         if how == "close":
-            return _within(value.ravel().tolist(), other.ravel().tolist(), room)
+            return _within(value.ravel().tolist(), other.ravel().tolist(), tolerance)
         # Most pairs differ in the sizes of their entries, which is much quicker to see.
         scaled = how == "up_to_scale"
-        if not _within(self._sizes(value), self._sizes(other), room * (1 + scaled)):
+        if not _within(self._sizes(value), self._sizes(other), tolerance * (1 + scaled)):
             return False
-        return compare(replace(self.rule, atol=room), value, other) is None
+        return compare(replace(self.rule, atol=tolerance), value, other) is None
 
     def _sizes(self, value: Array) -> list[float]:
         """The entries' sorted magnitudes, which no change of sign, order or scale alters."""
@@ -262,12 +258,12 @@ def build(source: SchemeSource) -> Built:
     rule, precision = _rule(source, value)
     mistakes = (_mistake(source, each, at) for at, each in enumerate(spec.mistakes))
     scheme = Numbers(value.astype(float), rule, precision, spec.unit, tuple(mistakes))
-    return Built(scheme, scheme.expected, _coincidence(source, scheme))
+    return Built(scheme, scheme.expected, _flaw(source, scheme))
 
 
 def _evaluated(source: SchemeSource, given: Any, names: Mapping[str, Any], *path: Key) -> Array:
     if isinstance(given, str):
-        given = evaluate(source.question.snippet(given, *source.place, *path), names)
+        given = evaluate(source.snippet(given, *path), names)
     value = as_numbers(given)
     if value is None or value.dtype.kind not in "iuf":
         raise CourseError(f"{source.origin(*path)}: expected real numbers, but found {given!r:.60}")
@@ -276,16 +272,17 @@ def _evaluated(source: SchemeSource, given: Any, names: Mapping[str, Any], *path
 
 def _rule(source: SchemeSource, value: Array) -> tuple[Rule, str]:
     spec = source.spec
-    room, precision = spec.tolerance or DEFAULT_TOLERANCE, ""
+    tolerance, precision = spec.tolerance or DEFAULT_TOLERANCE, ""
     if spec.figures:
         largest = float(abs(value).max())
         power = math.floor(math.log10(largest)) if 0 < largest < math.inf else 0
-        room = 0.5 * 10.0 ** (power + 1 - spec.figures)
+        tolerance = 0.5 * 10.0 ** (power + 1 - spec.figures)
         precision = f"to at least {spec.figures} significant figures"
     elif not spec.tolerance and value.dtype.kind in "iu" and spec.compare != "up_to_scale":
-        room, precision = EXACT_TOLERANCE, EXACTLY
-    rule, within = _rule_within(spec, room)
-    return rule, precision or within
+        tolerance, precision = EXACT_TOLERANCE, EXACTLY
+    # An answer exactly at the stated tolerance passes, whatever floating point makes of it.
+    rule = Rule(cast(Comparison, spec.compare), 0, tolerance * (1 + 1e-6), spec.each)
+    return rule, precision or _to_within(tolerance, spec.compare == "up_to_scale")
 
 
 def _mistake(source: SchemeSource, mistake: MistakeSpec, index: int) -> QuestionMistake[Array]:
@@ -293,16 +290,16 @@ def _mistake(source: SchemeSource, mistake: MistakeSpec, index: int) -> Question
     if mistake.answer is None:
         known = source.question.mistake(mistake.name, source.origin(*path))
         names = {**source.names, known.of: known.function}
-        value, hint = _evaluated(source, source.spec.answer, names, *path), Text(known.hint)
+        value, hint = _evaluated(source, source.spec.answer, names, *path), Template(known.hint)
     else:
-        value, hint = _evaluated(source, mistake.answer, source.names, *path), Text("")
+        value, hint = _evaluated(source, mistake.answer, source.names, *path), Template("")
     if mistake.hint:
         hint = source.text(mistake.hint, *path)
     return QuestionMistake(mistake.name, value.astype(float), hint)
 
 
-def _coincidence(source: SchemeSource, numbers: Numbers) -> Flaw | None:
-    """A wrong method must never earn the marks, nor the hint of another."""
+def _flaw(source: SchemeSource, numbers: Numbers) -> Flaw | None:
+    """A flaw if the answer is undefined, or a mistake could pass for it or another mistake."""
     if not (abs(numbers.expected) < LARGEST_ANSWER).all():
         return Flaw(f"{source.origin('answer')}: the answer is undefined, or 1e15 or more")
     seen = [("the right answer", numbers.expected)]
@@ -319,19 +316,13 @@ def _coincidence(source: SchemeSource, numbers: Numbers) -> Flaw | None:
     return None
 
 
-def _rule_within(spec: AskingSpec, room: float) -> tuple[Rule, str]:
-    # An answer exactly at the stated tolerance passes, whatever floating point makes of it.
-    rule = Rule(cast(Comparison, spec.compare), rtol=0, atol=room * (1 + 1e-6), each=spec.each)
-    return rule, _to_within(room, spec.compare == "up_to_scale")
-
-
 @lru_cache
-def _to_within(room: float, scaled: bool) -> str:
-    return f"to within {typed(room)}{' once scaled to length 1' if scaled else ''}"
+def _to_within(tolerance: float, scaled: bool) -> str:
+    return f"to within {typed(tolerance)}{' once scaled to length 1' if scaled else ''}"
 
 
-def _within(entries: list[float], others: list[float], room: float) -> bool:
-    return all(abs(entry - other) <= room for entry, other in zip(entries, others, strict=True))
+def _within(entries: list[float], others: list[float], atol: float) -> bool:
+    return all(abs(entry - other) <= atol for entry, other in zip(entries, others, strict=True))
 
 
 def _matches(rule: Rule, value: Array, target: Array) -> bool:

@@ -5,10 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...documents import Key
-from ...question_spec import PLACEHOLDER
-from ...snippets import evaluate
 from ..spelling import PHRASE, Unclear, rewritten
-from ..text import Text, literal
+from ..templates import Template, literal
 from .scheme import Built, Flaw, Judgement, MarkScheme, Option, QuestionMistake, SchemeSource
 
 _EMPTY = "Expected a word or a short phrase."
@@ -27,13 +25,9 @@ class Phrase(MarkScheme):
         return self.spellings[0]
 
     @property
-    def shown_key(self) -> Text:
+    def shown_key(self) -> Template:
         first, *others = self.spellings
         return literal(f"{first} (also {', '.join(others)})" if others else first)
-
-    @property
-    def hints(self) -> list[Text]:
-        return [each.hint for each in self.mistakes]
 
     def as_options(self) -> tuple[Option, ...]:
         wrong = (Option(literal(each.value), False, each.hint, each.name) for each in self.mistakes)
@@ -68,14 +62,7 @@ def build(source: SchemeSource) -> Built:
     spec = source.spec
     given = [*(spec.answer if isinstance(spec.answer, list) else [spec.answer]), *spec.accept]
     spellings = tuple(_filled(source, each, "answer") for each in given)
-    mistakes = tuple(
-        QuestionMistake(
-            each.name,
-            _filled(source, each.answer, "mistakes", at),
-            source.text(each.hint or "", "mistakes", at),
-        )
-        for at, each in enumerate(spec.mistakes)
-    )
+    mistakes = source.mistakes(_filled)
     flaws = (
         Flaw(f"{source.origin('mistakes', at)}: `{each.name}` gives the right answer", True)
         for at, each in enumerate(mistakes)
@@ -85,12 +72,7 @@ def build(source: SchemeSource) -> Built:
 
 
 def _filled(source: SchemeSource, template: object, *path: Key) -> str:
-    def value(expression: str) -> str:
-        return str(
-            evaluate(source.question.snippet(expression, *source.place, *path), source.names)
-        )
-
-    return PLACEHOLDER.sub(lambda found: value(found[1]), str(template))
+    return source.filled(template, str, *path)
 
 
 def _plain(text: str) -> str:

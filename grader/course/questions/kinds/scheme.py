@@ -1,14 +1,16 @@
 """What every kind of answer has: a mark scheme, built from the YAML for one draw of its values."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from ...documents import Key
 from ...question import Question
-from ...question_spec import AskingSpec
-from ..text import Text
+from ...question_spec import PLACEHOLDER, AskingSpec
+from ...snippets import evaluate
+from ...suite import Snippet
+from ..templates import Template
 
 ValueT = TypeVar("ValueT")
 WRONG_SIGN = "The sign is wrong: that is the negative of the answer."
@@ -16,7 +18,7 @@ WRONG_SIGN = "The sign is wrong: that is the negative of the answer."
 
 @dataclass(frozen=True)
 class Judgement:
-    """`feedback` is Markdown, and never gives the answer away."""
+    """What a typed answer earns. `feedback` is Markdown, and never gives the answer away."""
 
     credit: float
     feedback: str = ""
@@ -29,7 +31,7 @@ class QuestionMistake(Generic[ValueT]):
 
     name: str
     value: ValueT
-    hint: Text
+    hint: Template
 
     @property
     def judgement(self) -> Judgement:
@@ -38,14 +40,16 @@ class QuestionMistake(Generic[ValueT]):
 
 @dataclass(frozen=True)
 class Option:
-    text: Text
+    text: Template
     right: bool = False
-    hint: Text | None = None
+    hint: Template | None = None
     mistake: str | None = None
 
 
 class MarkScheme(ABC):
     """How one answer is asked for and marked."""
+
+    mistakes: tuple[QuestionMistake[Any], ...] = ()
 
     @property
     def options(self) -> tuple[Option, ...]:
@@ -55,7 +59,7 @@ class MarkScheme(ABC):
     @property
     @abstractmethod
     def demand(self) -> str:
-        """What to give, as Markdown that holds on paper too."""
+        """The sentence that says what to give, as Markdown that also suits a printed exam."""
 
     @property
     def instruction(self) -> str:
@@ -68,22 +72,22 @@ class MarkScheme(ABC):
         """A right answer, as a student would type it."""
 
     @property
-    def shown_key(self) -> Text:
+    def shown_key(self) -> Template:
         """The right answer, for keys and solutions."""
-        return Text("{{ key }}", names={"key": self.key})
+        return Template("{{ key }}", names={"key": self.key})
 
     @property
-    def hints(self) -> Sequence[Text]:
+    def hints(self) -> Sequence[Template]:
         """The author's texts besides the prompt and the options, for validation to render."""
-        return ()
+        return [each.hint for each in self.mistakes]
 
     @abstractmethod
     def read(self, text: str) -> object:
-        """Raises Unclear if the answer should be asked for again, be it right or wrong."""
+        """What the text stands for. Raises Unclear if the student should be asked again."""
 
     @abstractmethod
     def mark(self, text: str) -> Judgement:
-        """Raises Unclear as `read` does, and if the verdict hangs on how the text is read."""
+        """Judge a typed answer. Raises Unclear as `read` does, and if it is ambiguous."""
 
     def may_be_right(self, text: str) -> bool:
         """Whether an unclear answer is right under one of its readings."""
@@ -100,14 +104,14 @@ class MarkScheme(ABC):
 
 @dataclass(frozen=True)
 class Flaw:
-    """Why a draw is not to be handed out. It is `markable` if its key is sound all the same."""
+    """Why a draw must not be handed out. One that already was is `markable` if its key is sound."""
 
     message: str
     markable: bool = False
 
 
 class Built(NamedTuple):
-    """`answer` is what a solution's template knows by that name."""
+    """What a kind's `build` gives. `answer` is the value of that name in the worked solution."""
 
     scheme: MarkScheme
     answer: Any = None
@@ -123,8 +127,28 @@ class SchemeSource:
     place: tuple[Key, ...]
     names: Mapping[str, Any]
 
-    def text(self, template: str, *path: Key) -> Text:
-        return Text(template, self.origin(*path), self.names)
+    def text(self, template: str, *path: Key) -> Template:
+        return Template(template, self.origin(*path), self.names)
 
     def origin(self, *path: Key) -> str:
         return self.question.origin(*self.place, *path)
+
+    def snippet(self, expression: str, *path: Key) -> Snippet:
+        return Snippet(expression, self.origin(*path))
+
+    def filled(self, given: object, write: Callable[[Any], str], *path: Key) -> str:
+        """An answer that is written out, with the value of each `{{ expression }}` put in."""
+        return PLACEHOLDER.sub(
+            lambda found: write(evaluate(self.snippet(found[1], *path), self.names)), str(given)
+        )
+
+    def mistakes(self, read: Callable[..., ValueT]) -> tuple[QuestionMistake[ValueT], ...]:
+        """The mistakes that are written out. `read` takes this source, an answer and its path."""
+        return tuple(
+            QuestionMistake(
+                each.name,
+                read(self, each.answer, "mistakes", at),
+                self.text(each.hint or "", "mistakes", at),
+            )
+            for at, each in enumerate(self.spec.mistakes)
+        )

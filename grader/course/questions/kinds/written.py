@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from ..text import Text
+from ..templates import Template
 from .scheme import Built, Judgement, MarkScheme, SchemeSource
 
 
@@ -12,12 +12,12 @@ from .scheme import Built, Judgement, MarkScheme, SchemeSource
 class Written(MarkScheme):
     """The rubric's shares add up to 1."""
 
-    rubric: tuple[tuple[Text, float], ...]
+    rubric: tuple[tuple[Template, float], ...]
     demand = "Answer in a few sentences."
     key = ""
 
     @property
-    def hints(self) -> list[Text]:
+    def hints(self) -> list[Template]:
         return [text for text, _ in self.rubric]
 
     def read(self, text: str) -> str:

@@ -6,7 +6,7 @@ render its own values.
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from html import escape
 from operator import add
 from typing import Any
@@ -29,22 +29,19 @@ _NUMBER = re.compile(r"\d+")
 _STAND_IN = "7031905"
 
 
-class Text:
+class Template:
     """A template with one variant's values, which are computed when first needed."""
 
     def __init__(self, template: str, origin: str = "", names: Mapping[str, Any] = {}) -> None:
         self.template, self.origin, self._names = template, origin, names
-        self._values: list[str] | None = None
         self._html: dict[Maths, Html] = {}
 
-    @property
+    @cached_property
     def values(self) -> list[str]:
-        """Each is Markdown if its expression gave text, and otherwise `Latex`."""
-        if self._values is None:
-            sources = _parsed(self.template)[1]
-            names = {**WRITERS, **self._names} if sources else {}
-            self._values = [self._value(source, names) for source in sources]
-        return self._values
+        """The value of each expression: Markdown if it gave text, and otherwise `Latex`."""
+        sources = _parsed(self.template)[1]
+        names = {**WRITERS, **self._names} if sources else {}
+        return [self._value(source, names) for source in sources]
 
     @property
     def markdown(self) -> str:
@@ -53,15 +50,15 @@ class Text:
     def html(self, maths: Maths = mathml) -> Html:
         if maths not in self._html:
             pieces = _rendered(self.template, maths)
-            html = _fill(pieces, self.values, lambda value, inside: _set(value, maths, inside))
+            html = _fill(pieces, self.values, lambda value, inside: _typeset(value, maths, inside))
             self._html[maths] = Html(html)
         return self._html[maths]
 
     def inline(self, maths: Maths = mathml) -> Html:
         return _unwrapped(self.html(maths))
 
-    def prefixed(self, words: str) -> "Text":
-        return Text(words + self.template, self.origin, self._names)
+    def prefixed(self, words: str) -> "Template":
+        return Template(words + self.template, self.origin, self._names)
 
     def _value(self, source: str, names: Mapping[str, Any]) -> str:
         value = evaluate(Snippet(source, self.origin), names)
@@ -74,9 +71,9 @@ class Text:
             ) from None
 
 
-def literal(words: str) -> Text:
+def literal(words: str) -> Template:
     """Plain text, in which nothing is Markdown or maths."""
-    return Text(re.sub(r"[^\w\s]|_", lambda found: f"&#{ord(found[0])};", words))
+    return Template(re.sub(r"[^\w\s]|_", lambda found: f"&#{ord(found[0])};", words))
 
 
 def tex(formula: str, options: dict[str, Any]) -> str:
@@ -109,7 +106,7 @@ def _rendered(template: str, maths: Maths) -> list[str]:
 
 
 def _fill(pieces: Sequence[str], values: Sequence[str], write: Callable[[str, bool], str]) -> str:
-    """`write` is given a value, and whether it stands within maths."""
+    """Put the values in place of the tokens. `write` is told whether each stands within maths."""
     filled = [pieces[0]]
     for at in range(1, len(pieces), 3):
         filled += write(values[int(pieces[at + 1])], bool(pieces[at])), pieces[at + 2]
@@ -122,10 +119,10 @@ def _markdown(value: str, in_maths: bool) -> str:
 
 
 @lru_cache(maxsize=2**14, typed=True)
-def _set(value: str, maths: Maths, in_maths: bool) -> str:
+def _typeset(value: str, maths: Maths, in_maths: bool) -> str:
     """A value as HTML. Typesetting is slow, so values that differ only in digits share it."""
     if not isinstance(value, Notation):
-        return _set_afresh(value, maths, in_maths)
+        return _typeset_afresh(value, maths, in_maths)
     numbers = _NUMBER.findall(value)
     first, *following = _layout(type(value)(_NUMBER.sub(_STAND_IN, value)), maths, in_maths)
     return first + "".join(map(add, numbers, following))
@@ -133,10 +130,10 @@ def _set(value: str, maths: Maths, in_maths: bool) -> str:
 
 @lru_cache(maxsize=2**12, typed=True)
 def _layout(value: Notation, maths: Maths, in_maths: bool) -> list[str]:
-    return _set_afresh(value, maths, in_maths).split(_STAND_IN)
+    return _typeset_afresh(value, maths, in_maths).split(_STAND_IN)
 
 
-def _set_afresh(value: str, maths: Maths, in_maths: bool) -> str:
+def _typeset_afresh(value: str, maths: Maths, in_maths: bool) -> str:
     if not in_maths:
         return _unwrapped(markdown_html(_markdown(value, in_maths), maths))
     if maths is mathml:

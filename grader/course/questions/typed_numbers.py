@@ -1,11 +1,10 @@
-"""The numbers or letters that a typed answer stands for."""
+"""The number, vector or matrix that a typed answer stands for."""
 
 import ast
 import math
 import operator
 import re
 from collections.abc import Callable
-from string import ascii_uppercase
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,6 @@ from simpleeval import InvalidExpression, SimpleEval
 
 from ...values.numbers import Array
 from .spelling import (
-    LETTERS,
     LONGEST_ANSWER,
     TOO_LONG,
     UNREADABLE,
@@ -47,11 +45,11 @@ _FUNCTIONS: dict[str, Callable[[Any], Any]] = {
 
 
 def read_numbers(
-    text: str, shape: tuple[int, ...], spelling: Spelling | None = None, room: float = 0
+    text: str, shape: tuple[int, ...], spelling: Spelling | None = None, tolerance: float = 0
 ) -> Array:
     """The value of an answer. In `3/sqrt(2) = 2.12`, the sides must agree and the first counts.
 
-    They agree if they are within `room`, or within a unit of the last one's last decimal place.
+    They agree if they are within `tolerance`, or one unit of the last side's last decimal.
     """
     if len(text) > LONGEST_ANSWER:
         raise Unclear(TOO_LONG)
@@ -66,8 +64,8 @@ def read_numbers(
         values = []
     first, *others = *values, *(_value(side, shape, spelling) for side in sides[1:])
     places = map(len, re.findall(r"(?<=\.)[0-9]+", sides[-1]))
-    room = max([room, *(10.0**-count for count in places)])
-    if any(abs(other - first).max() > room for other in others):
+    tolerance = max([tolerance, *(10.0**-count for count in places)])
+    if any(abs(other - first).max() > tolerance for other in others):
         raise Unclear(UNEQUAL)
     return first
 
@@ -92,15 +90,6 @@ def wrong_shape(shape: tuple[int, ...]) -> str:
         )
     count = f"{shape[0]} numbers, separated by commas" if shape else "one number"
     return f"Expected {count}, with a point for any decimals."
-
-
-def read_letters(text: str, options: int, counts: range, expected: str) -> list[int]:
-    """The positions that the letters name. `expected` says what to type."""
-    letters = rewritten(text, LETTERS).upper()
-    valid = {*letters} <= {*ascii_uppercase[:options]}
-    if not valid or len(letters) not in counts or len({*letters}) < len(letters):
-        raise Unclear(expected)
-    return [ascii_uppercase.index(letter) for letter in letters]
 
 
 def _bounded(value: Any) -> Any:

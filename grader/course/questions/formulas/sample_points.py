@@ -29,7 +29,7 @@ Variables = tuple[tuple[str, Domain], ...]
 Points = Mapping[str, Array]
 
 
-class Batch(NamedTuple):
+class PointGroup(NamedTuple):
     """Points at which every vector and matrix has the same size."""
 
     points: Points
@@ -38,22 +38,22 @@ class Batch(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class SamplePoints:
-    """Points come in pairs, which differ only in the variables that a constant may not use."""
+    """A question's points. With `varying`, they come in pairs that differ only in those."""
 
-    batches: tuple[Batch, ...]
+    groups: tuple[PointGroup, ...]
     meanings: Meanings
     has_arrays: bool
 
     def values(self, tree: Tree) -> Values:
-        """Raises Unclear if shapes within the formula do not fit."""
-        found = [evaluate(tree, batch.points, self.meanings) for batch in self.batches]
+        """The formula's value at each point. Raises Unclear if shapes within it do not fit."""
+        found = [evaluate(tree, group.points, self.meanings) for group in self.groups]
         widest = max(each[0, 0].size for each in found)
-        runs = np.zeros((2, sum(batch.size for batch in self.batches), widest), found[0].dtype)
+        runs = np.zeros((2, sum(group.size for group in self.groups), widest), found[0].dtype)
         start = 0
-        for batch, each in zip(self.batches, found, strict=True):
+        for group, each in zip(self.groups, found, strict=True):
             entries = each.reshape(*each.shape[:2], -1)
-            runs[:, start : start + batch.size, : entries.shape[-1]] = entries
-            start += batch.size
+            runs[:, start : start + group.size, : entries.shape[-1]] = entries
+            start += group.size
         shapes = (each.shape[2:] for each in found)
         # Among numbers alone, nothing tells `(a, b)` from its transpose.
         upright = (s[::-1] if s[0] == 1 and not self.has_arrays else s for s in shapes)
@@ -72,11 +72,11 @@ def samples_for(answer: Tree, variables: Variables, varying: tuple[str, ...] = (
     largest = max((node for node in nodes(answer) if isinstance(node, float)), default=0)
     reach = 2 ** int(np.log2(np.clip(6 * largest, 32, 1e9)))
     meanings = _meanings(variables)
-    batches = (
+    groups = (
         _defined(answer, meanings, variables, varying, size, reach, turn)
         for turn in range(1 + has_arrays)
     )
-    return SamplePoints(tuple(batches), meanings, has_arrays)
+    return SamplePoints(tuple(groups), meanings, has_arrays)
 
 
 def _defined(
@@ -87,12 +87,12 @@ def _defined(
     size: int,
     reach: int,
     turn: int,
-) -> Batch:
+) -> PointGroup:
     kept: list[Points] = []
     found = 0
     for seed in range(MOST_ROUNDS):
         points = _points(variables, varying, size, reach, turn, seed)
-        values = SamplePoints((Batch(points, size),), meanings, True).values(answer)
+        values = SamplePoints((PointGroup(points, size),), meanings, True).values(answer)
         good = is_sure(values).reshape(-1, 2).all(axis=1).repeat(2)
         kept.append({name: value[good] for name, value in points.items()})
         if (found := found + int(good.sum())) >= size:
@@ -100,7 +100,7 @@ def _defined(
     size = min(size, found // 4 * 4)
     if not size:
         raise Unclear(MESSAGES["undefined"])
-    return Batch(
+    return PointGroup(
         {name: np.concatenate([each[name] for each in kept])[:size] for name in kept[0]}, size
     )
 
@@ -137,7 +137,7 @@ def _sizes(variables: Variables, turn: int) -> dict[str, int]:
 
 
 def _numbers(domain: Domain, size: int, reach: int, rng: np.random.Generator) -> Array:
-    """Spread evenly over the domain. Most are small, and the last sixth go out to `reach`."""
+    """Numbers spread over the domain. Most are small, and the last sixth go out to `reach`."""
 
     def spread(number: int) -> Array:
         return np.asarray(

@@ -19,7 +19,7 @@ def heading(number: int, item: PaperQuestion) -> Html:
 
 
 def prompt_html(variant: Variant, asking: Callable[[QuestionPart], str] | None = None) -> Html:
-    """`asking` gives what follows each part's prompt: by default, its options and instruction."""
+    """All the prompts. `asking` writes what follows each: by default, options and instruction."""
     asking = asking or asking_html
     parts = (part_prompt_html(part) + asking(part) for part in variant.parts)
     return Html(variant.prompt.html() + "".join(parts))
