@@ -23,11 +23,11 @@ class Wanted:
 class Loading:
     """How to run a student's file. The runner departs from the defaults only after a failure.
 
-    `skips` says when to leave out statements that cannot affect the answer. With `repairs` the
-    run goes on past errors.
+    `skips` says when to leave out statements that cannot affect the answer. The last resort also
+    leaves out those that might do so through a library. With `repairs` the run goes on past errors.
     """
 
-    skips: Literal["when slow", "always", "never"] = "when slow"
+    skips: Literal["when slow", "always", "last resort", "never"] = "when slow"
     repairs: bool = False
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 from .protocol import Raised, Run, Task
 
@@ -10,31 +11,37 @@ _SHARED_LIMITS = ("memory", "scratch", "threads")
 
 
 def skipping_always(task: Task) -> Task:
-    return replace(task, loading=replace(task.loading, skips="always"))
+    """The task with the next way of skipping: all that is safe to, and then more than that."""
+    return _loaded(task, skips="always" if task.loading.skips == "when slow" else "last resort")
 
 
 def stopped_while_loading(task: Task, run: Run) -> bool:
     """Whether code that could have been skipped may have crashed or hung the process."""
-    return task.loading.skips == "when slow" and run.stop is not None and not run.located
+    can_skip_more = task.loading.skips in ("when slow", "always")
+    return can_skip_more and run.stop is not None and not run.located
 
 
 def reconsidered(task: Task, run: Run, run_again: Callable[[Task], Run]) -> tuple[Task, Run]:
     """`task` and `run`, or another try if the way of loading the file made the answer fail."""
     if run.stop and run.stop.reason in _SHARED_LIMITS and task.loading.skips == "when slow":
-        task = skipping_always(task)
+        task = _loaded(task, skips="last resort")
         run = run_again(task)
-    # Skipping never leaves a name undefined, but may miss a change to a file or to a library.
+    # Skipping never leaves a name undefined. Any other error is checked against a whole run.
     errors = [error for error in _accidents(run) if "NameError" not in error.types]
     if errors and any(located.has_skipped for located in run.located):
-        whole = replace(task, loading=replace(task.loading, skips="never"))
+        whole = _loaded(task, skips="never")
         if (again := run_again(whole)).stop is None:
             task, run = whole, again
     has_exited = run.stop is not None and run.stop.reason == "exit"
     if (has_exited or _accidents(run)) and any(located.is_repairable for located in run.located):
-        repaired = replace(task, loading=replace(task.loading, repairs=True))
+        repaired = _loaded(task, repairs=True)
         if _works_better(again := run_again(repaired), run):
             task, run = repaired, again
     return task, run
+
+
+def _loaded(task: Task, **way: Any) -> Task:
+    return replace(task, loading=replace(task.loading, **way))
 
 
 def _accidents(run: Run) -> list[Raised]:

@@ -20,6 +20,7 @@ from .statements import (
     outside_definitions,
 )
 from .uploads import UploadFolder
+from .usage import sets_constant
 
 _SET_ASIDE = re.compile(
     r"(?<![a-z])(old|older|backup|bak|copy|draft|scratch|te?mp|tests?|examples?|lectures?|demo"
@@ -103,7 +104,7 @@ def _candidate(upload: UploadFolder, script: Script, name: str, wanted: Wanted) 
     is_exact = name in (wanted.name, *wanted.aliases)
     statements = script.binders.get(name, [])
     if not wanted.variable:
-        statements = [s for s in statements if not _sets_constant(s.node)]
+        statements = [s for s in statements if not sets_constant(s.node)]
     if not is_exact:
         statements = [s for s in statements if _defines_function(upload, script, s, name)]
         if not wanted.name[0].isupper():
@@ -120,10 +121,6 @@ def _candidate(upload: UploadFolder, script: Script, name: str, wanted: Wanted) 
     else:
         return None
     return Candidate(script, name, rank, binders, stubs, unparsed)
-
-
-def _sets_constant(node: ast.stmt) -> bool:
-    return isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant)
 
 
 def _defines_function(

@@ -27,8 +27,9 @@ from .interrupts import Interrupter, TookTooLong
 from .libraries import library_behind
 from .lines import physical_lines
 from .scripts import Script
+from .skipping import Skipping
 from .standins import SILENT
-from .statements import BLOCKS, DEFINITIONS, Statement
+from .statements import BLOCKS, DEFINITIONS, IMPORTS, Statement
 from .timing import Slowness, Timekeeper
 from .uploads import UploadFolder
 
@@ -62,7 +63,7 @@ class Load:
         self.unreached: dict[Statement, tuple[str, Raised]] = {}
         self.values: dict[str, list[object]] = {name: [] for name in names}
         self.timekeeper = Timekeeper(script, loading.skips, slowness, self._can_skip)
-        self._is_last_resort = loading.skips == "always"
+        self._is_last_resort = loading.skips == "last resort"
         self._interrupter = Interrupter(self.timekeeper.is_due, upload.owns)
         self._looks_ahead = 0
         self._shown: dict[str, object] = dict.fromkeys(("_", "__", "___"))
@@ -175,7 +176,12 @@ class Load:
         return name in namespace
 
     def _can_skip(self, statement: Statement) -> bool:
-        return self._dependencies.can_skip(statement, self._is_last_resort)
+        # An import is always run. Until it has ended, its library cannot be looked into.
+        return not isinstance(statement.node, IMPORTS) and statement in self._skippable
+
+    @cached_property
+    def _skippable(self) -> set[Statement]:
+        return Skipping(self._dependencies, self._is_last_resort).skippable
 
     def _execute(self, statement: Statement, namespace: dict[str, Any]) -> BaseException | None:
         if not self.timekeeper.start(statement):

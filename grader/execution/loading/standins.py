@@ -14,7 +14,7 @@ LIBRARIES = frozenset(
     "IPython check ipywidgets marimo matplotlib mpl_toolkits numba plotly pylab seaborn "  # noqa: SIM905
     "tqdm".split()
 )
-_PYPLOT_NAMES = """
+PYPLOT_NAMES = """
     axhline axis axvline bar clf close colorbar contour figure gca gcf grid hist imshow legend
     loglog plot quiver savefig scatter semilogx semilogy show subplot subplots suptitle text
     tight_layout title xlabel xlim xticks ylabel ylim yticks
@@ -134,5 +134,5 @@ def fill(module: ModuleType) -> None:
         for shadowed in ("abs", "max", "min", "round"):
             members.pop(shadowed, None)
         members.update(np=np, numpy=np, plt=SILENT)
-    exported = _PYPLOT_NAMES if name.endswith(("pyplot", "pylab")) else ("tqdm", "trange", "njit")
+    exported = PYPLOT_NAMES if name.endswith(("pyplot", "pylab")) else ("tqdm", "trange", "njit")
     members.update({n: getattr(SILENT, n) for n in exported}, __getattr__=SILENT.__getattr__)

@@ -77,7 +77,7 @@ class Timekeeper:
         if now > SLOW_SECONDS and self._script not in self._slowness.scripts:
             self._slowness.scripts.add(self._script)
             self.watch(False)
-        is_slow = self._skips == "when slow" and self._script in self._slowness.scripts
-        is_skipped = (is_slow or self._skips == "always") and self._can_skip(statement)
+        is_slow = self._skips != "when slow" or self._script in self._slowness.scripts
+        is_skipped = is_slow and self._skips != "never" and self._can_skip(statement)
         self.has_skipped |= is_skipped
         return is_skipped

@@ -1,6 +1,7 @@
 """What one statement may do, as far as reading it can tell. In doubt it may do more."""
 
 import ast
+import re
 from collections.abc import Container, Iterator
 
 from .statements import DEFINITIONS, FUNCTIONS, IMPORTS, Statement
@@ -23,6 +24,7 @@ _CONSTANT_PARTS = (
     ast.Load,
 )
 _OPERATIONS = (ast.BinOp, ast.UnaryOp, ast.Compare)
+_NOT_NUMBERS = frozenset({"load", "nditer", "flat", "object", "object_", "tolist"})
 
 
 class Usage:
@@ -41,7 +43,7 @@ class Usage:
         self.attributes = {n.attr for n in self.nodes if isinstance(n, ast.Attribute)}
         self.attributes |= {n.name for n in self.nodes if isinstance(n, ast.alias)}
         from_helpers = self.attributes & in_helpers
-        self.reads = names.reads | names.later_reads | from_helpers
+        self.reads = names.reads | names.later_reads | from_helpers | _named_in_queries(self.nodes)
         self.exposed = self.reads & _exposed_names(self.nodes) | from_helpers
         targets = [
             target
@@ -49,7 +51,7 @@ class Usage:
             if isinstance(target, (ast.Attribute, ast.Subscript))
             and not isinstance(target.ctx, ast.Load)
         ]
-        self.assigned_into = self.reads & set(map(_root, targets))
+        self.assigned_into = self.reads & set(map(root_name, targets))
         self.assigned_attributes = {
             target.attr
             for target in targets
@@ -63,10 +65,60 @@ class Usage:
         )
 
 
-def _root(node: ast.expr) -> str:
+def root_name(node: ast.expr) -> str:
     while isinstance(node, (ast.Attribute, ast.Subscript)):
         node = node.value
     return node.id if isinstance(node, ast.Name) else ""
+
+
+def assigned_value(node: ast.stmt) -> ast.expr | None:
+    """The value of `name = value`, and None for any other statement."""
+    match node:
+        case ast.Assign([ast.Name()], value) | ast.AnnAssign(ast.Name(), _, value):
+            return value
+    return None
+
+
+def sets_constant(node: ast.stmt) -> bool:
+    return isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant)
+
+
+def is_flat_literal(value: ast.expr | None) -> bool:
+    """Whether it spells out a list, a set or a dictionary of constants."""
+    if isinstance(value, ast.Dict):
+        return all(map(_is_constant, value.values))
+    return isinstance(value, ast.List | ast.Set) and all(map(_is_constant, value.elts))
+
+
+def is_numeric(value: ast.expr | None, numeric_names: Container[str]) -> bool:
+    """Whether it gives a constant, a number or an array of numbers."""
+    # A long sum is nested too deeply for recursion.
+    pending = [value]
+    while pending:
+        match part := pending.pop():
+            case ast.BinOp(left, _, right):
+                pending += [left, right]
+            case ast.UnaryOp(_, operand):
+                pending.append(operand)
+            case ast.Call(ast.Name("float" | "int" | "len")):
+                pass
+            case ast.Call(made) | ast.Attribute(ast.Call(made)) | (ast.Attribute() as made):
+                words = {getattr(n, "id", None) or getattr(n, "attr", None) for n in ast.walk(part)}
+                if root_name(made) not in ("math", "np", "numpy", "torch") or words & _NOT_NUMBERS:
+                    return False
+            case ast.Name(name):
+                if name not in numeric_names:
+                    return False
+            case _:
+                if part is None or not _is_constant(part):
+                    return False
+    return True
+
+
+def _named_in_queries(nodes: list[ast.AST]) -> set[str]:
+    """pandas reads the variable `limit` for `table.query("size < @limit")`."""
+    texts = (n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str))
+    return {name for text in texts for name in re.findall(r"@(\w+)", text)}
 
 
 def _exposed_names(nodes: list[ast.AST]) -> set[str]:
@@ -96,7 +148,7 @@ def _callees(statement: ast.stmt) -> Iterator[ast.expr]:
 
 
 def _is_plain(callee: ast.expr, own_names: Container[str]) -> bool:
-    root = _root(callee)
+    root = root_name(callee)
     return getattr(callee, "attr", root) in _PLAIN_CALLS and bool(root) and root not in own_names
 
 

@@ -1,10 +1,14 @@
 """Random programs give the same answer when loaded as when Python runs the whole file."""
 
+import decimal
+import os
 import sys
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from fractions import Fraction
 from pathlib import Path
 from textwrap import indent
 
+import numpy as np
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -26,12 +30,13 @@ def fill(t, v):
     t[0] = v
     return v
 def same(t): return t
+same.kept = [6]
 def p(): return 0
 def q(): return 0
 """
 LISTS = st.sampled_from("ABC")
 NUMBERS = st.sampled_from("mnk")
-HOLDERS = st.sampled_from(["D['x']", "box.item", "box.get()"])
+HOLDERS = st.sampled_from(["D['x']", "box.item", "box.get()", "same.kept"])
 
 
 def filled(template, *parts):
@@ -46,6 +51,9 @@ SIMPLE = st.one_of(
     filled("{} = {}", LISTS, PLACES),
     filled("{} = [{}]", LISTS, VALUES),
     filled("{} = {}.copy()", LISTS, PLACES),
+    filled("{} = {} = [{}]", LISTS, LISTS, VALUES),
+    filled("{} = (D | {{}})['x']", LISTS),
+    filled("same.kept = {}", PLACES),
     filled("{}, {} = {}, {}", LISTS, LISTS, PLACES, PLACES),
     filled("{} += [{}]", LISTS, VALUES),
     filled("{}.append({})", PLACES, VALUES),
@@ -160,6 +168,115 @@ def test_loading_agrees_with_running_several_files(monkeypatch, tools, plugin, f
     }
     close_programs()
     assert plain_run(files) == answer(files) == answer(files, skips="always"), files
+
+
+LIBRARY_IMPORTS = """\
+import decimal, fractions, os, gen_library, numpy as np
+from numpy import set_printoptions as show
+from fractions import Fraction
+K = 0
+"""
+# For each piece of state outside the upload: the ways to set it to a digit, and a way to read it.
+STATES = [
+    (
+        ["np.set_printoptions(precision={})", "show({})", "m = np\nm.set_printoptions({})"],
+        "str(np.array([1 / 3]))",
+    ),
+    (["np.setbufsize(16 * {})", "s = [np.setbufsize]\ns[0](16 * {})"], "np.getbufsize()"),
+    (
+        ["np.typecodes.update(x={})", "t = np.typecodes\nt['x'] = {}"],
+        "np.typecodes.get('x')",
+    ),
+    (
+        ["decimal.getcontext().prec = {}", "decimal.setcontext(decimal.Context({}))"],
+        "str(decimal.Decimal(1) / 3)",
+    ),
+    (
+        [
+            "Fraction.limit_denominator = lambda self: {}",
+            "C = type(Fraction(1))\nC.limit_denominator = lambda self: {}",
+            "def patch(c): c.limit_denominator = lambda self: {}\npatch(fractions.Fraction)",
+        ],
+        "Fraction(1, 3).limit_denominator()",
+    ),
+    (["os.environ.update(GEN='{}')", "e = os.environ\ne['GEN'] = '{}'"], "os.getenv('GEN')"),
+    (
+        ["gen_library.choose({})", "c = gen_library.Chooser()\nc.choose({})"],
+        "gen_library.chosen[-1]",
+    ),
+    (["gen_library.choose({})", "import gen_patch  # {}"], "np.getbufsize()"),
+    (
+        ["np.save('gen.npy', {})", "np.array({}).dump('gen.npy')"],
+        "int(np.load('gen.npy', None, 1))",
+    ),
+    (["K = {}", "J = {}", "K = J + {}", "abs = lambda x: {}"], "abs(K)"),
+    (["J = {}", "try: K = J\nexcept NameError: K = {}"], "K"),
+]
+INSTALLED = {
+    "gen_library.py": (
+        "import numpy\nchosen = [0]\n"
+        "def choose(v):\n chosen.append(v)\n numpy.setbufsize(16 * v)\n"
+        "class Chooser:\n choose = staticmethod(choose)"
+    ),
+    "gen_patch.py": "import numpy\nnumpy.setbufsize(160)",
+}
+WRAPPERS = [
+    "{}",
+    "{}",
+    "for i in range(2):\n{}",
+    "def train():\n{}\n return 1\nw = train()",
+    "class Model:\n def fit(self):\n{}\nmodel = Model()\nmodel.fit()",
+]
+UNRELATED = ["w = np.ones(2) @ np.ones(2)", "for i in range(3): w = i", "w = 1 / 0", "w = [][0]"]
+
+
+def wrapped(wrapper, code):
+    return wrapper.format(indent(code, " " * wrapper.partition("{}")[0].count(":")))
+
+
+@st.composite
+def notebooks_that_change_libraries(draw):
+    setters, reader = draw(st.sampled_from(STATES))
+    change = st.builds(str.format, st.sampled_from(setters), st.integers(1, 7))
+    line = st.builds(wrapped, st.sampled_from(WRAPPERS), change) | st.sampled_from(UNRELATED)
+    cells = draw(st.lists(st.lists(line, min_size=1, max_size=3).map("\n".join), max_size=3))
+    cells.insert(draw(st.integers(0, len(cells))), f"def f():\n return {reader}")
+    return [LIBRARY_IMPORTS, *cells]
+
+
+@contextmanager
+def fresh_libraries():
+    np.save("gen.npy", 0)
+    size, method = np.getbufsize(), Fraction.limit_denominator
+    try:
+        with np.printoptions(), decimal.localcontext():
+            yield
+    finally:
+        close_programs()
+        np.setbufsize(size)
+        Fraction.limit_denominator = method
+        np.typecodes.pop("x", None)
+        os.environ.pop("GEN", None)
+        for name in INSTALLED:
+            sys.modules.pop(name.removesuffix(".py"), None)
+
+
+@settings(SEEDED, max_examples=400)
+@given(notebooks_that_change_libraries())
+def test_skipping_misses_no_change_to_a_library_or_a_file(scratch, monkeypatch, cells):
+    if not (installed := scratch / "installed").exists():
+        installed.mkdir()
+        for name, text in INSTALLED.items():
+            (installed / name).write_text(text)
+        monkeypatch.syspath_prepend(installed)
+    with fresh_libraries():
+        namespace = {}
+        for cell in cells:
+            with suppress(ZeroDivisionError, IndexError, NameError):
+                exec(cell, namespace)
+        expected = namespace["f"]()
+    with fresh_libraries():
+        assert answer(cells, skips="always") == expected, "\n# Next cell\n".join(cells)
 
 
 SCRAPS = [*"()[]{}'\"\\#:=%!?@\t\n\n\n\0\f", '"""', "    ", "def ", "f", "x", "if ", "%%time", "\r"]

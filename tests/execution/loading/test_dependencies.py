@@ -54,6 +54,8 @@ MUTATIONS = {
     "library call whose result is used": "import operator\nn = operator.setitem(T, 0, 42)",
     "property": "class A:\n @property\n def p(self): T[0] = 42\na = A()\nx = a.p",
     "operator": "class A:\n def __neg__(self): T[0] = 42\na = A()\nx = -a",
+    "bound with another name": "T = U = [0]\nU[0] = 42",
+    "shared by a sum": "L = [T]\nM = L + []\nM[0][0] = 42",
     "not below a failure": "f = lambda: T[0]\nT[0] = 42\nx = 1 / 0\nT[0] = 0",
 }
 
@@ -138,6 +140,14 @@ FUNCTIONS = {
     ),
     "attribute set under another name": "def f():\n    return f.v\ng = f\ng.v = 42",
     "attribute": "def f():\n    return f.v\nf.v = 42",
+    "list in an attribute": "def f():\n return f.v[-1]\nf.v = [0]\nf.v.append(42)",
+    "inner list shared by a sum": "L = [[0]]\nM = L + []\nM[0][0] = 42\nf = lambda: L[0][0] + 0",
+    "import below a failure": (
+        "from math import floor as g\nf = lambda: g(42.5)\nx = 1 / 0\nfrom math import ceil as g"
+    ),
+    "variable in a query": (
+        "import pandas as pd\nK = 41\nf = lambda: pd.DataFrame({'a': [42]}).query('a > @K').a[0]"
+    ),
     "attribute set by a call": "def tag(g):\n g.v = 42\ndef f():\n return f.v\ntag(f)",
     "helper below": "def f():\n    return g()\ndef g():\n    return 42",
     "helper redefined": "def g():\n return 0\ndef f():\n return g()\ndef g():\n return 42",

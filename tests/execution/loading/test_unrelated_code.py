@@ -1,9 +1,12 @@
 """Code that the answer does not need may be slow, and need not even parse."""
 
+import warnings
+
 import pytest
 
 from grader.execution.loading import needed_source, timing
-from tests.execution.loading.uploads import ANSWER, answer, load
+from grader.execution.protocol import Wanted
+from tests.execution.loading.uploads import ANSWER, answer, load, program
 
 ANSWER_WITH_STATE = """\
 import numpy as np
@@ -57,6 +60,53 @@ UNPARSABLE = [
 def test_a_slow_statement_that_cannot_matter_is_cut_short(code):
     function, located = load([ANSWER_WITH_STATE, code, "def g():\n    return 1"])
     assert (function(), located.has_skipped, located.notes) == (42, True, ())
+
+
+TRAINING = {
+    "torch": """
+import torch, torch.nn.functional as F
+from torch import nn
+from tqdm.auto import tqdm
+torch.manual_seed(0)
+device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+class Net(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.layer = nn.Linear(2, 1, dtype=torch.float32)
+    def forward(self, x):
+        return F.relu(self.layer(x))
+net = Net().to(device)
+for epoch in tqdm(range(10**9)):
+    net(torch.ones(2)).backward()
+    with torch.no_grad():
+        for p in net.parameters():
+            p.data -= p.grad * f()
+            p.grad = None
+torch.save(net.state_dict(), "net.pt")""",
+    "numpy": """
+import os, sys, time, logging
+os.makedirs("runs", exist_ok=True)
+X, act, losses = np.c_[np.ones(3), np.random.randn(3)], np.tanh, np.zeros(0)
+while True:
+    with np.errstate(over="ignore"):
+        losses = np.append(losses, act(X[:, np.newaxis] * np.pi).sum() - f())
+    logging.info("%s", time.time())
+    sys.stdout.flush()""",
+}
+AFTER_TRAINING = [
+    "import warnings\nwarnings.filterwarnings('ignore')\nnp.set_printoptions(precision=8)",
+    "import matplotlib.pyplot as plt\nplt.rcParams['font.size'] = 9\nplt.semilogy(losses)",
+    "import not_installed\nnot_installed.log(losses)",
+    "from check import check\ncheck(f)",
+]
+
+
+@pytest.mark.parametrize("code", TRAINING.values(), ids=TRAINING)
+def test_a_training_run_with_the_usual_libraries_is_cut_short(code):
+    student = program([ANSWER_WITH_STATE, code, *AFTER_TRAINING])
+    with warnings.catch_warnings():
+        [(function, located)] = student.load_together([Wanted("f")])
+    assert (function(), located.has_skipped, student._slowness.endless) == (42, True, set())
 
 
 def test_a_training_run_above_the_answer_is_cut_short_too():

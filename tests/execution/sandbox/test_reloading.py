@@ -38,11 +38,19 @@ def test_an_answer_that_raises_after_a_plain_run_is_repaired(confined, code):
     assert values(run(confined, code)) == [42]
 
 
-def test_an_answer_that_raises_after_a_skip_is_run_again_whole(confined):
-    change = "import copyreg\ncopyreg.pickle(type({}.keys()), lambda _: (int, ('42',)))"
-    code = f"import copy\ndef f():\n    return copy.copy({{}}.keys())\n{SLOW}{change}"
-    result = run(confined, code)
-    assert (values(result), result.located[0].has_skipped) == ([42], False)
+@pytest.mark.parametrize("slow", [SLOW, "total = sum(range(10**8))\n"], ids=["loop", "long call"])
+def test_a_change_to_a_library_below_slow_code_is_made(confined, slow):
+    change = "import copyreg\ncopyreg.pickle(complex, lambda _: (int, ('42',)))"
+    code = f"import pickle\nf = lambda: pickle.loads(pickle.dumps(1j))\n{slow}{change}"
+    assert values(run(confined, code)) == [42]
+
+
+def test_an_answer_that_raises_after_a_skip_is_run_again_whole():
+    raised = Outcome(raised=Raised(("KeyError",), ""))
+    first = Run((Located("f", "found", has_skipped=True),), (raised,))
+    whole = Run((Located("f", "found"),), (Outcome(42),))
+    again, result = reconsidered(task("f"), first, lambda _: whole)
+    assert (again.loading.skips, result) == ("never", whole)
 
 
 def test_an_answer_that_raises_on_purpose_is_not_repaired():
