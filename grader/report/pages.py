@@ -8,6 +8,7 @@ from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, Stric
 
 from ..course.markdown import markdown_html
 from ..grades.marks import ticked
+from ..grading.reviews import FENCED_CODE
 from ..grading.words import write_points, write_score
 from ..values.markup import Html, printable, prose
 from . import student_work
@@ -53,5 +54,6 @@ def environment(*folders: Path) -> Environment:
         printable=printable,
         prose=prose,
         statement=markdown_html,
+        unfenced=partial(FENCED_CODE.sub, r"\1"),
     )
     return pages

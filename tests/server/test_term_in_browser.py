@@ -6,6 +6,8 @@ Labs weigh 60 and drop one. The exam weighs 40. There are two free late days, at
     Ada  16, or 20 with 2 days  20, dropped            10 + 7        .6 * 100 + .4 * 85 = 94
     Bo   10                     missing, dropped       10 + 4        .6 * 50 + .4 * 70 = 58
     Cy   missing, dropped       28, or 36 with 2 days  excused       90
+
+On the server, an appeal then gives Bo 2 more in the exam.
 """
 
 import csv
@@ -176,7 +178,7 @@ def test_a_term_on_the_server(browser, spring, tmp_path, monkeypatch):
             press(page, "link", "Download CSV")
         press(page, "link", "Falling behind")
         expect(page.locator("tbody")).to_have_text(
-            "Bo 58% The total is below 60%. Missing: Lab 2.", use_inner_text=True
+            "Bo The total is below 60%. Missing: Lab 2. 58%", use_inner_text=True
         )
         press(page, "link", "Topics")
         expect(page.locator("main")).to_contain_text("Halve a number: 50% Not mastered")
@@ -189,3 +191,32 @@ def test_a_term_on_the_server(browser, spring, tmp_path, monkeypatch):
         own = phone(browser, course.link("Ada")[1])
         press(own, "link", "Your standing")
         expect_ada_s_standing(own)
+        staff.do("assignments/exam/appeals", closes="2190-01-01T00:00")
+        appeal_and_win(phone(browser, course.link("Bo")[1]), page)
+        press(page, "link", "Term")
+        # .6 * 50 + .4 * 80
+        expect(page.locator(".term tbody tr").nth(1)).to_contain_text("62%")
+        press(page, "link", "Falling behind")
+        expect(page.get_by_role("heading", name="Falling behind (0)")).to_be_visible()
+
+
+def appeal_and_win(bo, teacher):
+    """From 4 to 6 for the exam's rubric."""
+    press(bo, "link", "Your standing")
+    press(bo, "link", "Exam")
+    exam = bo.locator("nav strong").evaluate("name => name.parentNode.href") + "/assignments/exam"
+    press(bo, "link", "18 Mar 2020, 12:00 UTC")
+    bo.get_by_text("Appeal a mark").click()
+    bo.get_by_label("Item").select_option("double-review")
+    bo.get_by_label("What do you think").fill("It is clear.")
+    press(bo, "button", "Send the appeal")
+    expect(bo.get_by_text("Awaits an answer")).to_be_visible()
+    teacher.goto(exam)
+    press(teacher, "link", "Appeals")
+    press(teacher, "link", "Double a number: review")
+    teacher.get_by_label("Reply to the student").fill("So it is.")
+    teacher.get_by_label("New mark").fill("6")
+    press(teacher, "button", "Send the answer")
+    expect(teacher.get_by_text("Changed from 4 to 6 / 10")).to_be_visible()
+    press(bo, "link", "Your standing")
+    expect(bo.locator("main")).to_contain_text("40 × 80% for Exam) ÷ 100 = 62%")

@@ -42,7 +42,7 @@ class Topic:
 
 class Mastery:
     def __init__(self) -> None:
-        self._topics: dict[str, Topic] = {}
+        self._topics: dict[tuple[str, str], Topic] = {}
 
     def add(
         self, assignment: Assignment, shares: Iterable[tuple[Mapping[str, float], int]]
@@ -57,9 +57,9 @@ class Mastery:
         for id, title, tags in _items(assignment):
             if count := answers[id]:
                 item = ItemMastery(100 * earned[id] / count, title, assignment.spec.title, count)
-                # An item without tags is a topic of its own.
-                for name in dict.fromkeys(tags or [title]):
-                    self._topics.setdefault(name, Topic(name)).items.append(item)
+                # An item without tags is a topic of its own, though another may have its title.
+                for name, own in dict.fromkeys((tag, "") for tag in tags) or [(title, id)]:
+                    self._topics.setdefault((name, own), Topic(name)).items.append(item)
 
     @property
     def topics(self) -> list[Topic]:

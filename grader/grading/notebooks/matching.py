@@ -4,12 +4,14 @@ Ids and equal texts match first. The rest match by their words, the names that t
 gap that they stand in. Nothing here parses or runs the student's code.
 """
 
+import hashlib
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import accumulate
 
 from ...course.notebooks.outline import Outline, OutlineCell, cell_label
 from ...execution.submission.records import Cell, Source
@@ -19,7 +21,10 @@ from ..words import fenced
 Step = Cell | str
 
 _ALIKE = 0.5
-_WHOLE_NOTEBOOK = "This task has no cell of its own, and is marked on the notebook as a whole."
+_WHOLE_NOTEBOOK = "This task is marked on the whole notebook. Its new and changed cells follow."
+# A little less than an answer may hold.
+_LONGEST_WORK = 19_800
+_SETUP_CELL = "def find_the_checks("
 _CHECK_CALL = re.compile(r"""^[ \t]*(?:\w+\.)?check\(["']([^"'\n]+)["']\)""", re.MULTILINE)
 _DEFINED = re.compile(r"^(?:(?:def|class) +(\w+)|([\w, ]{1,200}?) *=(?!=))", re.MULTILINE)
 _COMMENT = re.compile(r"#.*")
@@ -142,9 +147,24 @@ class Match:
         """What the student wrote for a question that is marked by hand, as Markdown."""
         places = {p for p, cell in enumerate(self._handout.cells) if cell.question == question}
         if any(self._handout.cells[place].locked for place in places):
-            return _WHOLE_NOTEBOOK
-        written = (own for own in self._own if own.place in places and not self._is_blank(own))
-        return "\n\n".join(fenced(o.cell.text) if o.is_code else o.cell.text for o in written)
+            return self._whole_work()
+        return "\n\n".join(self._written(own for own in self._own if own.place in places))
+
+    def _whole_work(self) -> str:
+        """A mark holds while the answer is the same, so a digest stands for what does not fit."""
+        checks = set(self._handout.by_check.values())
+        work = (own for own in self._own if not own.cell.text.startswith(_SETUP_CELL))
+        cells = self._written(own for own in work if own.place not in checks)
+        fitting = bisect_right(list(accumulate(len(text) + 2 for text in cells)), _LONGEST_WORK)
+        if rest := cells[fitting:]:
+            digest = hashlib.sha256(ascii(rest).encode()).hexdigest()[:12]
+            cells[fitting:] = [f"(More cells are in the notebook itself: {len(rest)}, {digest}.)"]
+        return "\n\n".join([_WHOLE_NOTEBOOK, *cells])
+
+    def _written(self, cells: Iterable[_Own]) -> list[str]:
+        """Those that are not as they were handed out, as Markdown."""
+        own = (each for each in cells if each.text.squeezed and not self._is_blank(each))
+        return [fenced(each.cell.text) if each.is_code else each.cell.text for each in own]
 
     def _is_blank(self, own: _Own) -> bool:
         if own.place is None:

@@ -57,7 +57,7 @@ def drawn_on_examples(cases: Sequence[Case], verdicts: Sequence[Verdict]) -> tup
     for case, verdict in zip(cases, verdicts, strict=True):
         for value in verdict.results.values() if case.public else ():
             if isinstance(value, Plot):
-                return (_plots({"yours": value}, "The figure drawn for a public example.", case),)
+                return (_plots({"": value}, "The figure drawn for a public example.", case),)
     return ()
 
 

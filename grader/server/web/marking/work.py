@@ -6,6 +6,7 @@ from ....errors import GraderError
 from ....grades import marking
 from ....grades.marking import Answer, MarkStore
 from ....grading.results import ExerciseResult, QuestionResult
+from ....grading.words import fenced
 from ....report import student_work
 from ....values.markup import Html
 from ...errors import NotFound
@@ -13,12 +14,16 @@ from ...errors import NotFound
 
 @dataclass(frozen=True)
 class ShownWork:
-    """`missing` says why there is no `text`, where the fault is not the student's."""
+    """`missing` says why there is no `text`, where the fault is not the student's.
+
+    `model` is what the author's notebook has in this answer's cells, with any mark scheme.
+    """
 
     answer: Answer
     text: str
     missing: str = ""
     statement: str = ""
+    model: Html | None = None
 
     @property
     def question(self) -> QuestionResult | None:
@@ -55,7 +60,11 @@ def answer_of(store: MarkStore, id: int, item: str) -> Answer:
 def shown_work(store: MarkStore, answer: Answer) -> ShownWork:
     exercise = answer.exercise and store.assignment.exercises.candidates.get(answer.exercise.id)
     statement = exercise.spec.statement if exercise else ""
+    cells = (cell for source in store.assignment.sources for cell in source.cells)
+    own = [cell for cell in cells if cell.question == answer.item.id]
+    solved = "\n\n".join(fenced(cell.solved) if cell.is_code else cell.solved for cell in own)
+    model = student_work.markdown_html(solved) if own else None
     try:
-        return ShownWork(answer, marking.text_of(store, answer), statement=statement)
+        return ShownWork(answer, marking.text_of(store, answer), "", statement, model)
     except GraderError as error:
         return ShownWork(answer, "", str(error), statement)

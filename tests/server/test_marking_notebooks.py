@@ -1,0 +1,81 @@
+"""Handing in an imported notebook, and marking its cells by hand."""
+
+import httpx
+import pytest
+
+from grader import WorkerSettings, grade_class
+from grader.execution.sandbox import open_runner
+from grader.handout.build import Handouts
+from tests.authoring.importing.notebooks import Imported, cell, notebook, prose
+from tests.server.harness import running_server, words
+from tests.server.reviewed_class import PIXEL, answer_links, reviewing
+
+SCHEME = "\n=== BEGIN MARK SCHEME ===\nOne for a title.\n=== END MARK SCHEME ==="
+PICTURE = {"grade_id": "picture", "grade": True, "solution": True, "points": 3}
+TASK = {"grade_id": "tidy", "task": True, "locked": True, "points": 1}
+
+
+def work(code, *added, outputs=()):
+    return [
+        prose("Draw it."),
+        cell(code, outputs=outputs, **PICTURE),
+        prose("Be tidy.", **TASK),
+        *added,
+    ]
+
+
+@pytest.fixture(scope="module")
+def imported(tmp_path_factory):
+    cells = [*work("drawn = 'the model'")[:2], prose("Be tidy." + SCHEME, **TASK)]
+    with open_runner() as runner:
+        yield Imported(tmp_path_factory.mktemp("imported"), runner, cells)
+
+
+def test_a_marker_sees_the_work_its_figure_and_the_model_answer(imported, tmp_path):
+    saved = [{"data": {"image/png": PIXEL}}]
+    uploads = {"ada": work("bars = 1", prose("My notes."), outputs=saved), "bo": work("bars = 2")}
+    for name, cells in uploads.items():
+        (tmp_path / f"{name}.ipynb").write_bytes(notebook(cells))
+    out = tmp_path / "out"
+    grade_class(
+        "hw", tmp_path.glob("*.ipynb"), out, course=imported.root, workers=WorkerSettings(1)
+    )
+    with reviewing(out) as url, httpx.Client(base_url=url.rsplit("/", 2)[0]) as client:
+        pictures, tasks = (
+            {
+                name: client.get(link)
+                for name, link in answer_links(client.get(f"{url}/{id}")).items()
+            }
+            for id in ("hw-picture", "hw-tidy")
+        )
+    assert PIXEL in pictures["ada"].text
+    assert "no saved output" in words(pictures["bo"])
+    assert "the model" in words(pictures["bo"])
+    for text in ("bars = 1", "My notes.", "One for a title."):
+        assert text in words(tasks["ada"])
+    assert "Draw it." not in words(tasks["ada"])
+    assert "Also mark" not in words(tasks["ada"])
+    report = (out / "reports" / "ada.html").read_text()
+    assert "bars = 1" in report
+    assert not any(text in report for text in ("```", "the model", "One for a title."))
+
+
+def test_a_task_s_answer_changes_with_cells_that_are_too_long_to_show(imported):
+    long = prose("word " * 5000)
+    results = (imported.grade(work("bars = 1", long, prose(end))) for end in ("One", "Two"))
+    first, second = (result.questions[1].answer for result in results)
+    assert "More cells are in the notebook itself" in first
+    assert first != second
+
+
+def test_the_handout_s_own_cells_are_no_part_of_a_task_s_answer(imported):
+    task = imported.grade(Handouts(imported.assignment).files()).questions[1]
+    assert task.status == "needs_marking"
+    assert task.answer.endswith("cells follow.")
+
+
+def test_the_server_asks_for_the_notebook_and_not_for_its_answers_again(imported, tmp_path):
+    with running_server(tmp_path / "data", None, imported.root) as server:
+        page = server.new_course().member("Ada").get("assignments/hw")
+    assert "A script, a notebook or a zip" in words(page)
+    assert 'name="answer_' not in page.text
