@@ -21,16 +21,13 @@ ModelT = TypeVar("ModelT", bound=BaseModel)
 LARGEST_DOCUMENT = 2**21
 DEEPEST_NESTING = 50
 MOST_VALUES = 10**6
+SPLIT_AT_COMMA = "Within `{ }` or `[ ]`, put quotes around text that holds a comma."
+_TAG = "tag:yaml.org,2002:"
+_NOT_TEXT = {_TAG + name for name in ("bool", "int", "float")}
 
 
 class Model(BaseModel):
-    model_config = ConfigDict(
-        extra="forbid",
-        frozen=True,
-        defer_build=True,
-        allow_inf_nan=False,
-        coerce_numbers_to_str=True,
-    )
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True, allow_inf_nan=False)
 
 
 class FaultAt(ValueError):
@@ -54,10 +51,8 @@ for _tag, _pattern in {
     "float": r"[-+]?((\d+\.?\d*|\.\d+)([eE][-+]?\d+)?|\.inf)|\.nan",
     "merge": r"<<",
 }.items():
-    _Loader.add_implicit_resolver(
-        f"tag:yaml.org,2002:{_tag}", re.compile(rf"(?:{_pattern})\Z"), None
-    )
-_Loader.add_constructor("tag:yaml.org,2002:int", lambda _, node: int(node.value))
+    _Loader.add_implicit_resolver(_TAG + _tag, re.compile(rf"(?:{_pattern})\Z"), None)
+_Loader.add_constructor(_TAG + "int", lambda _, node: int(node.value))
 
 
 class Document:
@@ -70,13 +65,12 @@ class Document:
         self.content = source if isinstance(source, bytes) else source.read_bytes()
         try:
             self._check_events()
-            loader = _Loader(self.content)
-            self._root: yaml.Node | None = loader.get_single_node()
+            self._root: Any = yaml.compose(self.content, _Loader)
             if not isinstance(self._root, yaml.MappingNode):
                 raise CourseError(f"{name}:1: expected `key: value` lines")
             self._check_node(self._root, 0)
             self.images = Images(None if isinstance(source, bytes) else source)
-            self.data: dict[Any, Any] = self.images.embed(loader.construct_document(self._root))
+            self.data = self._constructed()
         except yaml.MarkedYAMLError as error:
             raise self._syntax_fault(error) from None
         except ValueError as error:
@@ -86,14 +80,31 @@ class Document:
             raise CourseError(f"{name}: {problem}; save the file as UTF-8") from None
 
     def parse(self, model: type[ModelT]) -> ModelT:
+        """Raises CourseError. A number or a bool where text is wanted is the text as typed."""
         try:
             return model.model_validate(self.data)
         except ValidationError as error:
-            faults = [self._explain(model, details) for details in error.errors()]
-            raise CourseError("\n".join(dict.fromkeys(faults))) from None
+            faults = error.errors()
+        scalars = [node for fault in faults for node in self._scalars_at(_path_of(fault))]
+        if not (mistyped := [node for node in scalars if node.tag in _NOT_TEXT]):
+            explained = (self._explain(model, fault) for fault in faults)
+            raise CourseError("\n".join(dict.fromkeys(explained)))
+        # Converting the values instead would turn `3.10` into "3.1", and `007` into "7".
+        for node in mistyped:
+            node.tag = _TAG + "str"
+        self.data = self._constructed()
+        return self.parse(model)
 
     def origin(self, *path: Key) -> str:
         """`file:line` of the deepest part of `path` that is there."""
+        return f"{self.name}:{self._find(path)[1] + 1}"
+
+    def _constructed(self) -> dict[Any, Any]:
+        data: dict[Any, Any] = self.images.embed(_Loader(b"").construct_document(self._root))
+        return data
+
+    def _find(self, path: Sequence[Key]) -> tuple[yaml.Node, int]:
+        """The node of the deepest part of `path` that is there, and its line, counted from 0."""
         node, line = self._root, 0
         for key in path:
             if isinstance(node, yaml.MappingNode):
@@ -103,7 +114,15 @@ class Document:
             elif isinstance(node, yaml.SequenceNode) and key in range(len(node.value)):
                 node = node.value[key]
                 line = node.start_mark.line
-        return f"{self.name}:{line + 1}"
+        return node, line
+
+    def _scalars_at(self, path: Sequence[Key]) -> list[yaml.Node]:
+        """What a fault at `path` may be about: a value, a list's items, or a mapping's keys."""
+        is_key = path[-1:] == ("[key]",)
+        node = self._find(path[:-2] if is_key else path)[0]
+        if isinstance(node, yaml.MappingNode):
+            return [key for key, _ in node.value] if is_key else []
+        return node.value if isinstance(node, yaml.SequenceNode) else [node]
 
     def _check_events(self) -> None:
         # The C parser builds nodes by recursion, so depth is bounded before it runs.
@@ -145,14 +164,15 @@ class Document:
         )
 
     def _explain(self, model: type[BaseModel], details: "ErrorDetails") -> str:
-        cause = details.get("ctx", {}).get("error")
-        path = (*details["loc"], *(cause.path if isinstance(cause, FaultAt) else ()))
-        if cause is not None:
+        path = _path_of(details)
+        if cause := details.get("ctx", {}).get("error"):
             problem = str(cause)
         elif details["type"] == "missing":
             problem = "this key is required"
         elif details["type"] in ("extra_forbidden", "unexpected_keyword_argument"):
             problem = f"unknown key{suggestion(str(path[-1]), _all_keys(model))}"
+            if details["input"] is None:
+                problem += f". {SPLIT_AT_COMMA}"
         else:
             wanted = re.sub(
                 r"^Input should be|, unable to parse.*| or instance of \w+", "", details["msg"]
@@ -162,6 +182,11 @@ class Document:
             problem = f"{lead}{wanted}, but found {str(details['input'])[:60]!r}"
         place = " > ".join(str(key + 1 if isinstance(key, int) else key) for key in path)
         return f"{self.origin(*path)}: {place + ': ' if place else ''}{problem}"
+
+
+def _path_of(details: "ErrorDetails") -> tuple[Key, ...]:
+    cause = details.get("ctx", {}).get("error")
+    return *details["loc"], *(cause.path if isinstance(cause, FaultAt) else ())
 
 
 def suggestion(word: str, known: Sequence[str]) -> str:

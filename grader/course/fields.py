@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from ..execution.runtime.trials import compile_body
 from ..values.rule import Comparison, Rule
+from .documents import SPLIT_AT_COMMA
 from .snippets import compile_expression, compile_statements
 
 # What YAML's double quotes make of \alpha, \beta, \vec, \frac, \rho, \ell and \times.
@@ -27,7 +28,8 @@ def _compiles(compiler: Callable[[str], object]) -> Callable[[Any], Any]:
             if isinstance(source, str):
                 compiler(source)
         except SyntaxError as error:
-            raise ValueError(f"expected Python, but: {error.msg}") from None
+            advice = f". {SPLIT_AT_COMMA}" if "never closed" in error.msg else ""
+            raise ValueError(f"expected Python, but: {error.msg}{advice}") from None
         return source
 
     return check

@@ -4,7 +4,14 @@ import ast
 import re
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, Field, TypeAdapter, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    TypeAdapter,
+    ValidationError,
+    model_validator,
+)
 
 from .documents import FaultAt, Key, Model
 from .domains import domain
@@ -78,14 +85,15 @@ def _is_variable(name: str) -> str:
     return name
 
 
+def _yes_or_no(given: Any) -> Any:
+    """As text, either word would be taken for a test on the values."""
+    return {"yes": True, "no": False}.get(str(given).lower(), given)
+
+
 def _is_written_out(given: Any) -> Any:
-    if (
-        isinstance(given, bool)
-        or not isinstance(given, str | int | float)
-        or not str(given).strip()
-    ):
+    if not isinstance(given, str) or not given.strip():
         raise ValueError("expected text; put quotes around it if it starts with a bracket or `{{`")
-    return _TEMPLATE.validate_python(str(given))
+    return _TEMPLATE.validate_python(given)
 
 
 TemplateText = Annotated[Text, AfterValidator(_placeholders_compile)]
@@ -112,7 +120,9 @@ class MistakeSpec(Model):
 
 class ChoiceSpec(Model):
     text: TemplateText
-    right: bool | Expression = Field(False, description="True, or a test on the values.")
+    right: Annotated[bool | Expression, BeforeValidator(_yes_or_no)] = Field(
+        False, description="True, or a test on the values."
+    )
     hint: TemplateText | None = Field(None, description="Shown to whoever judges it wrongly.")
 
 

@@ -52,6 +52,21 @@ def test_plain_scalars_mean_what_people_expect(tmp_path):
     assert example.arguments["x"] == [1e-6, 1000, 10, -0.5, "no", "23:59", "2027-01-02"]
 
 
+def test_a_number_or_a_bool_where_text_is_wanted_is_kept_as_typed(tmp_path):
+    spec = DOUBLE.replace("  long:", "  1.10:") + "tags: [007, True, 1e3]\n"
+    exercise = load(tmp_path, spec).spec
+    assert exercise.tags == ["007", "True", "1e3"]
+    assert exercise.cases["1.10"].weight == 3
+    assert exercise.examples[0].arguments["x"] == [1, 2]
+
+
+@pytest.mark.parametrize("inputs", ["inputs: {x: rng.normal(0, 1)}", "limits: {seconds: 1,5 s}"])
+def test_text_that_yaml_splits_at_a_comma_is_explained(tmp_path, inputs):
+    spec = DOUBLE + ("  other:\n    " if inputs.startswith("inputs") else "") + inputs
+    with pytest.raises(CourseError, match="put quotes around text that holds a comma"):
+        load(tmp_path, spec)
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_file_saved_on_windows(tmp_path, encoding):
     course = write_course(tmp_path)

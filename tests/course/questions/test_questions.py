@@ -121,11 +121,32 @@ def test_a_draw_in_which_a_mistake_is_right_is_never_given(tmp_path):
     [
         ("kind: number\nanswer: 3 ^ 2", "answer: `^` is not a power"),
         (NUMBER + "values: {n: 10^6}", "values > n: `^` is not a power"),
+        ("kind: number\nanswer: 0,5", "expected one number, with a point for decimals"),
         ("kind: numeric\nanswer: 2", "kind: expected 'number', 'vector'"),
     ],
 )
 def test_a_new_authors_slips_are_named(tmp_path, text, told):
     assert told in faults_of(tmp_path, text)
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("choices: [{text: True, right: yes}, {text: False, right: no}]", ["True", "False"]),
+        ("choices: [{text: 0.10, right: true}, 0.20, 3]", ["0.10", "0.20", "3"]),
+    ],
+)
+def test_choices_are_shown_as_they_were_typed(tmp_path, text, shown):
+    course = write_bank(tmp_path, q=f"kind: choice\nshuffle: false\n{text}").course
+    scheme = draw(course.questions["q"], course.seeds).parts[0].scheme
+    assert ([each.text.markdown for each in scheme.options], scheme.key) == (shown, "A")
+
+
+@pytest.mark.parametrize("answer", ["answer: 3.10\naccept: [007]", "answer: [3.10, 007]"])
+def test_a_text_answer_that_looks_like_a_number_keeps_its_zeros(tmp_path, answer):
+    course = write_bank(tmp_path, q=f"kind: text\n{answer}").course
+    scheme = draw(course.questions["q"], course.seeds).parts[0].scheme
+    assert [scheme.mark(text).credit for text in ("3.10", "007", "3.1", "7")] == [1, 1, 0, 0]
 
 
 def test_an_id_names_one_thing(tmp_path):

@@ -251,10 +251,11 @@ def build(source: SchemeSource) -> Built:
     spec = source.spec
     value = _evaluated(source, spec.answer, source.names, "answer")
     if value.ndim not in _DIMENSIONS[spec.kind] or not 0 < value.size <= MOST_ENTRIES:
-        raise CourseError(
-            f"{source.origin('answer')}: expected a {spec.kind} of at most {MOST_ENTRIES} "
-            f"entries, but found shape {value.shape}"
-        )
+        wanted = f"a {spec.kind} of at most {MOST_ENTRIES} entries"
+        if spec.kind == "number":
+            wanted = "one number, with a point for decimals and no comma"
+        origin = source.origin("answer")
+        raise CourseError(f"{origin}: expected {wanted}, but found shape {value.shape}")
     rule, precision = _rule(source, value)
     mistakes = (_mistake(source, each, at) for at, each in enumerate(spec.mistakes))
     scheme = Numbers(value.astype(float), rule, precision, spec.unit, tuple(mistakes))
