@@ -18,7 +18,7 @@ from ..execution.protocol import Run, Runner, Task
 from ..execution.runtime.live import run_live
 from ..execution.submission import read_submission
 from ..grading.assess import assess
-from ..grading.faults import feedback_faults
+from ..grading.feedback_faults import feedback_faults
 from ..report.text import feedback_text
 from ..values import as_numbers
 from .findings import Findings

@@ -27,7 +27,7 @@ class Credentials:
 
     @classmethod
     def completed(cls, server: str | None, token: str | None) -> "Credentials":
-        """A remembered token is only ever sent to the server that it was for."""
+        """Fill in what was last used. A remembered token only ever goes to its own server."""
         saved = _saved_login()
         server = (server or saved.get("server", "")).strip().rstrip("/")
         token = (token or (saved.get("token", "") if saved.get("server") == server else "")).strip()
@@ -85,7 +85,7 @@ class Client:
                 return feedback
 
     def _request(self, method: str, path: str, **options: Any) -> dict[str, Any]:
-        """Trying again is safe: the key keeps a repeated upload from using another attempt."""
+        """Send a request, with retries. The key keeps a repeated upload from using an attempt."""
         for pause in (0, *RETRY_SECONDS):
             time.sleep(pause)
             try:

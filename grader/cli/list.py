@@ -13,7 +13,7 @@ from ..errors import GraderError
 from ..grading.words import write_points
 from ..values.markup import printable
 
-Entry = dict[str, Any]
+Listed = dict[str, Any]
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -35,7 +35,7 @@ def run(options: argparse.Namespace) -> int:
     return 0
 
 
-def _entry(folder: YamlFolder[Any], id: str) -> Entry:
+def _entry(folder: YamlFolder[Any], id: str) -> Listed:
     """A broken file is listed too, with its `error`."""
     try:
         item = folder[id]
@@ -54,14 +54,14 @@ def _entry(folder: YamlFolder[Any], id: str) -> Entry:
     return entry
 
 
-def _table(entries: list[Entry]) -> Iterator[str]:
+def _table(entries: list[Listed]) -> Iterator[str]:
     rows = [_row(entry) for entry in entries]
     widths = [max((len(row[column]) for row in rows), default=0) for column in range(2)]
     for id, level, text in rows:
         yield f"  {id:<{widths[0]}}  {level:<{widths[1]}}  {text}"
 
 
-def _row(entry: Entry) -> tuple[str, str, str]:
+def _row(entry: Listed) -> tuple[str, str, str]:
     if "error" in entry:
         return entry["id"], "BROKEN", entry["error"].splitlines()[0]
     if "points" in entry:

@@ -43,7 +43,7 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _open_browser(url: str, private: Path) -> None:
-    """By way of a file, since other users can read a browser's command line."""
+    """Open the address by way of a file, since other users can read a browser's command line."""
     start = private / "review.html"
     start.write_text(f'<meta http-equiv="refresh" content="0; url={url}">')
     threading.Thread(target=webbrowser.open, args=[start.as_uri()], daemon=True).start()

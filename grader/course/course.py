@@ -107,7 +107,7 @@ class Assignment:
 
     @property
     def item_ids(self) -> list[str]:
-        """Of all that a student may be scored on, in the order of a result."""
+        """The ids of all that a student may be scored on, in the order of a result."""
         reviews = map(review_id, self.rubrics)
         return [*self.exercises.candidates, *reviews, *self.questions.candidates]
 
@@ -119,7 +119,7 @@ class Assignment:
 
     @property
     def used_exercises(self) -> list[Exercise]:
-        """Those that are given or that answer its questions, and all that these build on."""
+        """Its exercises, those that its questions use, and all that these build on."""
         used = [id for each in self.questions.candidates.values() for id in each.spec.uses]
         ids = dict.fromkeys([*self.exercises.candidates, *used])
         for id in list(ids):
@@ -142,7 +142,7 @@ class Assignment:
 
     @property
     def files(self) -> list[Path]:
-        """All that a copy needs. A reference may open more files than its exercise declares."""
+        """All the files that a copy of it needs. A reference may open undeclared ones."""
         root, paths = self.course.root, self.declared_files
         if self.used_exercises:
             beside = (root / "reference").glob("[!.]*")

@@ -38,7 +38,7 @@ class FaultAt(ValueError):
         self.path = path
 
 
-class _Loader(yaml.CSafeLoader):
+class _YamlLoader(yaml.CSafeLoader):
     """YAML 1.2's plain scalars: `1e-6` is a number, and `no`, `23:59` and dates are text."""
 
     yaml_implicit_resolvers: Any = {}  # noqa: RUF012
@@ -51,8 +51,8 @@ for _tag, _pattern in {
     "float": r"[-+]?((\d+\.?\d*|\.\d+)([eE][-+]?\d+)?|\.inf)|\.nan",
     "merge": r"<<",
 }.items():
-    _Loader.add_implicit_resolver(_TAG + _tag, re.compile(rf"(?:{_pattern})\Z"), None)
-_Loader.add_constructor(_TAG + "int", lambda _, node: int(node.value))
+    _YamlLoader.add_implicit_resolver(_TAG + _tag, re.compile(rf"(?:{_pattern})\Z"), None)
+_YamlLoader.add_constructor(_TAG + "int", lambda _, node: int(node.value))
 
 
 class Document:
@@ -65,7 +65,7 @@ class Document:
         self.content = source if isinstance(source, bytes) else source.read_bytes()
         try:
             self._check_events()
-            self._root: Any = yaml.compose(self.content, _Loader)
+            self._root: Any = yaml.compose(self.content, _YamlLoader)
             if not isinstance(self._root, yaml.MappingNode):
                 raise CourseError(f"{name}:1: expected `key: value` lines")
             self._check_node(self._root, 0)
@@ -100,7 +100,7 @@ class Document:
         return f"{self.name}:{self._find(path)[1] + 1}"
 
     def _constructed(self) -> dict[Any, Any]:
-        data: dict[Any, Any] = self.images.embed(_Loader(b"").construct_document(self._root))
+        data: dict[Any, Any] = self.images.embed(_YamlLoader(b"").construct_document(self._root))
         return data
 
     def _find(self, path: Sequence[Key]) -> tuple[yaml.Node, int]:
@@ -127,7 +127,7 @@ class Document:
     def _check_events(self) -> None:
         # The C parser builds nodes by recursion, so depth is bounded before it runs.
         depth = 0
-        for event in yaml.parse(self.content, _Loader):
+        for event in yaml.parse(self.content, _YamlLoader):
             depth += isinstance(event, yaml.CollectionStartEvent)
             depth -= isinstance(event, yaml.CollectionEndEvent)
             if depth > DEEPEST_NESTING:
@@ -158,10 +158,13 @@ class Document:
         context = ""
         if error.context and error.context_mark:
             context = f" ({error.context} on line {error.context_mark.line + 1})"
-        return CourseError(
-            f"{self.name}:{line}: {error.problem}{context}. Indent with spaces, and put quotes "
-            "around text that holds `: ` or starts with a symbol."
+        advice = (
+            "Indent with spaces, and put quotes around text that holds `: ` or starts with a symbol"
         )
+        if found := re.search(rb"(?m)(^ *|:)\xc2\xa0", self.content):
+            place = self.content.count(b"\n", 0, found.end()) + 1
+            advice = f"Line {place} has a no-break space; type a plain one in its place"
+        return CourseError(f"{self.name}:{line}: {error.problem}{context}. {advice}.")
 
     def _explain(self, model: type[BaseModel], details: "ErrorDetails") -> str:
         path = _path_of(details)
@@ -179,7 +182,8 @@ class Document:
             )
             wanted = wanted.replace("valid ", "").replace("dictionary", "mapping")
             lead = "expected" if wanted.startswith(" ") else ""
-            problem = f"{lead}{wanted}, but found {str(details['input'])[:60]!r}"
+            found = "nothing" if details["input"] is None else repr(str(details["input"])[:60])
+            problem = f"{lead}{wanted}, but found {found}"
         place = " > ".join(str(key + 1 if isinstance(key, int) else key) for key in path)
         return f"{self.origin(*path)}: {place + ': ' if place else ''}{problem}"
 

@@ -27,7 +27,7 @@ _NO_ANSWER = pickle.dumps(None)
 
 
 class RightVersions:
-    """A `Task.answer`. Where it has no answer, the student's own version is called."""
+    """Answers the student's calls of earlier functions. Where it cannot, their own is called."""
 
     def __init__(self, exercise: Exercise, cases: Iterable[Case]) -> None:
         self._owners = {name: each for each in exercise.earlier for name in each.functions}

@@ -201,8 +201,7 @@ class SeveralFunctionsSpec(ExerciseSpec):
                 advice = "; give one a `name`" if function.run else ""
                 raise FaultAt(f"`{names[index]}` is listed twice{advice}", "functions", index)
             for name, text in function.definitions.items():
-                if parse_signature(first := signatures.setdefault(name, text)) != parse_signature(
-                    text
-                ):
+                first = signatures.setdefault(name, text)
+                if parse_signature(first) != parse_signature(text):
                     raise FaultAt(f"expected `{first}`, as above", "functions", index)
         return self

@@ -55,6 +55,11 @@ def shorthand(key: str, short: Any, full: Any) -> BeforeValidator:
     )
 
 
+PERCENT_SIGN = BeforeValidator(
+    lambda value: value.rstrip("% ") if isinstance(value, str) else value,
+    json_schema_input_type=float | str,
+)
+
 Name = Annotated[str, AfterValidator(_is_name)]
 DottedName = Annotated[str, AfterValidator(_is_dotted_name)]
 Text = Annotated[str, Field(min_length=1), AfterValidator(_keeps_backslashes)]

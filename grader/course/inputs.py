@@ -42,7 +42,7 @@ def converted(value: Any, declared: str | None = None) -> Any:
 
 
 def _as_tensor(value: Any) -> Any:
-    """In single precision, unless it is a tensor already, or an array of integers or bools."""
+    """A tensor in single precision, unless the value is a tensor, or holds integers or bools."""
     torch = import_module("torch")
     if isinstance(value, torch.Tensor):
         return value
@@ -70,7 +70,7 @@ def draw_values(
 def example_values(
     given: Mapping[str, Any], types: Mapping[str, str], origin: str, prelude: str
 ) -> dict[str, Any]:
-    """Here text is text, except for a lambda and for an input whose type is `function`."""
+    """An example's inputs. Text is not evaluated, unless it is a lambda or has type `function`."""
     values: dict[str, Any] = {}
     for name, each in given.items():
         declared = types.get(name)

@@ -10,15 +10,9 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from .dates import END_OF_DAY, read_moment, read_zone
 from .documents import FaultAt, Model
+from .fields import PERCENT_SIGN
 
-Percent = Annotated[
-    float,
-    Field(gt=0, le=100),
-    BeforeValidator(
-        lambda value: value.rstrip("% ") if isinstance(value, str) else value,
-        json_schema_input_type=float | str,
-    ),
-]
+Percent = Annotated[float, Field(gt=0, le=100), PERCENT_SIGN]
 
 
 class PenaltySpec(Model):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Generic, Protocol, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from ..errors import CourseError
 from .assignment_spec import ItemSpec
@@ -10,25 +10,15 @@ from .documents import Document, suggestion
 from .seeds import Seeds
 from .yaml_folder import YamlFolder
 
+if TYPE_CHECKING:
+    from .exercise import Exercise
+    from .question import Question
 
-class Labels(Protocol):
-    @property
-    def tags(self) -> Sequence[str]: ...
-
-    @property
-    def difficulty(self) -> str: ...
-
-
-class Labelled(Protocol):
-    @property
-    def spec(self) -> Labels: ...
-
-
-ItemT = TypeVar("ItemT", bound=Labelled)
+ItemT = TypeVar("ItemT", bound="Exercise | Question")
 
 
 @dataclass(frozen=True)
-class Pool:
+class ItemPool:
     ids: tuple[str, ...]
     pick: int
     points: float
@@ -48,7 +38,7 @@ class Selection(Generic[ItemT]):
         document: Document,
     ) -> None:
         self._folder = folder
-        self.pools: list[Pool] = []
+        self.pools: list[ItemPool] = []
         named = [entry.id for entry in entries]
         for index, entry in enumerate(entries):
             origin = document.origin(f"{folder.noun}s", index)
@@ -62,7 +52,7 @@ class Selection(Generic[ItemT]):
             else:
                 ids = (entry.id,)
             points = default_points if entry.points is None else entry.points
-            pool = Pool(ids, entry.pick or 1, points)
+            pool = ItemPool(ids, entry.pick or 1, points)
             if not ids:
                 tags = ", ".join(
                     sorted({tag for item in folder.values() for tag in item.spec.tags})
@@ -88,7 +78,7 @@ class Selection(Generic[ItemT]):
         return sum(pool.pick * pool.points for pool in self.pools)
 
     def draw(self, seeds: Seeds) -> list[tuple[ItemT, float]]:
-        """Items with their points. Ranking by hash keeps most picks when a pool grows."""
+        """One student's items and points. Ranking by hash keeps most picks when a pool grows."""
         points: dict[str, float] = {}
         for pool in self.pools:
             left = [id for id in pool.ids if id not in points]
@@ -97,10 +87,10 @@ class Selection(Generic[ItemT]):
             points.update(dict.fromkeys(left, pool.points))
         return [(self._folder[id], worth) for id, worth in points.items()]
 
-    def _always_left(self, pool: Pool) -> int:
+    def _always_left(self, pool: ItemPool) -> int:
         taken = sum(min(other.pick, len({*other.ids} & {*pool.ids})) for other in self.pools)
         return max(0, len(pool.ids) - taken)
 
 
-def _fits(item: Labelled, entry: ItemSpec) -> bool:
+def _fits(item: "Exercise | Question", entry: ItemSpec) -> bool:
     return {*entry.tags} <= {*item.spec.tags} and entry.difficulty in (None, item.spec.difficulty)

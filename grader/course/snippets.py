@@ -42,13 +42,6 @@ def names_read(body: str) -> frozenset[str]:
 
 
 @cache
-def names_in(source: str) -> frozenset[str]:
-    """The variables that an expression uses."""
-    tree = ast.parse(f"({source.strip()}\n)")
-    return frozenset(node.id for node in ast.walk(tree) if isinstance(node, ast.Name))
-
-
-@cache
 def free_names(source: str) -> frozenset[str]:
     """The variables that an expression takes from outside, so not a lambda's parameters."""
     tables, names = [symtable.symtable(f"({source.strip()}\n)", "<course>", "eval")], set[str]()

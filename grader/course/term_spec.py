@@ -7,14 +7,10 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field, model_validator
 
 from .documents import Document, FaultAt, Model
-from .fields import Format
+from .fields import PERCENT_SIGN, Format
 
 FILE_NAME = "term.yaml"
 MOST_LATE_DAYS = 30
-
-
-def _without_percent_sign(value: Any) -> Any:
-    return value.rstrip("% ") if isinstance(value, str) else value
 
 
 def _as_list(value: Any) -> Any:
@@ -23,7 +19,7 @@ def _as_list(value: Any) -> Any:
     return [value] if isinstance(value, int | float) else value
 
 
-Number = Annotated[float, Field(ge=0, le=1e6), BeforeValidator(_without_percent_sign)]
+Number = Annotated[float, Field(ge=0, le=1e6), PERCENT_SIGN]
 Ids = Annotated[list[str], BeforeValidator(_as_list), Field(max_length=1000)]
 Days = Annotated[int, Field(ge=0, le=MOST_LATE_DAYS)]
 
@@ -83,5 +79,5 @@ class TermSpec(Model):
 
 
 def read_term_spec(source: Path | bytes, name: str = FILE_NAME) -> TermSpec:
-    """Raises CourseError, with the line."""
+    """The settings in a YAML file. A fault is a CourseError that names its line."""
     return Document(source, name).parse(TermSpec)

@@ -19,7 +19,7 @@ def endless(items):
 
 
 def trial_lines(spec: "TrialSpec") -> str | None:
-    """None where the trial is one plain call."""
+    """The body of the trial, or None where it is one plain call."""
     iterators = _iterators(spec)
     setup = [_ENDLESS] if "endless" in spec.types.values() else []
     if spec.run:

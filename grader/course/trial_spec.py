@@ -29,7 +29,7 @@ InputType = Literal[
     "iterator",
     "endless",
 ]
-Results = dict[Name, RuleSpec]
+Rules = dict[Name, RuleSpec]
 
 
 def _is_signature(text: str) -> str:
@@ -66,11 +66,11 @@ def _rejoined(items: Any) -> Any:
 SignatureText = Annotated[str, AfterValidator(_is_signature)]
 Signatures = Annotated[list[SignatureText], BeforeValidator(_rejoined)]
 Returns = Annotated[
-    Results,
-    BeforeValidator(_with_rule_or_names, json_schema_input_type=Comparison | list[Name] | Results),
+    Rules,
+    BeforeValidator(_with_rule_or_names, json_schema_input_type=Comparison | list[Name] | Rules),
 ]
 Changes = Annotated[
-    Results, BeforeValidator(_with_rules, json_schema_input_type=Name | list[Name] | Results)
+    Rules, BeforeValidator(_with_rules, json_schema_input_type=Name | list[Name] | Rules)
 ]
 
 

@@ -16,7 +16,7 @@ MOST_NAMES_TRIED = 20
 
 @dataclass(frozen=True)
 class QuestionAnswers:
-    """The answers to one question, by part. `doubt` is for staff, if they came from elsewhere."""
+    """The answers to one question, by part. `doubt` tells staff if they are another handout's."""
 
     by_label: dict[str, list[str]]
     code: str | None

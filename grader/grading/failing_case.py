@@ -14,7 +14,7 @@ from .results import FailingCase
 
 
 def unanswered_case(case: Case) -> FailingCase:
-    """For a call that gave no results."""
+    """The case with its inputs and expected values, and nothing of the student's."""
 
     def written() -> FailingCase:
         rules, pairs = case.contract.results, {n: (None, v) for n, v in case.expected.items()}

@@ -10,7 +10,7 @@ from ..execution.submission import Submission
 from .results import ExerciseResult, Headline
 
 Given = Sequence[tuple[Exercise, float]]
-Results = tuple[ExerciseResult, ...]
+ExerciseResults = tuple[ExerciseResult, ...]
 
 _OWNER = re.compile(r"These exercises were drawn for `([^\n]{1,200})` \(code ([0-9a-f]{8})\)")
 _OTHER_HANDOUT = Headline(
@@ -21,7 +21,7 @@ _OTHER_HANDOUT = Headline(
 
 
 def owner_line(assignment: Assignment, student: str) -> str:
-    """What a student's handout says of itself. Only the course's secret can make the code."""
+    """The line that names a handout's student. Only the course's secret can make its code."""
     return f"These exercises were drawn for `{student}` (code {_code(assignment, student)})."
 
 
@@ -29,8 +29,8 @@ def grade_handed(
     assignment: Assignment,
     ids: Sequence[str],
     submission: Submission,
-    grade: Callable[[Given], Results],
-) -> Results:
+    grade: Callable[[Given], ExerciseResults],
+) -> ExerciseResults:
     """Grade the exercises that were drawn for one of a student's `ids`, by default the first.
 
     Work that answers another draw gets no score for the exercises that it lacks.
@@ -78,7 +78,7 @@ def handout_owners(submission: Submission) -> dict[str, str]:
     return {line[1]: line[2] for line in lines}
 
 
-def _attempted(results: Results) -> set[str]:
+def _attempted(results: ExerciseResults) -> set[str]:
     return {each.id for each in results if each.status not in ("not_attempted", "grader_error")}
 
 

@@ -149,7 +149,7 @@ def _overall(statuses: Sequence[QuestionStatus]) -> QuestionStatus:
 
 
 def _feedback(marked: Sequence[tuple[QuestionStatus, Judgement]]) -> list[str]:
-    """Each part's feedback. Requests to answer again are always shown, so hints are left out."""
+    """Each part's feedback. With an unclear part it shows under any `reveal`, so has no hints."""
     if any(status == "unclear" for status, _ in marked):
         return [mark.feedback * (status == "unclear") for status, mark in marked]
     return [_words(status, mark, len(marked) > 1) for status, mark in marked]

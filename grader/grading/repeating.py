@@ -15,7 +15,7 @@ _TOO_LARGE = "# The inputs of this case are too large to write out."
 
 
 def repeating_lines(case: Case) -> str:
-    """They print what the student's code gives, and whatever else the case is judged on."""
+    """Lines that rebuild the inputs, run the trial, and print all that the case is judged on."""
     call = case.call
     if len(call.arguments) + sum(map(len, call.files.values())) > LARGEST_CASE:
         return _TOO_LARGE

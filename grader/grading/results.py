@@ -159,7 +159,7 @@ class QuestionResult:
     images_digest: str = ""
 
     def without_solution(self) -> "QuestionResult":
-        """A question's rubric gives its answer away. An exercise's is in the handout."""
+        """The result without its solution, and without a rubric that would give the answer away."""
         return replace(self, solution_html="", rubric=self.rubric if self.exercise else ())
 
 

@@ -19,7 +19,7 @@ _DIGITS = 5
 
 
 def wrong_outputs(evidence: Evidence, headline: Headline) -> WrongOutputs | None:
-    """None where no failing case returned a value. Anyone can raise the same exception."""
+    """The digest, or None if no failing case gave a value: anyone can raise the same exception."""
     answers = sorted((a for a in evidence.failing if a.verdict.results), key=lambda a: a.place)
     # Only public and fixed cases are met by everyone, whatever the draw.
     recurring = [answer for answer in answers if answer.case.public or answer.case.fixed]
@@ -29,7 +29,7 @@ def wrong_outputs(evidence: Evidence, headline: Headline) -> WrongOutputs | None
 
 
 def wrong_outputs_in_test(case: FailingCase, headline: Headline) -> WrongOutputs | None:
-    """From one failed comparison, in which only a number of several digits is unlikely to recur."""
+    """The digest of a notebook's failed test. Only a number of several digits makes it unusual."""
     written = " ".join(case.actual.values())
     if not written:
         return None
@@ -39,7 +39,7 @@ def wrong_outputs_in_test(case: FailingCase, headline: Headline) -> WrongOutputs
 
 
 def _is_usual(headline: Headline) -> bool:
-    """Whether the diagnosis knows the mistake. It can state any constant without knowing it."""
+    """Whether the mistake is a known one. Being out by some arbitrary constant is not."""
     is_by_a_constant = headline.mistake in ("scaled", "shifted") and bool(headline.general)
     return headline.kind in ("mistake", "interface", "relation") and not is_by_a_constant
 
@@ -53,7 +53,7 @@ def _digest(answers: Iterable[CaseAnswer]) -> str:
 
 
 def _rounded(value: Any) -> object:
-    """The same for results that differ by rounding errors, or as a list does from an array."""
+    """A key that is equal for a list and an array, and for results that differ by rounding."""
     numbers = as_numbers(value)
     if numbers is None:
         return write_value(value, _DIGITS)

@@ -19,7 +19,7 @@ _WRONG = '<span class="sign failed" role="img" aria-label="wrong">✗</span> '
 
 @cache
 def stylesheet(name: str = "style") -> Html:
-    """One of this folder's. The rules of `style` are scoped to the class `eg`, to suit any page."""
+    """A CSS file of this folder. The rules of `style` apply only within the class `eg`."""
     return Html((pkgutil.get_data(__name__, f"{name}.css") or b"").decode())
 
 

@@ -64,7 +64,7 @@ def similar_json(found: Comparison) -> dict[str, Any]:
 
 
 def sections(pair: Pair) -> list[Section]:
-    """Those that the reasons name come first, in their order."""
+    """A section for each exercise. Those that the reasons name come first, in their order."""
     cited = [reason.exercise for reason in pair.reasons if reason.exercise]
     every = (each.exercise for one in pair.prints for each in _own_excerpts(one).values())
     features = [feature for reason in pair.reasons for feature in reason.features]

@@ -9,7 +9,7 @@ _MOST_IN_A_FRAGMENT = 100
 
 
 def render_staff_page(statistics: ClassStatistics, title: str, *, fragment: bool = False) -> Html:
-    """A `fragment` has no heading, no list of students and no long list. It needs both styles."""
+    """The page, or a `fragment` of it with no heading, no list of students and no long list."""
     template = environment().get_template("staff_body.html" if fragment else "staff.html")
     return Html(
         template.render(

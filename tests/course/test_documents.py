@@ -32,6 +32,7 @@ def load(tmp_path, spec):
         ("Return $2x$.", "Note: return it", "3: mapping values are not allowed"),
         ("Return $2x$.", r'"$\frac{4}{2} x$"', "3: statement: double quotes swallow"),
         ("Return $2x$.", r'"$2 \times x$"', "3: statement: double quotes swallow"),
+        ("statement: Return $2x$.", "statement:", "3: statement: expected a string, but found not"),
         ("  long:", "\tlong:", "10: found"),
     ],
 )
@@ -82,6 +83,7 @@ def test_a_file_saved_on_windows(tmp_path, encoding):
         ("a: " + "[" * 500 + "]" * 500, "nested more than"),
         ("a: &a [*a]", "aliases expand"),
         ("a: !!python/object/apply:os.getcwd []", "constructor"),
+        ("a:\u00a0x\nb: y", "Line 1 has a no-break space"),
         ("a: !!int x", "double.yaml"),
     ],
 )

@@ -33,7 +33,7 @@ def global_for_parameter(evidence: Evidence) -> Diagnosis | None:
 
 
 def doubts_on_globals(evidence: Evidence) -> list[str]:
-    """For a function that uses all its parameters, so that the global may be meant."""
+    """A question about a global variable, for a function that may well mean to read it."""
     return [
         f"`{read.function}` reads the global variable `{read.variable}`. Did you mean a parameter?"
         for read in evidence.globals_read[:1]

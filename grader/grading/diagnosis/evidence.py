@@ -60,7 +60,7 @@ class Diagnosis(NamedTuple):
 
 @dataclass(frozen=True)
 class Evidence:
-    """`answers` are the function's finished calls, the easiest to work by hand first."""
+    """What the detectors read. `answers` are the finished calls, the easiest by hand first."""
 
     suite: Suite
     answers: tuple[CaseAnswer, ...]
@@ -69,7 +69,7 @@ class Evidence:
 
     @contextmanager
     def recording_faults(self, step: str) -> Iterator[None]:
-        """The score is settled, so an error in explaining it is only noted, for staff."""
+        """Note any error for staff, and carry on: the score is settled before it is explained."""
         try:
             yield
         except Exception as error:
@@ -116,7 +116,7 @@ class Evidence:
         return any(map(_is_oversized, self.failing))
 
     def how_often(self, answers: Sized) -> str:
-        """Words to end a sentence that is true of these answers only."""
+        """Such as " on 3 of the 20 cases", or nothing if these answers are all of them."""
         if len(answers) == len(self.answerable):
             return ""
         return f" on {len(answers)} of the {len(self.answers)} cases"

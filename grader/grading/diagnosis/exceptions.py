@@ -3,6 +3,7 @@
 import builtins
 import re
 
+from ...course.suite import Case
 from ...execution.protocol import Raised
 from ...execution.runtime.trials import TRIAL_FILE
 from ..results import Headline
@@ -32,10 +33,10 @@ def interface_error(evidence: Evidence) -> Diagnosis | None:
                 "wrong_arguments",
             )
             return Diagnosis(headline, answer)
-        if no_line_ran and (demand := _demand_of_the_trial(answer)):
+        if no_line_ran and (demand := _failed_assertion(raised, answer.case)):
             text = f"Your answer fails a line of the test: {demand}."
             return Diagnosis(Headline("interface", text, mistake="wrong_form"), answer)
-        if no_line_ran and (member := _missing_member(answer)):
+        if no_line_ran and (member := _missing_member(raised, answer.case)):
             text = f"The test uses `.{member}`, which your answer does not have."
             advice = (
                 "Check its name against the task. A method must be indented inside its class, "
@@ -69,24 +70,18 @@ def _raised(answer: CaseAnswer) -> Raised:
     return answer.outcome.raised
 
 
-def _demand_of_the_trial(answer: CaseAnswer) -> str:
+def _failed_assertion(raised: Raised, case: Case) -> str:
     """The message of a failed `assert`, if the trial itself spells it out."""
-    raised = _raised(answer)
-    is_quoted = any(f"{mark}{raised.message}{mark}" in answer.case.code for mark in "\"'")
+    is_quoted = any(f"{mark}{raised.message}{mark}" in case.code for mark in "\"'")
     return raised.message.rstrip(".") if "AssertionError" in raised.types and is_quoted else ""
 
 
-def _missing_member(answer: CaseAnswer) -> str:
-    """The method or attribute that the trial asks of the student's own class in vain, if any."""
-    raised = _raised(answer)
+def _missing_member(raised: Raised, case: Case) -> str:
+    """The method or attribute that the trial uses and the student's class lacks, if any."""
     found = re.match(r"'(\w+)' object has no attribute '(\w+)'", raised.message)
-    if (
-        not found
-        or "AttributeError" not in raised.types
-        or found[1] not in answer.case.call.trial.uses
-    ):
+    if not found or "AttributeError" not in raised.types or found[1] not in case.call.trial.uses:
         return ""
-    return found[2] if re.search(rf"\.{found[2]}\b", answer.case.code) else ""
+    return found[2] if re.search(rf"\.{found[2]}\b", case.code) else ""
 
 
 def _removed_alias(raised: Raised) -> Headline | None:

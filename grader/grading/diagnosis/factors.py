@@ -34,7 +34,7 @@ _MOST_OF = 0.8
 
 
 def guessed_relations(pair: ResultPair) -> Iterator[Relation]:
-    """What this one pair suggests. Each guess has yet to hold on the others."""
+    """The relations that one case suggests. Each has yet to be tried on the other cases."""
     if pair.fits and pair.rule.compare != "clustering" and is_finite(pair.mine):
         yield from _factors(pair)
         yield from _amounts(pair)

@@ -1,5 +1,6 @@
 """Problems with what a function hands back, as opposed to its mathematics."""
 
+from collections.abc import Mapping
 from itertools import permutations
 from typing import Any
 
@@ -66,7 +67,7 @@ def missing_return(evidence: Evidence) -> Diagnosis | None:
 
 
 def wrong_results(evidence: Evidence) -> Diagnosis | None:
-    """Too many results, too few, or all of them inside something else."""
+    """Finds too many results, too few, or all of them inside something else."""
     names = list(evidence.contract.results)
     returned = [answer for answer in evidence.answerable if not answer.outcome.raised]
     if len(names) == 1:
@@ -123,9 +124,7 @@ def swapped_results(evidence: Evidence) -> Diagnosis | None:
 def malformed_result(evidence: Evidence) -> Diagnosis | None:
     """Finds a result of the wrong type, shape or labels."""
     for name, wrong in evidence.wrong.items():
-        answers = [
-            answer for answer in wrong if not _fits(answer.case, name, _result(answer, name))
-        ]
+        answers = [each for each in wrong if not _fits(each.case, name, each.verdict.results[name])]
         if answers:
             difference = answers[0].verdict.differences[name]
             mistake, general, advice = _MALFORMED.get(difference.kind, _MALFORMED["shape"])
@@ -150,13 +149,13 @@ def malformed_result(evidence: Evidence) -> Diagnosis | None:
 
 
 def _has_fewer_columns(answer: CaseAnswer, name: str) -> bool:
-    mine, right = _result(answer, name), answer.case.expected[name]
+    mine, right = answer.verdict.results[name], answer.case.expected[name]
     both = isinstance(mine, Table) and isinstance(right, Table)
     return both and len(mine.columns) < len(right.columns)
 
 
 def _is_vector_for_number(answer: CaseAnswer, name: str) -> bool:
-    mine, right = as_numbers(_result(answer, name)), as_numbers(answer.case.expected[name])
+    mine, right = as_numbers(answer.verdict.results[name]), as_numbers(answer.case.expected[name])
     return mine is not None and right is not None and (mine.ndim, right.ndim) == (1, 0)
 
 
@@ -166,10 +165,6 @@ def _is_array(value: Any) -> bool:
 
 def _listed(names: list[str]) -> str:
     return f"`{names[0]}`" if len(names) == 1 else f"`({', '.join(names)})`"
-
-
-def _result(answer: CaseAnswer, name: str) -> Any:
-    return answer.verdict.results[name]
 
 
 def _fits(case: Case, name: str, value: Any) -> bool:
@@ -201,20 +196,17 @@ def _reordered(order: tuple[str, ...], answer: CaseAnswer) -> dict[str, Any]:
     return dict(zip(order, answer.verdict.results.values(), strict=True))
 
 
+def _all_fit(case: Case, results: Mapping[str, Any]) -> bool:
+    return all(_fits(case, name, value) for name, value in results.items())
+
+
 def _is_right_in(order: tuple[str, ...], answer: CaseAnswer) -> bool:
     results = _reordered(order, answer)
-    fit = all(_fits(answer.case, name, value) for name, value in results.items())
-    return fit and judge_results(answer.case, results).passed
+    return _all_fit(answer.case, results) and judge_results(answer.case, results).passed
 
 
 def _has_shapes_of(order: tuple[str, ...], answers: list[CaseAnswer]) -> bool:
-    """Every case fits that order, and most do not fit the order asked for."""
-
-    def fit(answer: CaseAnswer, results: dict[str, Any]) -> bool:
-        return all(_fits(answer.case, name, value) for name, value in results.items())
-
-    if not all(fit(answer, _reordered(order, answer)) for answer in answers):
+    """Whether every case fits that order, and most do not fit the order asked for."""
+    if not all(_all_fit(answer.case, _reordered(order, answer)) for answer in answers):
         return False
-    return 2 * sum(not fit(answer, dict(answer.verdict.results)) for answer in answers) > len(
-        answers
-    )
+    return 2 * sum(not _all_fit(each.case, each.verdict.results) for each in answers) > len(answers)

@@ -21,8 +21,8 @@ LEAST_OVERLAP = 0.7
 _ADVICE = "Compare a case that fails with one that passes. What does your code take for granted?"
 
 
-class _Pattern(NamedTuple):
-    """Of equally unlikely ones, the lowest `rank` says the most."""
+class _SharedFact(NamedTuple):
+    """A sentence on the failing cases. Of two with equal `chance`, the lower `rank` is shown."""
 
     chance: float
     text: str
@@ -61,7 +61,7 @@ def _where_true(answers: list[CaseAnswer]) -> dict[str, set[int]]:
 
 def _splits(
     words: str, true: set[int], failing: set[int], passing: set[int], declared: bool
-) -> Iterator[_Pattern]:
+) -> Iterator[_SharedFact]:
     total = len(failing) + len(passing)
     limit = MOST_CHANCE if declared else MOST_CHANCE_UNDECLARED
     claims = []
@@ -77,19 +77,19 @@ def _splits(
     for inner, outer, claim in claims:
         fills = inner <= outer and len(inner) >= LEAST_OVERLAP * len(outer)
         if fills and (chance := _chance(len(inner), len(outer), total)) <= limit:
-            yield _Pattern(chance, f"Your function {claim}.", 0 if declared else 1)
+            yield _SharedFact(chance, f"Your function {claim}.", 0 if declared else 1)
 
 
-def _by_group(evidence: Evidence, failing: set[int], passing: set[int]) -> Iterator[_Pattern]:
+def _by_group(evidence: Evidence, failing: set[int], passing: set[int]) -> Iterator[_SharedFact]:
     group = evidence.failing[0].case.group
     members = {answer.place for answer in evidence.answerable if answer.case.group == group}
     chance = _chance(len(failing), len(members), len(failing) + len(passing))
     if failing <= members and chance <= MOST_CHANCE:
-        yield _Pattern(chance, f"Your function fails only in the group “{group}”.", 2)
+        yield _SharedFact(chance, f"Your function fails only in the group “{group}”.", 2)
 
 
 def _chance(inner: int, outer: int, total: int) -> float:
-    """That `inner` cases picked at random all lie among a given `outer` ones."""
+    """The chance that `inner` cases picked at random all lie among a given `outer` ones."""
     return comb(outer, inner) / comb(total, inner)
 
 

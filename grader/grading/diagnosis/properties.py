@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ...course.snippets import evaluate, names_in, scope_of
+from ...course.snippets import evaluate, free_names, scope_of
 from ...course.suite import Property
 from ...course.verdicts import reference_scope
 from ...errors import CourseError
@@ -31,14 +31,14 @@ def broken_property(evidence: Evidence) -> Diagnosis | None:
         # A name stands for the whole failure, so it has to account for half of it at least.
         needed = max(2, (len(failing) + 1) // 2) if claim.mistake else 1
         ranks = range(len(failing)) if claim.mistake else _sample(failing)
-        breaches: list[tuple[tuple[Any, Any], CaseAnswer]] = []
+        violations: list[tuple[tuple[Any, Any], CaseAnswer]] = []
         for tried, rank in enumerate(ranks):
-            if len(breaches) + len(ranks) - tried < needed:
+            if len(violations) + len(ranks) - tried < needed:
                 break
             if numbers := _breaking(claim, failing[rank], partial(scope, rank)):
-                breaches.append((numbers, failing[rank]))
-            if len(breaches) == needed:
-                numbers, answer = breaches[0]
+                violations.append((numbers, failing[rank]))
+            if len(violations) == needed:
+                numbers, answer = violations[0]
                 return Diagnosis(_headline(claim, *numbers), answer)
     return None
 
@@ -54,7 +54,7 @@ def failed_check(evidence: Evidence) -> Diagnosis | None:
     return Diagnosis(Headline("property", text, general=general, cause=cause), answer)
 
 
-def breach(claim: Property, scope: Mapping[str, Any]) -> tuple[Any, Any] | None:
+def violation(claim: Property, scope: Mapping[str, Any]) -> tuple[Any, Any] | None:
     """The measure and its target where they are furthest apart, unless the property holds."""
     value, target = (as_numbers(evaluate(part, scope)) for part in (claim.measure, claim.equals))
     if value is None or target is None:
@@ -78,16 +78,16 @@ def _breaking(
 ) -> tuple[Any, Any] | None:
     with suppress(CourseError):
         names = _concerns(claim, answer) and scope()
-        numbers = breach(claim, names) if names else None
+        numbers = violation(claim, names) if names else None
         if numbers and not answer.case.once(
-            claim, lambda: breach(claim, reference_scope(answer.case))
+            claim, lambda: violation(claim, reference_scope(answer.case))
         ):
             return numbers
     return None
 
 
 def _sample(failing: list[CaseAnswer]) -> list[int]:
-    """The smallest few and the smallest of each group, since a group's cases fail alike."""
+    """The places of the smallest few, and of the smallest in each group, whose cases are alike."""
     firsts = {answer.case.group: answer.place for answer in reversed(failing)}
     return [
         rank
@@ -98,7 +98,7 @@ def _sample(failing: list[CaseAnswer]) -> list[int]:
 
 def _concerns(claim: Property, answer: CaseAnswer) -> bool:
     """Whether the property uses a wrong result. One that was accepted is never blamed."""
-    used = names_in(claim.measure.source) | names_in(claim.equals.source)
+    used = free_names(claim.measure.source) | free_names(claim.equals.source)
     return bool(answer.verdict.remark) or not used.isdisjoint(answer.verdict.differences)
 
 
@@ -119,12 +119,12 @@ def _headline(claim: Property, value: Any, target: Any) -> Headline:
 
     written = _write(target, value)
     general = filled(
-        _WITHHELD, _WITHHELD if names_in(claim.equals.source) else write_number(target)
+        _WITHHELD, _WITHHELD if free_names(claim.equals.source) else write_number(target)
     )
     text = filled(_write(value, target), written)
     return Headline("property", text, advice, claim.mistake, general, cause=general)
 
 
 def _write(number: Any, beside: Any) -> str:
-    """Rounding noise is shown as the zero that it stands for."""
+    """The number as text, with rounding noise as 0."""
     return "0" if abs(number) < 1e-12 * abs(beside) else write_number(number)

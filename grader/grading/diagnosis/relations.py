@@ -26,8 +26,8 @@ FEWEST_NUMBERS = 3
 FEWEST_CASES = 2
 
 
-class _Result:
-    """One wrong result across the cases, turned into arrays only as far as a test gets."""
+class _WrongResult:
+    """One wrong result in all the cases. Each case becomes arrays only when a test reaches it."""
 
     def __init__(self, evidence: Evidence, name: str) -> None:
         self.evidence, self.name, self.wrong = evidence, name, evidence.wrong[name]
@@ -61,10 +61,9 @@ def _weight(number: float) -> int:
 def exact_relation(evidence: Evidence) -> Diagnosis | None:
     """Finds a result that is the right one transposed, negated, scaled, rounded or the like."""
     for name in evidence.wrong:
-        result = _Result(evidence, name)
-        if diagnosis := _first_that_holds(
-            result, _exact_candidates
-        ) or _unnormalised_and_overflowing(result):
+        result = _WrongResult(evidence, name)
+        exact = _first_that_holds(result, _exact_candidates)
+        if diagnosis := exact or _unnormalised_and_overflowing(result):
             return diagnosis
     return _in_first_result(evidence, IMPRECISE)
 
@@ -100,7 +99,7 @@ def non_finite_result(evidence: Evidence) -> Diagnosis | None:
 def _in_first_result(evidence: Evidence, relation: Relation) -> Diagnosis | None:
     """Tries a loose relation on the first wrong result only, since later ones inherit from it."""
     name = next(iter(evidence.wrong), None)
-    return _first_that_holds(_Result(evidence, name), lambda _: [relation]) if name else None
+    return _first_that_holds(_WrongResult(evidence, name), lambda _: [relation]) if name else None
 
 
 def _exact_candidates(pair: ResultPair) -> Iterator[Relation]:
@@ -111,7 +110,7 @@ def _exact_candidates(pair: ResultPair) -> Iterator[Relation]:
 
 
 def _first_that_holds(
-    result: _Result, candidates: Callable[[ResultPair], Iterable[Relation]]
+    result: _WrongResult, candidates: Callable[[ResultPair], Iterable[Relation]]
 ) -> Diagnosis | None:
     """The first relation that holds on all cases, or else on all the wrong ones."""
     shown = result.smallest_convincing(result.wrong)
@@ -127,7 +126,7 @@ def _first_that_holds(
     return _diagnosis(result, partly, shown, always=False) if partly else None
 
 
-def _unnormalised_and_overflowing(result: _Result) -> Diagnosis | None:
+def _unnormalised_and_overflowing(result: _WrongResult) -> Diagnosis | None:
     """Finds a vector that is never rescaled, and so overflows or vanishes in some cases."""
     wrong = result.wrong
     in_range = [answer for answer in wrong if _is_in_range(answer.verdict.results[result.name])]
@@ -147,11 +146,13 @@ def _is_in_range(value: object) -> bool:
     return numbers is not None and 1e-290 < largest(numbers) < np.inf
 
 
-def _diagnosis(result: _Result, relation: Relation, shown: ResultPair, always: bool) -> Diagnosis:
+def _diagnosis(
+    result: _WrongResult, relation: Relation, shown: ResultPair, always: bool
+) -> Diagnosis:
     name = result.name
     lead = f"Your `{name}`" if always else f"Where your `{name}` is wrong, it"
     says = relation.says + relation.number(shown)
-    if (free := FREEDOMS.get(shown.rule.compare)) and not relation.holds(shown.as_in_the_boxes()):
+    if (free := FREEDOMS.get(shown.rule.compare)) and not relation.holds(shown.as_shown()):
         says += f" (allowing for {free})"
     advice = " ".join([relation.advice, *_on_other_results(result.evidence, name)])
     general = relation.general and f"{lead} {relation.general}."

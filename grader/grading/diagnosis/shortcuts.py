@@ -55,7 +55,7 @@ def _given(answer: CaseAnswer) -> object:
 
 
 def ignored_inputs(evidence: Evidence) -> Diagnosis | None:
-    """A result that is always the same, or is always one of the inputs."""
+    """Finds a result that is always the same, or is always one of the inputs."""
     answers = evidence.answered
     for name, wrong in evidence.wrong.items():
         if headline := _not_in_place(name, answers):
@@ -130,7 +130,7 @@ def _reply(answer: CaseAnswer) -> Hashable:
 
 
 def _fingerprint(value: Any) -> Hashable:
-    """Equal for equal values, and for arrays of any shape filled with one number."""
+    """A key that is equal for equal values, and for arrays of any shape filled with one number."""
     if isinstance(value, str):
         return value
     numbers = as_numbers(value)

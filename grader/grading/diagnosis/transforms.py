@@ -40,19 +40,19 @@ class ResultPair:
         return tolerance_for(self.rule, self.right)
 
     def is_right(self, corrected: Array) -> bool:
-        """Whether this, made from the student's result, is a right answer."""
+        """Whether `corrected`, which is made from the student's result, is a right answer."""
         return corrected.shape == self.right.shape and self._target.accepts(
             corrected, self._siblings
         )
 
-    def as_in_the_boxes(self) -> "ResultPair":
-        """Beside the expected value as the report shows it, with no sign or order left free."""
+    def as_shown(self) -> "ResultPair":
+        """The pair with the expected value that the report shows, and no sign or order free."""
         right = as_inexact(np.asarray(as_numbers(self.answer.shown[1][self._name])))
         rule = self.rule.compared_as("close")
         return ResultPair(self.answer, self._name, self.mine, Target(rule, right))
 
     def is_like(self, changed: Array) -> bool:
-        """Whether the student's result is this, made from the expected one."""
+        """Whether the student's result equals `changed`, which is made from the expected one."""
         if not self.fits or self.rule.compare == "clustering" or not is_finite(changed):
             return False
         rule = replace(self.rule, ties=None) if self.rule.ties else self.rule
@@ -72,7 +72,7 @@ def is_whole(numbers: Array) -> bool:
 
 
 def pair_of(answer: CaseAnswer, name: str) -> ResultPair | None:
-    """None unless both are real numbers."""
+    """The result called `name` beside the expected one. None unless both are real numbers."""
     case = answer.case
     if not isinstance(case.expected[name], Record):
         target = case.once(("numbers", name), lambda: _numeric(case.targets[name]))
@@ -97,9 +97,9 @@ def _numeric(target: Target) -> Target | None:
 
 
 class Relation(NamedTuple):
-    """`says` follows the result's name, and `number` follows that for the case shown.
+    """One way of being wrong. Its sentence is the result's name, `says`, and the case's `number`.
 
-    Where either quotes the student's values, `general` says it without.
+    Where that quotes the student's values, `general` says the same without them.
     """
 
     name: str
@@ -136,7 +136,7 @@ def _rounded(pair: ResultPair) -> bool:
 
 
 def _cut(towards: Callable[[Array], Array], pair: ResultPair) -> bool:
-    """A value that is whole on paper may have been computed just to either side of it."""
+    """Whether the result is the expected one made whole, allowing for rounding near an integer."""
     if not pair.fits or not pair.is_whole or pair.rule.compare == "clustering":
         return False
     right = pair.nearest_right
@@ -159,7 +159,7 @@ def _lengths(array: Array, axis: int | None, order: int) -> Array:
 
 
 def _unscaled(axis: int | None, order: int, pair: ResultPair) -> bool:
-    """The expected vectors have length 1, and the student's differ from them in length only."""
+    """Whether the expected vectors have length 1, and the student's differ only in length."""
     if not pair.fits or pair.right.ndim < (1 if axis is None else 2):
         return False
     if largest(_lengths(pair.right, axis, order) - 1) > 1e-9:

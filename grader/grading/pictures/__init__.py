@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...course.snippets import evaluate, names_in, scope_of
+from ...course.snippets import evaluate, free_names, scope_of
 from ...course.suite import Case, Picture
 from ...course.verdicts import Verdict, conformed, reference_scope
 from ...errors import CourseError
@@ -16,15 +16,15 @@ from ...values.numbers import Array, largest_finite
 from ...values.plots import Plot
 from ..diagnosis.evidence import CaseAnswer, Evidence
 from ..results import Figure
-from . import grids, plane, shapes
+from . import drawable, grids, plane
+from .drawable import Undrawable
 from .plots import draw_plots
-from .shapes import Undrawable
 
 MOST_ATTEMPTS = 8
 
 
 class PictureKind(NamedTuple):
-    """`visible` is the least change that the eye can find, as a share of what is drawn."""
+    """How a kind is read and drawn. A change below the share `visible` cannot be seen in it."""
 
     draw: Callable[[Mapping[str, Array]], str]
     read: Callable[[Any], Array]
@@ -32,11 +32,11 @@ class PictureKind(NamedTuple):
 
 
 KINDS = {
-    "plane": PictureKind(plane.draw_plane, shapes.points, 0.02),
-    "clusters": PictureKind(plane.draw_clusters, shapes.points, 0.02),
-    "difference": PictureKind(grids.draw_difference, shapes.matrix, grids.NOISE),
-    "heatmap": PictureKind(grids.draw_heatmaps, shapes.matrix, 0.02),
-    "images": PictureKind(grids.draw_images, shapes.image, 0.02),
+    "plane": PictureKind(plane.draw_plane, drawable.points, 0.02),
+    "clusters": PictureKind(plane.draw_clusters, drawable.points, 0.02),
+    "difference": PictureKind(grids.draw_difference, drawable.matrix, grids.NOISE),
+    "heatmap": PictureKind(grids.draw_heatmaps, drawable.matrix, 0.02),
+    "images": PictureKind(grids.draw_images, drawable.image, 0.02),
 }
 
 
@@ -71,17 +71,19 @@ def _plots_side_by_side(answer: CaseAnswer) -> Iterator[Figure]:
 
 def _plots(plots: Mapping[str, Plot], caption: str, case: Case) -> Figure:
     with np.errstate(all="ignore"):
-        markup = tag(
-            "div", Html(draw_plots(plots)), class_="picture", role="img", aria_label=caption
-        )
-    return Figure(markup, caption, case.public)
+        return Figure(_with_alt_text(draw_plots(plots), caption), caption, case.public)
+
+
+def _with_alt_text(drawing: str, caption: str) -> Html:
+    alt = caption.replace("`", "")
+    return tag("div", Html(drawing), class_="picture", role="img", aria_label=alt)
 
 
 def read_picture(picture: Picture, scope: Mapping[str, Any]) -> dict[str, Array]:
     """The numbers to draw. Raises CourseError where an expression or its value will not do."""
     values = {}
     for name, snippet in picture.shows.items():
-        read = shapes.labels if _is_labels(picture, name) else KINDS[picture.kind].read
+        read = drawable.labels if _is_labels(picture, name) else KINDS[picture.kind].read
         try:
             values[name] = read(evaluate(snippet, scope))
         except Undrawable as fault:
@@ -102,8 +104,7 @@ def _figure(picture: Picture, answer: CaseAnswer, shown: CaseAnswer) -> Figure |
     with suppress(CourseError, Undrawable):
         values, ideal = (read_picture(picture, scope_of(case, own, right)) for own in (mine, right))
         if _looks_different(picture, values, ideal):
-            alt = picture.caption.replace("`", "")
-            markup = tag("div", Html(draw(values)), class_="picture", role="img", aria_label=alt)
+            markup = _with_alt_text(draw(values), picture.caption)
             return Figure(markup, _caption(picture, answer, shown), case.public)
     return None
 
@@ -113,7 +114,7 @@ def _looks_different(
 ) -> bool:
     """Whether the eye could tell the student's picture from that of a right answer."""
     drawn = [right for name, right in ideal.items() if not _is_labels(picture, name)]
-    if KINDS[picture.kind].read is shapes.points:
+    if KINDS[picture.kind].read is drawable.points:
         extent = largest_finite(np.ptp(np.vstack(drawn), axis=0))
     else:
         extent = max(largest_finite(right.astype(float)) for right in drawn)
@@ -129,13 +130,13 @@ def _looks_different(
 
 
 def _slants(directions: Array) -> Array:
-    """The same for all the vectors along one line."""
+    """A number for each direction, which is the same for all the vectors along one line."""
     return np.asarray(np.exp(2j * np.arctan2(*directions.T)) * directions.any(axis=1))
 
 
 def _candidates(picture: Picture, evidence: Evidence, shown: CaseAnswer) -> Iterator[CaseAnswer]:
     """Failing cases that the picture suits, and in which something that it draws is wrong."""
-    drawn = {name for snippet in picture.shows.values() for name in names_in(snippet.source)}
+    drawn = {name for snippet in picture.shows.values() for name in free_names(snippet.source)}
     for answer in (shown, *(other for other in evidence.failing if other is not shown)):
         verdict = answer.verdict
         at_fault = verdict.remark or not drawn.isdisjoint(verdict.differences)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from ...values.numbers import Array, largest_finite, without_noise
-from .shapes import Undrawable
+from .drawable import Undrawable
 from .svg import bitmap, legend, panels, short_number, svg
 
 SIDE = 160

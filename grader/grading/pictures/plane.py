@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from ...values.numbers import Array
-from .canvas import CIRCLE, CROSS, SHAPES, SIDE, Canvas, Spot, markers, path, segment
-from .shapes import Undrawable
-from .svg import legend, panels, svg
+from .drawable import Undrawable
+from .svg import CIRCLE, CROSS, MARKERS, Spot, legend, markers, panels, path, segment, svg
+from .viewport import SIDE, Viewport
 
 MOST_POINTS = 150
 MOST_JOINED = 30
@@ -43,12 +43,12 @@ def draw_plane(given: Mapping[str, Array]) -> str:
     yours = [
         points for points in (values.get("yours"), tips.get("your_arrow")) if points is not None
     ]
-    canvas = Canvas(fixed, yours)
-    start = canvas.spot(*origin[0].tolist())
-    layers = [*_strokes(values, tips, canvas, start), *_points(values, canvas)]
-    drawing = svg(SIDE, SIDE, [canvas.grid(), *(layer[0] for layer in layers)], "plane")
+    view = Viewport(fixed, yours)
+    start = view.spot(*origin[0].tolist())
+    layers = [*_strokes(values, tips, view, start), *_points(values, view)]
+    drawing = svg(SIDE, SIDE, [view.grid(), *(layer[0] for layer in layers)], "plane")
     key = legend((sample, words) for _, sample, words in layers if words)
-    return drawing + key + (_LEFT_OFF if canvas.left_off else "")
+    return drawing + key + (_LEFT_OFF if view.left_off else "")
 
 
 def draw_clusters(given: Mapping[str, Array]) -> str:
@@ -58,13 +58,13 @@ def draw_clusters(given: Mapping[str, Array]) -> str:
     drawn = np.vstack([rows for name, rows in values.items() if not name.endswith("_labels")])
     if (np.nanmin(drawn, axis=0) == np.nanmax(drawn, axis=0)).all():
         raise Undrawable("points that do not all lie in one spot")
-    canvas = Canvas(
+    view = Viewport(
         [values[name] for name in ("data", "expected_centres") if name in values],
         [values["your_centres"]] if "your_centres" in values else [],
     )
-    grid, spots = canvas.grid(), canvas.spots(values["data"])
+    grid, spots = view.grid(), view.spots(values["data"])
     sides = [
-        (label, svg(SIDE, SIDE, [grid, *_clustering(canvas, spots, *parts)], "plane"))
+        (label, svg(SIDE, SIDE, [grid, *_clustering(view, spots, *parts)], "plane"))
         for label, side in (("yours", "your"), ("expected", "expected"))
         for parts in [(values.get(f"{side}_labels"), values.get(f"{side}_centres"))]
         if any(part is not None for part in parts)
@@ -72,7 +72,7 @@ def draw_clusters(given: Mapping[str, Array]) -> str:
     key = [(markers("dot", CIRCLE, 4, [_KEY_SPOT]), "a point, shaped by its cluster")]
     if "your_centres" in values:
         key.append((markers("centre", CIRCLE, 7, [_KEY_SPOT]), "a centre"))
-    return panels(sides, "wide") + legend(key) + (_LEFT_OFF if canvas.left_off else "")
+    return panels(sides, "wide") + legend(key) + (_LEFT_OFF if view.left_off else "")
 
 
 def _thinned(rows: Array) -> Array:
@@ -80,7 +80,7 @@ def _thinned(rows: Array) -> Array:
 
 
 def _strokes(
-    values: Mapping[str, Array], tips: Mapping[str, Array], canvas: Canvas, start: Spot
+    values: Mapping[str, Array], tips: Mapping[str, Array], view: Viewport, start: Spot
 ) -> Iterator[Layer]:
     """Each layer is a drawing, its sample for the legend, and its name there."""
     for name, (classes, words) in _LINES.items():
@@ -93,14 +93,14 @@ def _strokes(
             rows = values[name][:MOST_LINES]
             arrows = (
                 _arrow(classes, start, tip or _towards(start, x, y, 2 * SIDE))
-                for tip, (x, y) in zip(canvas.spots(tips[name]), rows.tolist(), strict=False)
+                for tip, (x, y) in zip(view.spots(tips[name]), rows.tolist(), strict=False)
                 if x == x and y == y
             )
             yield "".join(arrows), _arrow(classes, (1, 8), (26, 8)), words
 
 
-def _points(values: Mapping[str, Array], canvas: Canvas) -> Iterator[Layer]:
-    spots = {name: canvas.spots(values[name]) for name in _POINTS if name in values}
+def _points(values: Mapping[str, Array], view: Viewport) -> Iterator[Layer]:
+    spots = {name: view.spots(values[name]) for name in _POINTS if name in values}
     data = spots.get("data", [])
     for name, (classes, shape, radius, words) in _POINTS.items():
         if name not in spots:
@@ -114,7 +114,7 @@ def _points(values: Mapping[str, Array], canvas: Canvas) -> Iterator[Layer]:
 
 
 def _clustering(
-    canvas: Canvas, spots: list[Spot | None], labels: Array | None, centres: Array | None
+    view: Viewport, spots: list[Spot | None], labels: Array | None, centres: Array | None
 ) -> Iterator[str]:
     if labels is None:
         yield markers("dot", CIRCLE, 3.5, spots)
@@ -125,13 +125,13 @@ def _clustering(
         for label, chosen in members.items():
             classes, shape = _look(label)
             yield markers(f"dot {classes}", shape, 5 if len(spots) <= MOST_JOINED else 3, chosen)
-    for label, spot in enumerate([] if centres is None else canvas.spots(centres)):
+    for label, spot in enumerate([] if centres is None else view.spots(centres)):
         classes, shape = _look(label)
         yield markers(f"centre {classes}", shape, 10, [spot])
 
 
 def _look(label: int) -> tuple[str, str]:
-    return f"c{label % 5}", SHAPES[label % len(SHAPES)]
+    return f"c{label % 5}", MARKERS[label % len(MARKERS)]
 
 
 def _directions(rows: Array) -> list[Spot]:

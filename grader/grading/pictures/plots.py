@@ -9,8 +9,7 @@ from ...values.description import shorten
 from ...values.markup import text_html
 from ...values.numbers import Array
 from ...values.plots import GUIDES, Panel, Plot, Series
-from .canvas import CIRCLE, markers, path
-from .svg import bitmap, legend, panels, short_number, svg
+from .svg import CIRCLE, bitmap, legend, markers, panels, path, short_number, svg, tick_step
 
 WIDTH, HEIGHT = 340, 250
 LEFT, RIGHT, TOP, BOTTOM = 58, 328, 26, 206
@@ -20,7 +19,7 @@ _LONGEST_TEXT, _LONGEST_TICK = 40, 8
 
 
 def draw_plots(plots: Mapping[str, Plot]) -> str:
-    """Side by side, each under its name."""
+    """The figures side by side, each under its name."""
     drawn = {name: "".join(map(_panel, p.panels[:MOST_PANELS])) for name, p in plots.items()}
     empty = svg(WIDTH, HEIGHT, [_text(WIDTH / 2, HEIGHT / 2, "nothing drawn")], "plot")
     return panels(((name, markup or empty) for name, markup in drawn.items()), "plots")
@@ -42,15 +41,14 @@ class _Axis:
         return np.log10(numbers) if self._is_log else numbers
 
     def place(self, numbers: Array) -> Array:
-        """NaN for a number that is off the axis."""
+        """Where each number is drawn, or NaN if it is off the axis."""
         shares = (self._scaled(numbers) - self._low) / (self._high - self._low)
         shares = np.where((shares >= 0) & (shares <= 1), shares, np.nan)
         return self._start + shares * (self._end - self._start)
 
     def ticks(self, labels: Mapping[float, str]) -> Iterator[tuple[float, str]]:
         span = self._high - self._low
-        power = 10.0 ** math.floor(math.log10(span / 6))
-        step = next(n * power for n in (1, 2, 5, 10, 20) if n * power >= span / 6)
+        step = tick_step(span / 6)
         step = math.ceil(step) if self._is_log and span > 2 else step
         numbers = step * np.arange(math.ceil(self._low / step), self._high // step + 1)
         numbers = 10.0**numbers if self._is_log else numbers
@@ -125,7 +123,7 @@ def _marks(series: Series, colour: str, x: _Axis, y: _Axis) -> str:
 
 
 def _image(data: Array) -> str:
-    """In grey from its least value to its greatest, or in its own colours."""
+    """The image in grey from its least value to its greatest, or in its own colours."""
     small = data[:: math.ceil(len(data) / MOST_PIXELS), :: math.ceil(data.shape[1] / MOST_PIXELS)]
     small = np.nan_to_num(small, posinf=0, neginf=0)
     if small.ndim == 2:

@@ -1,6 +1,7 @@
 """The pieces that all pictures are made of. Colours come from the stylesheet."""
 
 import base64
+import math
 import struct
 import zlib
 from collections.abc import Iterable
@@ -12,9 +13,37 @@ from ...values.numbers import Array
 
 _COLOUR_TYPES = {1: 0, 3: 2, 4: 6}
 
+Spot = tuple[float, float]
+
+# Outlines of markers, with a radius `r` and a diameter `d`.
+CIRCLE = "m-{r} 0a{r} {r} 0 1 0 {d} 0a{r} {r} 0 1 0-{d} 0"
+CROSS = "m-{r}-{r}l{d} {d}m0-{d}l-{d} {d}"
+MARKERS = (
+    CIRCLE,
+    "m-{r}-{r}h{d}v{d}h-{d}z",
+    "m0-{r}l{r} {d}h-{d}z",
+    "m0-{r}l{r} {r}-{r} {r}-{r}-{r}z",
+    "m0 {r}l{r}-{d}h-{d}z",
+    "m-{r}-{r}l{d} {r}-{d} {r}z",
+)
+
 
 def svg(width: float, height: float, content: Iterable[str], kind: str) -> str:
     return f'<svg class="{kind}" viewBox="0 0 {width:g} {height:g}">{"".join(content)}</svg>'
+
+
+def path(classes: str, strokes: Iterable[str]) -> str:
+    outline = "".join(strokes)
+    return f'<path class="{classes}" d="{outline}"/>' if outline else ""
+
+
+def markers(classes: str, shape: str, radius: float, spots: Iterable[Spot | None]) -> str:
+    outline = shape.format(r=radius, d=2 * radius)
+    return path(classes, (f"M{spot[0]:.1f} {spot[1]:.1f}{outline}" for spot in spots if spot))
+
+
+def segment(start: Spot, end: Spot) -> str:
+    return f"M{start[0]:.1f} {start[1]:.1f}L{end[0]:.1f} {end[1]:.1f}"
 
 
 def panels(labelled: Iterable[tuple[str, str]], kind: str = "") -> str:
@@ -41,8 +70,14 @@ def bitmap(pixels: Array, width: float, height: float) -> str:
     )
 
 
+def tick_step(least: float) -> float:
+    """The smallest distance between ticks that is 1, 2 or 5 times a power of ten."""
+    power = 10.0 ** math.floor(math.log10(least))
+    return next(n * power for n in (1, 2, 5, 10, 20) if n * power >= least)
+
+
 def short_number(value: float) -> str:
-    """At most about five characters."""
+    """The number in about five characters at most."""
     if value != value:
         return "NaN"
     # Without its last bits, 1.425 rounds the same way however it was computed.

@@ -3,7 +3,7 @@ from functools import cache
 import pytest
 
 from grader import Course
-from grader.grading.faults import feedback_faults
+from grader.grading.feedback_faults import feedback_faults
 from tests.grading.diagnosis.answers.labels import labelled
 from tests.grading.diagnosis.running import assessed, suite_of, told
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from grader.grading.faults import feedback_faults
+from grader.grading.feedback_faults import feedback_faults
 from tests.grading.diagnosis.running import assessed, small_suite, told
 
 VECTOR = {"x": "np.arange(2.0 + index)"}

@@ -9,9 +9,9 @@ from ..course.suite import Case, Picture, Property, Snippet, Suite
 from ..course.verdicts import reference_scope
 from ..errors import CourseError
 from ..values.description import write_number
-from .diagnosis.properties import breach
+from .diagnosis.properties import violation
 from .pictures import KINDS, read_picture
-from .pictures.shapes import Undrawable
+from .pictures.drawable import Undrawable
 
 
 def feedback_faults(suite: Suite) -> list[str]:
@@ -35,7 +35,7 @@ def _property_fault(claim: Property, cases: Sequence[Case]) -> str | None:
     undefined = []
     for case in cases:
         try:
-            numbers = breach(claim, reference_scope(case))
+            numbers = violation(claim, reference_scope(case))
         except CourseError as fault:
             # It may use a value that only some groups draw.
             if not isinstance(fault.__cause__, NameError):

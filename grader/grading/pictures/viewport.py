@@ -6,30 +6,17 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from ...values.numbers import Array
-from .svg import short_number
+from .svg import Spot, path, short_number, tick_step
 
 SIDE = 260
 MARGIN = 14
 # A student's point further than this many widths away is left off, to keep the rest legible.
 FURTHEST = 3
 
-Spot = tuple[float, float]
 
-CIRCLE = "m-{r} 0a{r} {r} 0 1 0 {d} 0a{r} {r} 0 1 0-{d} 0"
-CROSS = "m-{r}-{r}l{d} {d}m0-{d}l-{d} {d}"
-SHAPES = (
-    CIRCLE,
-    "m-{r}-{r}h{d}v{d}h-{d}z",
-    "m0-{r}l{r} {d}h-{d}z",
-    "m0-{r}l{r} {r}-{r} {r}-{r}-{r}z",
-    "m0 {r}l{r}-{d}h-{d}z",
-    "m-{r}-{r}l{d} {r}-{d} {r}z",
-)
-
-
-class Canvas:
+class Viewport:
     def __init__(self, fixed: Iterable[Array], yours: Iterable[Array]) -> None:
-        """It frames all the `fixed` points, and those of `yours` that are near enough."""
+        """Frame all the `fixed` points, and those of `yours` that are near enough."""
         mine = [point for points in yours for point in _corners(points)]
         framed = [point for points in fixed for point in _corners(points)] or mine
         self._frame(framed)
@@ -52,7 +39,7 @@ class Canvas:
         )
 
     def spots(self, points: Array) -> list[Spot | None]:
-        """None for a point that is outside the window, or is not a number."""
+        """Where each point is drawn. None for one that is outside the window, or not a number."""
         spots = (self.spot(x, y) for x, y in points.tolist())
         inside = [(x, y) if 0 <= x <= SIDE and 0 <= y <= SIDE else None for x, y in spots]
         self.left_off = self.left_off or None in inside
@@ -74,24 +61,9 @@ class Canvas:
         return path("rule", lines) + path("axis", axes) + written
 
     def _ticks(self, middle: float) -> Iterator[float]:
-        power = 10.0 ** math.floor(math.log10(self._span / 5))
-        step = next(n * power for n in (1, 2, 5, 10) if n * power >= self._span / 5)
+        step = tick_step(self._span / 5)
         first = math.ceil((middle - 0.48 * self._span) / step)
         return (n * step for n in range(first, math.floor((middle + self._span / 2) / step) + 1))
-
-
-def path(classes: str, strokes: Iterable[str]) -> str:
-    outline = "".join(strokes)
-    return f'<path class="{classes}" d="{outline}"/>' if outline else ""
-
-
-def markers(classes: str, shape: str, radius: float, spots: Iterable[Spot | None]) -> str:
-    outline = shape.format(r=radius, d=2 * radius)
-    return path(classes, (f"M{spot[0]:.1f} {spot[1]:.1f}{outline}" for spot in spots if spot))
-
-
-def segment(start: Spot, end: Spot) -> str:
-    return f"M{start[0]:.1f} {start[1]:.1f}L{end[0]:.1f} {end[1]:.1f}"
 
 
 def _corners(points: Array) -> list[Spot]:
