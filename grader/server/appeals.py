@@ -16,6 +16,7 @@ from . import grades
 from .errors import Refusal
 from .mark_store import DatabaseMarks
 from .storage.columns import now
+from .storage.database import rows
 from .storage.tables import Appeal, Coursework, Member, Submission
 
 
@@ -25,8 +26,7 @@ def is_open(coursework: Coursework, moment: datetime) -> bool:
 
 
 def made_by(db: Session, coursework_id: int, member_id: int) -> Sequence[Appeal]:
-    query = select(Appeal).filter_by(coursework_id=coursework_id, member_id=member_id)
-    return db.scalars(query.order_by(Appeal.id)).all()
+    return rows(db, Appeal, coursework_id=coursework_id, member_id=member_id)
 
 
 def queue(coursework: Coursework) -> Select[Appeal, Member]:

@@ -4,11 +4,11 @@ import logging
 import shutil
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Literal
 
-from sqlalchemy import Select, select
+from sqlalchemy import Select, bindparam, select
 from sqlalchemy.orm import Session
 
 from ..course.course import Assignment, Course
@@ -122,15 +122,24 @@ def ensure_coursework(db: Session, course_id: int, assignment: str) -> Coursewor
     return coursework
 
 
-def within_reach(course: CourseInstance, member: Member) -> Select[Coursework]:
-    """A member's coursework. In an LMS, a student must have come through its link."""
-    query = select(Coursework).where(Coursework.course_id == course.id)
-    if member.is_staff:
+def within_reach(
+    db: Session, course: CourseInstance, member: Member, **values: object
+) -> Sequence[Coursework]:
+    """A member's coursework that has these values. In an LMS, a student must have come through
+    its link.
+    """
+    query = _reach_query(member.is_staff, course.in_lms, *values)
+    return db.scalars(query, {"course": course.id, "member": member.id, **values}).all()
+
+
+@cache
+def _reach_query(is_staff: bool, in_lms: bool, *columns: str) -> Select[Coursework]:
+    values = {name: bindparam(name) for name in columns}
+    query = select(Coursework).filter_by(course_id=bindparam("course"), **values)
+    if is_staff:
         return query
-    if course.in_lms:
-        query = query.join(GradeRecord).where(
-            GradeRecord.member_id == member.id, GradeRecord.launched
-        )
+    if in_lms:
+        query = query.join(GradeRecord).filter_by(member_id=bindparam("member"), launched=True)
     return query.where(Coursework.visible)
 
 

@@ -10,12 +10,13 @@ from datetime import datetime
 from functools import cached_property
 from http import HTTPStatus
 
-from sqlalchemy import delete, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from . import submissions
 from .errors import Refusal
 from .storage.columns import now
+from .storage.database import rows
 from .storage.tables import Content, DraftField, DraftFile, Submission
 
 CODE = "code"
@@ -55,10 +56,10 @@ class Draft:
         return submissions.history(self._db, **self._key)
 
     def contents(self) -> Contents:
-        seen_at, rows = now(), self._rows().values()
+        seen_at = now()
         last = self._history[-1].id if self._history else None
         handed_in = self.handed_in(last)
-        typed = {row.field: row.text for row in rows if row.text is not None}
+        typed = {row.field: row.text for row in self._fields.values() if row.text is not None}
         return Contents(
             {**handed_in, **typed},
             self.other_texts(),
@@ -68,11 +69,11 @@ class Draft:
         )
 
     def other_texts(self) -> dict[str, str]:
-        return {name: row.other_text for name, row in self._rows().items() if row.other_text}
+        return {name: row.other_text for name, row in self._fields.items() if row.other_text}
 
     def handed_in(self, submission_id: int | None) -> dict[str, str]:
         """One of this student's submissions, as the fields of the form."""
-        if submission_id is None or all(each.id != submission_id for each in self._history):
+        if not submission_id or all(each.id != submission_id for each in self._history):
             return {}
         query = select(Content.uploaded_answers).filter_by(submission_id=submission_id)
         values = {**(self._db.scalar(query) or {}), **self.typed_answers(submission_id)}
@@ -86,40 +87,40 @@ class Draft:
         return dict(self._db.scalars(query).one())
 
     def save(self, edits: Sequence[Edit]) -> None:
-        rows = self._rows()
-        if len({*rows, *(edit.field for edit in edits)}) > MAX_FIELDS:
+        fields = self._fields
+        if len({*fields, *(edit.field for edit in edits)}) > MAX_FIELDS:
             message = f"A draft holds at most {MAX_FIELDS:,} fields."
             raise Refusal(message, HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
         for edit in edits:
-            if edit.field not in rows:
+            if edit.field not in fields:
                 times = {"typed_at": edit.typed_at, "saved_at": now()}
-                rows[edit.field] = DraftField(**self._key, field=edit.field, page="", **times)
-            self._apply(rows[edit.field], edit)
-        self._db.add_all(rows.values())
+                fields[edit.field] = DraftField(**self._key, field=edit.field, page="", **times)
+            self._apply(fields[edit.field], edit)
+        self._db.add_all(fields.values())
 
     def clear(self, values: Mapping[str, str], page: str, seen_at: datetime) -> None:
         """Forget what `page` has handed in, but not what another has typed since `seen_at`."""
         unseen = self.typed_elsewhere(page, seen_at)
-        for name, row in self._rows().items():
+        for name in list(self._fields):
             if name not in unseen or unseen[name].strip() == values.get(name, "").strip():
-                self._db.delete(row)
+                self._db.delete(self._fields.pop(name))
         self.keep_files({})
 
     def typed_elsewhere(self, page: str, seen_at: datetime) -> dict[str, str]:
         return {
             name: row.text
-            for name, row in self._rows().items()
+            for name, row in self._fields.items()
             if row.text is not None and row.page != page and row.saved_at > seen_at
         }
 
     def keep_files(self, files: Mapping[str, bytes]) -> None:
         """Store a refused form's files, since a browser cannot refill a file field."""
-        self._db.execute(delete(DraftFile).filter_by(**self._key))
+        for file in rows(self._db, DraftFile, **self._key):
+            self._db.delete(file)
         self._db.add_all(DraftFile(**self._key, name=n, data=data) for n, data in files.items())
 
     def kept_names(self) -> Sequence[str]:
-        query = select(DraftFile.name).filter_by(**self._key)
-        return self._db.scalars(query.order_by(DraftFile.id)).all()
+        return [file.name for file in rows(self._db, DraftFile, **self._key)]
 
     def kept_files(self) -> dict[str, bytes]:
         query = select(DraftFile.name, DraftFile.data).filter_by(**self._key)
@@ -129,8 +130,9 @@ class Draft:
     def last_attempt(self) -> Submission | None:
         return next(reversed(submissions.gradable(self._history)), None)
 
-    def _rows(self) -> dict[str, DraftField]:
-        return {r.field: r for r in self._db.scalars(select(DraftField).filter_by(**self._key))}
+    @cached_property
+    def _fields(self) -> dict[str, DraftField]:
+        return {row.field: row for row in rows(self._db, DraftField, **self._key)}
 
     def _apply(self, row: DraftField, edit: Edit) -> None:
         """Store an edit, which may come long after it was typed if the browser was offline."""

@@ -22,7 +22,7 @@ from ..grading.results_json import result_from_json
 from . import marks, outbox, submissions, term_entries
 from .errors import Refusal
 from .rules import Rules
-from .storage.database import Database
+from .storage.database import Database, rows
 from .storage.tables import Change, Coursework, GradeRecord, Link, Member, Submission
 
 
@@ -88,7 +88,7 @@ def refresh(db: Session, rules: Rules, member_id: int, cause: Cause) -> None:
     term_entries.store(db, record, history)
     if cause.deliberate or record.score != before:
         log(db, rules.coursework, cause, member_id=member_id, before=before, after=record.score)
-    links = db.scalars(select(Link).filter_by(coursework_id=rules.coursework.id)).all()
+    links = rows(db, Link, coursework_id=rules.coursework.id)
     _post(db, links, record)
 
 
@@ -118,7 +118,7 @@ def log(db: Session, coursework: Coursework, cause: Cause, **details: float | No
 def post_all(db: Session, link: Link) -> None:
     """Queue every grade so far for a link's new gradebook column."""
     outbox.forget(db, link)
-    for record in db.scalars(select(GradeRecord).filter_by(coursework_id=link.coursework_id)).all():
+    for record in rows(db, GradeRecord, coursework_id=link.coursework_id):
         _post(db, [link], record)
 
 

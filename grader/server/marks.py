@@ -1,15 +1,15 @@
 """Reading a member's marks by hand from the database."""
 
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from ..grades.hand_marks import Given, HandMark, by_key
+from .storage.database import rows
 from .storage.tables import Mark
 
 
 def given_to(db: Session, coursework_id: int, member_id: int) -> Given:
-    query = select(Mark).filter_by(coursework_id=coursework_id, member_id=member_id)
-    return by_key(HandMark.model_validate(each) for each in db.scalars(query) if holds(each))
+    marks = rows(db, Mark, coursework_id=coursework_id, member_id=member_id)
+    return by_key(HandMark.model_validate(each) for each in marks if holds(each))
 
 
 def holds(mark: Mark) -> bool:

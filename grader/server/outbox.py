@@ -14,12 +14,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from ..lms.lti.errors import LtiError, PlatformError
 from ..lms.lti.grade_service import Score
 from .storage.columns import now
+from .storage.database import rows
 from .storage.tables import Delivery, DeliveryState, Link, Member
 
 # Moodle refuses a second score within the same second.
@@ -98,7 +98,7 @@ def withdraw(db: Session, link: Link, member_id: int) -> None:
 
 def forget(db: Session, link: Link) -> None:
     """Drop a link's deliveries, because it now stands for another assignment or column."""
-    for delivery in db.scalars(select(Delivery).filter_by(link_id=link.id)).all():
+    for delivery in rows(db, Delivery, link_id=link.id):
         withdraw(db, link, delivery.member_id)
         delivery.announced_at, delivery.overwrite = None, False
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import cache, partial
 
 from sqlalchemy import BindParameter, Executable, bindparam, select
@@ -24,7 +24,15 @@ from .resubmission import DrawnResult, Draws
 from .rules import Rules
 from .storage.columns import now
 from .storage.database import BATCH_SIZE, Database
-from .storage.tables import Content, Coursework, Member, PreviewResult, Regrade, Submission
+from .storage.tables import (
+    Content,
+    Coursework,
+    GradeRecord,
+    Member,
+    PreviewResult,
+    Regrade,
+    Submission,
+)
 from .workers import ServerWorkers
 
 log = logging.getLogger(__name__)
@@ -37,6 +45,21 @@ SLOW_FACTOR = 5
 RECENT_JOBS = 32
 LONG_WAIT = timedelta(seconds=0.5)
 BEHIND_SECONDS = 1
+# While uploads wait, results are stored this often: many together cost far less than each alone.
+GATHER_SECONDS = 0.25
+
+_ROWS_TO_UPDATE = (
+    select(Submission, Content, Coursework, Member, GradeRecord)
+    .select_from(Submission)
+    .join(Content)
+    .join(Coursework)
+    .join(Member)
+    .outerjoin(
+        GradeRecord,
+        (GradeRecord.coursework_id == Coursework.id) & (GradeRecord.member_id == Member.id),
+    )
+    .where(Submission.id.in_(bindparam("ids", expanding=True)))
+)
 
 
 @dataclass(frozen=True)
@@ -45,6 +68,7 @@ class _Job:
 
     submission_id: int
     member_id: int
+    arrived_at: datetime
     version: str
     batch: str | None = None
 
@@ -137,10 +161,9 @@ class Queue:
     def _submit(self, db: Session, job: _Job) -> Future[DrawnResult]:
         """Hand a job to the workers. If that fails, the future holds the error."""
         try:
-            submission = db.get_one(Submission, job.submission_id)
-            if not job.batch and now() - submission.arrived_at > LONG_WAIT:
+            if not job.batch and now() - job.arrived_at > LONG_WAIT:
                 self._behind_until = time.monotonic() + BEHIND_SECONDS
-            return self._workers.grade(job.version, submissions.grading_job(db, submission))
+            return self._workers.grade(job.version, submissions.grading_job(db, job.submission_id))
         except DBAPIError:
             raise
         except Exception as error:
@@ -150,6 +173,8 @@ class Queue:
 
     def _store_ended(self) -> None:
         """Results that are ready together share a transaction. If it fails, each has its own."""
+        if self.is_behind():
+            time.sleep(GATHER_SECONDS)
         ended = {
             job: each.future for job, each in self._under_way.copy().items() if each.future.done()
         }
@@ -187,10 +212,16 @@ class Queue:
     def _finish(self, outcomes: dict[_Job, DrawnResult]) -> None:
         graded = {job: submissions.Graded.of(each.result) for job, each in outcomes.items()}
         with self._database.writing() as db:
+            # The session keeps these rows for as long as they are held here.
+            _held = db.execute(
+                _ROWS_TO_UPDATE, {"ids": [job.submission_id for job in outcomes]}
+            ).all()
             for job, outcome in outcomes.items():
                 if job.batch:
                     self._store_preview(db, job, graded[job])
-                else:
+                    continue
+                # No two jobs are one member's, so their changes can all be written at the end.
+                with db.no_autoflush:
                     self._store(db, job, graded[job], outcome.draws)
         for job in outcomes:
             del self._failures[job]
@@ -245,7 +276,8 @@ def _waiting() -> tuple[Executable, Executable]:
     """The queries for the next upload and preview. Building one costs more than running it."""
     busy: BindParameter[int] = bindparam("busy", expanding=True)
     unusable: BindParameter[str] = bindparam("unusable", expanding=True)
-    free = select(Submission.id, Submission.member_id).where(Submission.member_id.not_in(busy))
+    free = select(Submission.id, Submission.member_id, Submission.arrived_at)
+    free = free.where(Submission.member_id.not_in(busy))
     uploads = (
         free.join(Coursework)
         .add_columns(Coursework.version)

@@ -18,6 +18,7 @@ from . import resubmission
 from .attempts import Allowance
 from .errors import Refusal
 from .rules import Rules
+from .storage.database import rows
 from .storage.tables import Content, File, GradeRecord, Member, Submission, SubmissionState
 from .tokens import digest
 
@@ -31,6 +32,15 @@ _NEWEST = select(Submission.seed).where(_IN_COURSEWORK).order_by(Submission.id.d
 _LAST_SEEDS = select(
     _NEWEST.limit(1).scalar_subquery(),
     _NEWEST.where(Submission.state != "queued").limit(1).scalar_subquery(),
+)
+_FILES = select(File.name, File.data).where(File.submission_id == bindparam("id")).order_by(File.id)
+_TO_GRADE = (
+    select(Member.subject, Content.answers, Content.draws)
+    .add_columns(Submission.coursework_id, Submission.member_id, Submission.seed, Submission.state)
+    .select_from(Submission)
+    .join(Content)
+    .join(Member)
+    .where(Submission.id == bindparam("id"))
 )
 _EARLIER = (
     select(Submission.id, Submission.summary, Content.draws)
@@ -89,13 +99,24 @@ def gradable(history: Sequence[Submission]) -> list[Submission]:
     return [each for each in history if each.state in ("queued", "graded")]
 
 
-def repeated(db: Session, rules: Rules, member: Member, work: SentWork) -> Submission | None:
+def accept(db: Session, rules: Rules, member: Member, work: SentWork) -> Submission:
+    """The submission that stands for this work: an earlier one, or else a new one.
+
+    Call it in one transaction, so that two requests cannot share an attempt.
+    """
+    earlier = history(db, rules.coursework.id, member.id)
+    repeated = _repeated(db, rules, member, earlier, work)
+    return repeated or _add(db, rules, member, earlier, work)
+
+
+def _repeated(
+    db: Session, rules: Rules, member: Member, earlier: Sequence[Submission], work: SentWork
+) -> Submission | None:
     """The submission that already stands for this work, if there is one.
 
     Where the latest attempt counts, going back to older work is a new attempt. Staff may always
     try the same work again.
     """
-    earlier = history(db, rules.coursework.id, member.id)
     comparable = [] if member.is_staff else gradable(earlier)
     if rules.attempts.keep == "latest":
         comparable = comparable[-1:]
@@ -112,11 +133,10 @@ def _holds(db: Session, submission: Submission, work: SentWork) -> bool:
     return answers == work.answers and files_of(db, submission.id) == work.files
 
 
-def accept(db: Session, rules: Rules, member: Member, work: SentWork) -> Submission:
-    """Check the rules and store the work in one transaction, so two requests cannot share an
-    attempt.
-    """
-    earlier = history(db, rules.coursework.id, member.id)
+def _add(
+    db: Session, rules: Rules, member: Member, earlier: Sequence[Submission], work: SentWork
+) -> Submission:
+    """Store the work as a new attempt, if the rules allow one."""
     record = db.get(GradeRecord, (rules.coursework.id, member.id))
     if refusal := Allowance(rules, member, record, earlier).refusal(work.arrived_at):
         raise refusal
@@ -158,13 +178,11 @@ def store(db: Session, submission: Submission, graded: Graded) -> None:
 
 
 def files_of(db: Session, submission_id: int) -> dict[str, bytes]:
-    query = select(File.name, File.data).filter_by(submission_id=submission_id).order_by(File.id)
-    return {file.name: file.data for file in db.execute(query)}
+    return {file.name: file.data for file in db.execute(_FILES, {"id": submission_id})}
 
 
 def file_names(db: Session, submission_id: int) -> list[str]:
-    query = select(File.name).filter_by(submission_id=submission_id).order_by(File.id)
-    return list(db.scalars(query))
+    return [file.name for file in rows(db, File, submission_id=submission_id)]
 
 
 def full_result(db: Session, submission_id: int) -> Result | None:
@@ -172,25 +190,24 @@ def full_result(db: Session, submission_id: int) -> Result | None:
     return result_from_json(data) if data else None
 
 
-def grading_job(db: Session, submission: Submission) -> resubmission.GradingJob:
+def grading_job(db: Session, submission_id: int) -> resubmission.GradingJob:
     """A submission that has left the queue is graded again on the cases that it had."""
-    content = db.get_one(Content, submission.id)
+    row = db.execute(_TO_GRADE, {"id": submission_id}).one()
     return resubmission.GradingJob(
-        db.get_one(Member, submission.member_id).subject,
-        files_of(db, submission.id),
-        content.answers,
-        submission.seed,
-        _earlier(db, submission) if submission.state == "queued" else (),
-        content.draws or {},
-        has_grade=submission.state == "graded",
+        row.subject,
+        files_of(db, submission_id),
+        row.answers,
+        row.seed,
+        _earlier(db, row.coursework_id, row.member_id) if row.state == "queued" else (),
+        row.draws or {},
+        has_grade=row.state == "graded",
     )
 
 
-def _earlier(db: Session, submission: Submission) -> list[resubmission.Earlier]:
+def _earlier(db: Session, coursework_id: int, member_id: int) -> list[resubmission.Earlier]:
     """The member's graded attempts. Only the newest has its feedback, which is large."""
-    theirs = {"coursework": submission.coursework_id, "member": submission.member_id}
-    rows = db.execute(_EARLIER, theirs).all()
-    earlier = [resubmission.Earlier(row.draws or {}, row.summary) for row in rows]
-    if rows and (whole := db.get_one(Content, rows[0].id).result):
+    graded = db.execute(_EARLIER, {"coursework": coursework_id, "member": member_id}).all()
+    earlier = [resubmission.Earlier(row.draws or {}, row.summary) for row in graded]
+    if graded and (whole := db.get_one(Content, graded[0].id).result):
         earlier[0] = resubmission.Earlier(earlier[0].draws, whole, is_whole=True)
     return earlier

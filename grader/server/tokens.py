@@ -4,11 +4,11 @@ import hashlib
 import secrets
 from datetime import timedelta
 
-from sqlalchemy import delete
-from sqlalchemy.orm import Session
+from sqlalchemy import bindparam, delete, select
+from sqlalchemy.orm import Session, joinedload
 
 from .storage.columns import now
-from .storage.tables import Token, TokenKind
+from .storage.tables import Member, Token, TokenKind
 
 LIFETIMES: dict[TokenKind, timedelta] = {
     "link": timedelta(days=365),
@@ -18,6 +18,11 @@ LIFETIMES: dict[TokenKind, timedelta] = {
 }
 # This link is printed, and so may end up in a log.
 ADMINISTRATOR_LINK_LIFETIME = timedelta(days=1)
+_WITH_HOLDER = (
+    select(Token)
+    .where(Token.digest == bindparam("digest"))
+    .options(joinedload(Token.member).joinedload(Member.course))
+)
 
 
 def digest(text: str) -> str:
@@ -44,7 +49,7 @@ def replace(db: Session, kind: TokenKind, member_id: int | None) -> str:
 
 
 def find(db: Session, secret: str, *kinds: TokenKind) -> Token | None:
-    token = db.get(Token, digest(secret)) if secret else None
+    token = db.scalar(_WITH_HOLDER, {"digest": digest(secret)}) if secret else None
     if token is None or token.kind not in kinds or token.expires_at < now():
         return None
     return token if token.member is None or token.member.active else None

@@ -44,6 +44,7 @@ def main() -> NoReturn:
 def serve(jobs: int, replies: int, state: "WorkerState | None") -> NoReturn:
     """Do jobs until the pipe closes. If `state` is None, it arrives as the first message."""
     gc.freeze()
+    gc.set_threshold(20_000)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     inbox: SimpleQueue[bytes] = SimpleQueue()
     busy = threading.Event()

@@ -5,14 +5,26 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from alembic import command
 from alembic.config import Config
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make_url, select
+from sqlalchemy import (
+    URL,
+    Connection,
+    Engine,
+    Select,
+    bindparam,
+    create_engine,
+    event,
+    func,
+    make_url,
+    select,
+)
 from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.orm import Session, sessionmaker
 
@@ -21,9 +33,10 @@ from .tables import Base
 
 BATCH_SIZE = 25
 _SERVER_LOCK = 0x6569_6765
-_WRITE_LOCK = _SERVER_LOCK + 1
+_TAKE_WRITE_LOCK = select(func.pg_advisory_xact_lock(_SERVER_LOCK + 1))
 
 T = TypeVar("T")
+Row = TypeVar("Row", bound=Base)
 
 
 class Database:
@@ -90,7 +103,7 @@ class Database:
     def _exclude_other_processes(self, transaction: Session | Connection) -> None:
         """Lock out other processes' writes, as `owned` cannot once PostgreSQL has restarted."""
         if self.engine.name == "postgresql":
-            transaction.execute(select(func.pg_advisory_xact_lock(_WRITE_LOCK)))
+            transaction.execute(_TAKE_WRITE_LOCK)
 
     def _connect(self) -> Connection:
         try:
@@ -98,6 +111,18 @@ class Database:
         except DBAPIError as error:
             cause = str(error.orig).partition("\n")[0]
             raise GraderError(f"Cannot open the database {self.engine.url}: {cause}") from error
+
+
+def rows(db: Session, table: type[Row], **values: object) -> Sequence[Row]:
+    """The rows that have these values, in the order of their keys."""
+    return db.scalars(_rows_query(table, *values), values).all()
+
+
+@cache
+def _rows_query(table: type[Base], *columns: str) -> Select[Any]:
+    """Kept, since building a query costs as much as running it."""
+    query = select(table).filter_by(**{name: bindparam(name) for name in columns})
+    return query.order_by(*table.__mapper__.primary_key)
 
 
 def _migration_config(connection: Connection) -> Config:

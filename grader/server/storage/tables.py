@@ -108,6 +108,7 @@ class Member(Numbered):
     __tablename__ = "members"
     __table_args__ = (UniqueConstraint("course_id", "subject"),)
     course_id: Mapped[int] = _course_column()
+    course: Mapped[CourseInstance] = relationship()
     subject: Mapped[str]
     name: Mapped[str] = mapped_column(default="")
     email: Mapped[str] = mapped_column(default="")

@@ -65,7 +65,7 @@ def _in_course(request: Request, backend: CurrentBackend, course: RowId) -> View
         for secret in offered:
             if member := _session_member(db, secret, course):
                 _accept_session(request, secret, member.id)
-                return _viewer(request, db, member)
+                return _viewer(request, member)
     raise _stranger(request, "Open the assignment from your LMS, or use your sign-in link.")
 
 
@@ -85,7 +85,7 @@ def _token_holder(
         if token is None or token.member is None:
             raise _stranger(request, "The API token is missing, wrong or expired.")
         request.app.state.rates.member.spend(token.member.id)
-        return _viewer(request, db, token.member)
+        return _viewer(request, token.member)
 
 
 async def read_form(request: Request) -> FormData:
@@ -149,8 +149,8 @@ def _accept_session(request: Request, secret: str, client: object) -> None:
     request.state.csrf = tokens.digest(f"csrf {secret}")
 
 
-def _viewer(request: Request, db: Session, member: Member) -> Viewer:
-    viewer = request.state.viewer = Viewer(member, db.get_one(CourseInstance, member.course_id))
+def _viewer(request: Request, member: Member) -> Viewer:
+    viewer = request.state.viewer = Viewer(member, member.course)
     if viewer.course.in_lms and not member.is_administrator:
         allow_framing(request)
     return viewer

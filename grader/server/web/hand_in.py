@@ -53,8 +53,7 @@ def draft_of(db: Session, context: RequestContext) -> Draft:
 def hand_in(context: RequestContext, sent: Sent) -> Accepted:
     work, member = _work(context, sent), context.viewer.member
     with context.backend.database.writing() as db:
-        earlier = submissions.repeated(db, context.rules, member, work)
-        submission = earlier or submissions.accept(db, context.rules, member, work)
+        submission = submissions.accept(db, context.rules, member, work)
         if sent.shown:
             draft_of(db, context).clear(sent.values, sent.key, sent.shown.seen_at)
     context.backend.queue.wake()

@@ -19,10 +19,11 @@ from ...execution.submission.limits import MAX_UPLOAD_BYTES
 from ..backend import Backend
 from ..drafts import CODE
 from ..errors import Refusal
+from ..storage.columns import now
 from ..storage.tables import Submission
-from .access import read_form
+from .access import Viewer, read_form
 from .limits import MAX_FORM_BYTES, allow_body
-from .request_context import RequestContext
+from .request_context import RequestContext, submission_of
 
 MAX_WAIT_SECONDS = 20
 LARGE_BYTES = 5_000_000
@@ -67,20 +68,29 @@ async def receiving_work(request: Request, context: RequestContext) -> AsyncIter
         yield Sent(files, _values(form), request.scope["arrived"], key, _shown(form))
 
 
-async def once_graded(backend: Backend, submission: Submission, seconds: float) -> Submission:
-    """The submission when it leaves the queue, or as it is when the time is up."""
+async def once_graded(
+    request: Request, viewer: Viewer, submission_id: int, seconds: float, young: float = 0
+) -> tuple[RequestContext, Submission]:
+    """The submission when it leaves the queue, or as it is when the time is up.
+
+    It is waited for during `seconds`, and in any case until it is `young` seconds old.
+    """
+    backend: Backend = request.app.state.backend
 
     def current() -> Submission:
         with backend.database.reading() as db:
-            return db.get_one(Submission, submission.id)
+            return db.get_one(Submission, submission_id)
 
-    if submission.state != "queued" or not seconds:
-        return submission
-    with backend.queue.notifications.listening(submission.id) as graded:
-        if (await run_in_threadpool(current)).state == "queued":
-            with suppress(asyncio.TimeoutError):
-                await asyncio.wait_for(graded.wait(), seconds)
-    return await run_in_threadpool(current)
+    with backend.queue.notifications.listening(submission_id) as graded:
+        found = await run_in_threadpool(submission_of, request, backend, viewer, submission_id)
+        context, submission = found
+        age = (now() - submission.arrived_at).total_seconds()
+        seconds = max(seconds, min(young, young - age))
+        if submission.state != "queued" or seconds <= 0:
+            return found
+        with suppress(asyncio.TimeoutError):
+            await asyncio.wait_for(graded.wait(), seconds)
+    return context, await run_in_threadpool(current)
 
 
 def _values(form: FormData) -> dict[str, str]:

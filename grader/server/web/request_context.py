@@ -92,10 +92,10 @@ class RequestContext:
             return None
         key = (self.coursework.id, submission.member_id)
         given = marks.given_to(db, *key)
+        deadline = self.rules.deadline_of(db.get(GradeRecord, key))
         if not self.sees_everything(submission):
             given = given if submission.state == "graded" else {}
             result = self._for_its_author(db, submission, result)
-        deadline = self.rules.deadline_of(db.get(GradeRecord, key))
         return grade_attempt(grades.attempt_of(submission, result, given), deadline)
 
     def report(
@@ -133,8 +133,9 @@ class RequestContext:
         if submission.state != "graded":
             grader = Grader(self.rules.assignment)
             return grader.ungraded(result.student, GraderError(), seed=result.seed)
-        is_over = self.allowance(db, self.viewer.member).is_over(now())
-        return result if is_over else result.without_solutions()
+        if result.questions and not self.allowance(db, self.viewer.member).is_over(now()):
+            return result.without_solutions()
+        return result
 
     def by_viewer(self, action: str) -> grades.Cause:
         return grades.Cause(self.viewer.member.label, action, deliberate=True)
@@ -143,14 +144,20 @@ class RequestContext:
 def context_of(
     request: Request, backend: Backend, viewer: Viewer, assignment: str
 ) -> RequestContext:
-    query = within_reach(viewer.course, viewer.member)
     with backend.database.reading() as db:
-        coursework = db.scalar(query.where(Coursework.assignment == assignment))
-    if coursework is None and viewer.member.is_staff and assignment in backend.assignments:
+        found = within_reach(db, viewer.course, viewer.member, assignment=assignment)
+    if not found and viewer.member.is_staff and assignment in backend.assignments:
         with backend.database.writing() as db:
-            coursework = ensure_coursework(db, viewer.course.id, assignment)
-    if coursework is None:
+            found = [ensure_coursework(db, viewer.course.id, assignment)]
+    if not found:
         raise NotFound(f"assignment `{assignment}`")
+    return _opened(request, backend, viewer, found[0])
+
+
+def _opened(
+    request: Request, backend: Backend, viewer: Viewer, coursework: Coursework
+) -> RequestContext:
+    """The context of the coursework. A student is refused before it opens."""
     backend.assignments.set_first_versions([coursework])
     context = request.state.context = RequestContext(
         backend, viewer, backend.assignments.rules(coursework)
@@ -165,9 +172,9 @@ def context_of(
 
 def contexts_of(backend: Backend, viewer: Viewer) -> list[RequestContext]:
     """The viewer's assignments. Staff also get those that their course has not used yet."""
-    assignments, query = backend.assignments, within_reach(viewer.course, viewer.member)
+    assignments = backend.assignments
     with backend.database.reading() as db:
-        known = {coursework.assignment: coursework for coursework in db.scalars(query)}
+        known = {each.assignment: each for each in within_reach(db, viewer.course, viewer.member)}
     files = assignments.files.read() if viewer.member.is_staff else None
     if files:
         if new := files.assignments.keys() - known.keys():
@@ -191,12 +198,14 @@ def submission_of(
     """A submission, if it is the viewer's own or the viewer is staff of its course."""
     with backend.database.reading() as db:
         submission = db.get(Submission, submission_id)
-        coursework = db.get(Coursework, submission.coursework_id) if submission else None
-    if submission is None or coursework is None or coursework.course_id != viewer.course.id:
+        if not submission or not (
+            viewer.member.is_staff or submission.member_id == viewer.member.id
+        ):
+            raise NotFound
+        found = within_reach(db, viewer.course, viewer.member, id=submission.coursework_id)
+    if not found:
         raise NotFound
-    if not viewer.member.is_staff and submission.member_id != viewer.member.id:
-        raise NotFound
-    return context_of(request, backend, viewer, coursework.assignment), submission
+    return _opened(request, backend, viewer, found[0]), submission
 
 
 def _for_member(

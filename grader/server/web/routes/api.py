@@ -18,7 +18,7 @@ from ..access import CurrentBackend, RowId, TokenHolder, anyone, require_staff
 from ..hand_in import hand_in
 from ..intake import MAX_WAIT_SECONDS, once_graded, receiving_work
 from ..pages import page
-from ..request_context import RequestContext, context_of, contexts_of, submission_of
+from ..request_context import RequestContext, context_of, contexts_of
 
 DESCRIPTION = (
     "Make a token on your course's page, and send it as `Authorization: Bearer TOKEN`. "
@@ -178,15 +178,10 @@ async def submit(request: Request, context: ApiContext) -> Acceptance:
 
 @router.get("/v1/submissions/{submission}")
 async def read_feedback(
-    request: Request,
-    backend: CurrentBackend,
-    viewer: TokenHolder,
-    submission: RowId,
-    wait: Wait = 0,
+    request: Request, viewer: TokenHolder, submission: RowId, wait: Wait = 0
 ) -> Feedback:
     """A submission's state and, once it is graded, its result."""
-    context, found = await run_in_threadpool(submission_of, request, backend, viewer, submission)
-    return await run_in_threadpool(_feedback, context, await once_graded(backend, found, wait))
+    return await run_in_threadpool(_feedback, *await once_graded(request, viewer, submission, wait))
 
 
 @router.get("/v1/assignments/{assignment}/grades")

@@ -5,12 +5,12 @@ from pathlib import PurePosixPath
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Request, Response
-from sqlalchemy import select
 from starlette.concurrency import run_in_threadpool
 
 from ... import appeals
 from ...errors import NotFound, Refusal
 from ...storage.columns import now
+from ...storage.database import rows
 from ...storage.tables import File, Member, Submission
 from ..access import AnyMember, CurrentBackend, RowId
 from ..intake import MAX_WAIT_SECONDS, once_graded
@@ -20,6 +20,9 @@ from ..request_context import RequestContext, submission_of
 from ..staff_forms import FormText, checking, read_text
 
 router = APIRouter(prefix="/courses/{course}/submissions/{submission}")
+
+# Most reports are ready by then, so Hand in leads straight to them, with no page in between.
+USUAL_SECONDS = 2
 
 
 def _found(
@@ -32,10 +35,12 @@ Found = Annotated[tuple[RequestContext, Submission], Depends(_found)]
 
 
 @router.get("")
-async def submission_page(request: Request, found: Found, wait: bool = False) -> Response:
-    context, submission = found
-    submission = await once_graded(context.backend, submission, MAX_WAIT_SECONDS if wait else 0)
-    return await run_in_threadpool(_page, request, context, submission)
+async def submission_page(
+    request: Request, viewer: AnyMember, submission: RowId, wait: bool = False
+) -> Response:
+    seconds = MAX_WAIT_SECONDS if wait else 0
+    found = await once_graded(request, viewer, submission, seconds, USUAL_SECONDS)
+    return await run_in_threadpool(_page, request, *found)
 
 
 @router.get("/appeals")
@@ -72,14 +77,14 @@ def _page(
     **typed: str,
 ) -> Response:
     with context.backend.database.reading() as db:
-        author = db.get_one(Member, submission.member_id)
+        member = context.viewer.member
+        is_own = submission.member_id == member.id
+        author = member if is_own else db.get_one(Member, submission.member_id)
+        record = context.record(db, author)
         attempt = None if submission.state == "queued" else context.attempt(db, submission)
-        can_mark = context.viewer.member.is_staff and submission.state == "graded"
+        can_mark = member.is_staff and submission.state == "graded"
         made = appeals.made_by(db, context.coursework.id, author.id)
-        can_appeal = author.id == context.viewer.member.id and appeals.is_open(
-            context.coursework, now()
-        )
-        files = db.scalars(select(File).filter_by(submission_id=submission.id).order_by(File.id))
+        can_appeal = is_own and appeals.is_open(context.coursework, now())
         return page(
             request,
             "submission",
@@ -87,8 +92,8 @@ def _page(
             submission=submission,
             author=author,
             is_pending=bool(attempt and attempt.pending),
-            record=context.record(db, author),
-            files=files.all(),
+            record=record,
+            files=rows(db, File, submission_id=submission.id),
             to_mark=[each.id for each in attempt.result.items] if attempt and can_mark else [],
             appeals=made,
             appealable=appeals.appealable(submission, attempt, made)
