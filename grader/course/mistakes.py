@@ -3,13 +3,15 @@
 import operator
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from functools import partial
 
 from ..errors import CourseError
 from ..execution.protocol import Call, Outcome, Raised
 from .exercise import Exercise, Part
+from .reference import quietly, time_limit
 from .suite import Case, KnownMistake
-from .trials import make_call, solving
+from .trials import Solver, make_call, open_solver
 
 _COUNTS_STEPS = re.compile(r"iter|step|epoch|round|sweep", re.IGNORECASE)
 # Counts that students write in place of the parameter.
@@ -17,24 +19,55 @@ _FIXED_COUNTS = (1, 2, 3, 5, 10, 20, 50, 100)
 _CHECK_THE_RANGE = "Check where your loop starts and stops, and whether a step stands outside it."
 
 
+class MistakeRunner:
+    """Runs the reference with some of its names replaced."""
+
+    def __init__(self, exercise: Exercise) -> None:
+        self._exercise = exercise
+        self._shared: ExitStack | None = None
+        self._solver: Solver | None = None
+
+    @contextmanager
+    def together(self) -> Iterator[None]:
+        """The calls inside share a solver, since opening one costs more than most calls."""
+        try:
+            with ExitStack() as self._shared:
+                yield
+        finally:
+            self._shared = self._solver = None
+
+    def outcome(self, call: Call, instead: Mapping[str, object]) -> Outcome:
+        """Raises CourseError if it takes more time or memory than a student may."""
+        exercise = self._exercise
+        if self._shared is None:
+            with self.together():
+                return self.outcome(call, instead)
+        if self._solver is None:
+            self._shared.enter_context(exercise.beside_data())
+            self._shared.enter_context(quietly())
+            self._solver = self._shared.enter_context(open_solver(exercise))
+        with time_limit(exercise.id, exercise.spec.limits.seconds):
+            return self._solver.replacing(instead).outcome(call)
+
+
 class _LazyOutcomes(Mapping[int, Outcome]):
     """What the reference gives on each case's `call`, with the names in `instead` replaced."""
 
     def __init__(
         self,
-        exercise: Exercise,
+        runner: MistakeRunner,
         cases: Mapping[int, Case],
         instead: Mapping[str, object],
         call: Callable[[Case], Call],
     ) -> None:
-        self._exercise, self._cases, self._instead, self._call = exercise, cases, instead, call
+        self._runner, self._cases, self._instead, self._call = runner, cases, instead, call
         self._known: dict[int, Outcome] = {}
 
     def __getitem__(self, index: int) -> Outcome:
         if index not in self._known:
             try:
-                with solving(self._exercise, self._instead) as solver:
-                    self._known[index] = solver.outcome(self._call(self._cases[index]))
+                call = self._call(self._cases[index])
+                self._known[index] = self._runner.outcome(call, self._instead)
             except CourseError as error:
                 # A mistake may well loop for ever. It then matches nobody.
                 endless = Outcome(raised=Raised(("TimeoutError",), str(error)))
@@ -48,9 +81,11 @@ class _LazyOutcomes(Mapping[int, Outcome]):
         return len(self._cases)
 
 
-def known_mistakes(exercise: Exercise, part: Part, cases: Sequence[Case]) -> Iterator[KnownMistake]:
+def known_mistakes(
+    exercise: Exercise, part: Part, cases: Sequence[Case], runner: MistakeRunner
+) -> Iterator[KnownMistake]:
     own = {index: case for index, case in enumerate(cases) if case.contract is part.contract}
-    outcomes = partial(_LazyOutcomes, exercise, own)
+    outcomes = partial(_LazyOutcomes, runner, own)
     for mistake in exercise.reference.mistakes:
         if mistake.instead.keys() & part.trial.uses:
             given = outcomes(mistake.instead, operator.attrgetter("call"))

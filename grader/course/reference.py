@@ -157,20 +157,34 @@ def explain(raised: Raised, label: str) -> str:
 @contextmanager
 def guarded(label: str, seconds: float) -> Iterator[None]:
     """Run the course's code quietly and repeatably, and end it if it loops."""
+    with quietly(), time_limit(label, seconds):
+        yield
+
+
+@contextmanager
+def quietly() -> Iterator[None]:
+    """Seed the global generators, hide warnings, and keep printed text off standard output."""
     state, generator = random.getstate(), get_bit_generator()
     random.seed(0)
     set_bit_generator(_SPARE_GENERATOR)
     np.random.seed(0)
     try:
-        with _cpu_limit(seconds), warnings.catch_warnings(), np.errstate(all="ignore"):
+        with warnings.catch_warnings(), np.errstate(all="ignore"), redirect_stdout(sys.stderr):
             warnings.simplefilter("ignore")
-            with redirect_stdout(sys.stderr):
-                yield
-    except _OutOfTime:
-        raise CourseError(f"{label}: still running after {seconds:g} s of CPU time") from None
+            yield
     finally:
         random.setstate(state)
         set_bit_generator(generator)
+
+
+@contextmanager
+def time_limit(label: str, seconds: float) -> Iterator[None]:
+    """Raise CourseError once the block has used this much CPU time."""
+    try:
+        with _cpu_limit(seconds):
+            yield
+    except _OutOfTime:
+        raise CourseError(f"{label}: still running after {seconds:g} s of CPU time") from None
 
 
 def _cpu_limit(seconds: float) -> AbstractContextManager[None]:

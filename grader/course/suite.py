@@ -1,6 +1,7 @@
 """An exercise made ready to grade: plain data, with no reference code in it."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, Literal, TypeVar
@@ -155,6 +156,7 @@ class Suite:
 
     `task.calls[i]` is `cases[i].call`. `weights` has every group but the examples.
     `assisted` is the task with right versions of the exercises that this one builds on.
+    Many of the mistakes' outcomes are worked out more cheaply inside `running_mistakes`.
     """
 
     id: str
@@ -164,6 +166,7 @@ class Suite:
     task: Task
     mistakes: tuple[KnownMistake, ...] = ()
     assisted: Task | None = None
+    running_mistakes: Callable[[], AbstractContextManager[object]] = nullcontext
 
     def only(self, kept: Sequence[int]) -> "Suite":
         """The suite with just the cases at these indices."""

@@ -13,7 +13,7 @@ from ..values.kind import Record
 from .cases import CaseDrawer
 from .earlier import RightVersions
 from .exercise import Exercise, Part
-from .mistakes import known_mistakes
+from .mistakes import MistakeRunner, known_mistakes
 from .reference import guarded
 from .seeds import Seeds
 from .suite import Case, Contract, Snippet, Suite
@@ -48,11 +48,14 @@ def prepare(exercise: Exercise, seeds: Seeds, *, practice: bool = False) -> Suit
         for part in exercise.parts
         for name, group in part.spec.cases.items()
     }
+    runner = MistakeRunner(exercise)
     mistakes = tuple(
-        mistake for part in exercise.parts for mistake in known_mistakes(exercise, part, cases)
+        each for part in exercise.parts for each in known_mistakes(exercise, part, cases, runner)
     )
     assisted = replace(task, answer=RightVersions(exercise, cases)) if spec.builds_on else None
-    return Suite(exercise.id, spec.title, tuple(cases), weights, task, mistakes, assisted)
+    return Suite(
+        exercise.id, spec.title, tuple(cases), weights, task, mistakes, assisted, runner.together
+    )
 
 
 def wanted_by(exercise: Exercise) -> tuple[Wanted, ...]:

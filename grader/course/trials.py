@@ -62,6 +62,9 @@ class Solver:
         self._exercise, self._executor = exercise, executor
         self._names = {**exercise.reference.solutions, **instead}
 
+    def replacing(self, instead: Mapping[str, Any]) -> "Solver":
+        return Solver(self._exercise, self._executor, instead)
+
     def outcome(self, call: Call, arguments: Arguments | None = None) -> Outcome:
         """What the call gives, as plain data, on its own arguments or on others."""
         exercise = self._exercise

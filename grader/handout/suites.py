@@ -44,7 +44,7 @@ def practice_suite(assignment: Assignment, exercise: Exercise, hidden: set[bytes
     mistakes = tuple(_renumbered(m, kept) for m in suite.mistakes if m.function not in secret)
     return _within(
         assignment.spec.reveal,
-        replace(suite, cases=cases, task=task, mistakes=mistakes, assisted=None),
+        Suite(suite.id, suite.title, cases, suite.weights, task, mistakes),
     )
 
 

@@ -82,7 +82,8 @@ def _best_matches(
     evidence: Evidence, kind: str, names: Collection[str], slack: int = 0
 ) -> list[_Match]:
     """Mistakes with one hint are forms of one mistake, and count once."""
-    matches = list(_matches(evidence, kind, names, slack))
+    with evidence.suite.running_mistakes():
+        matches = list(_matches(evidence, kind, names, slack))
     best = max((match.same for match in matches), default=0)
     by_hint = {match.mistake.hint: match for match in reversed(matches) if match.same == best}
     return list(by_hint.values())[::-1]
