@@ -134,7 +134,7 @@ def within_reach(
 
 @cache
 def _reach_query(is_staff: bool, in_lms: bool, *columns: str) -> Select[Coursework]:
-    values = {name: bindparam(name) for name in columns}
+    values: dict[str, object] = {name: bindparam(name) for name in columns}
     query = select(Coursework).filter_by(course_id=bindparam("course"), **values)
     if is_staff:
         return query
