@@ -1,1 +1,1 @@
-"""Grading a class into a results folder, and the policy that turns raw scores into grades."""
+"""Grading a class into a results folder, and keeping that folder's files up to date."""

@@ -11,7 +11,7 @@ from ..course.course import Assignment
 from ..course.markdown import markdown_html
 from ..report.pages import environment
 from .class_state import ClassState
-from .intake import local_workers
+from .find_uploads import local_workers
 from .jobs import FinishedJob, Job, do_jobs
 from .workers import WorkerLost, WorkerPool, WorkerSettings, open_pool
 from .workers.settings import CAN_FORK

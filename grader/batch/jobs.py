@@ -13,7 +13,7 @@ from .stored_sources import StoredSources, contents_digest
 from .student_entry import StudentEntry
 from .workers.worker_state import WorkerState
 
-# Results wait unsaved, and in memory, for little longer than this.
+# A worker hands its results back after this long, so that few wait unsaved.
 STRETCH_SECONDS = 1.0
 
 

@@ -53,7 +53,7 @@ def bring_up_to_date(
     """The step that ends every command: do the jobs that are due, then write the class's files."""
     warnings = [
         f"{state.entry(student).label} has new work, to which {what} still apply."
-        for student, what in _entered_for_an_upload(state)
+        for student, what in _staff_entries(state)
         if state.has_new_work(student)
     ]
     state.tables.remember()
@@ -74,7 +74,8 @@ def _staff_tables_digest(folder: ResultsFolder, marks_revision: int) -> str:
     return f"{_digest(folder.extensions)}{_digest(folder.adjustments)}{marks_revision or ''}"
 
 
-def _entered_for_an_upload(state: ClassState) -> Iterator[tuple[str, str]]:
+def _staff_entries(state: ClassState) -> Iterator[tuple[str, str]]:
+    """Each student for whose upload staff entered something, and what, in words."""
     for student in state.tables.adjustments:
         yield student, "earlier adjustments"
     for student, extension in state.tables.extensions.items():

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from ..errors import GraderError
 from ..files import write_atomically
 from .folder import Manifest, ResultsFolder
-from .intake import find_class, local_workers, paths_to_hide, unmatched_after
+from .find_uploads import find_class, local_workers, paths_to_hide, unmatched_after
 from .workers import WorkerSettings
 from .workers.runner import LazyRunner
 

@@ -15,7 +15,7 @@ from ..report.similar import render_similar_page, similar_json
 from .comparison import UploadToCompare, compare, open_workers, student_of
 from .folder import ResultsFolder, write_json
 from .folder_course import course_for
-from .intake import local_workers
+from .find_uploads import local_workers
 from .stored_results import read_record
 from .stored_sources import MISSING, read_sources
 from .workers import WorkerSettings

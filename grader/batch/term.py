@@ -1,6 +1,6 @@
 """A term's students and their work, gathered from several results folders."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -24,6 +24,8 @@ from .staff_tables import find_student
 from .student_entry import Extension, StudentEntry
 
 Shares = list[tuple[Mapping[str, float], int]]
+# Finds the student whom staff mean. Raises ValueError if it could be several.
+Finder = Callable[[str], TermStudent | None]
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ def gather_term(
         people.add(id, handed, state.roster.people if state.roster else ())
         doubts += _folder_doubts(state)
     students = sorted(people.students, key=lambda each: sort_key(each.label))
-    finder = _Finder(students)
+    finder = _finder(students)
     for state in states:
         _extend_the_absent(state, finder)
     doubts += [*people.doubts(), *_excuse(spec, finder, list(assignments))]
@@ -72,16 +74,15 @@ def gather_term(
     return TermResults(term, standings, mastery, list(dict.fromkeys(doubts)))
 
 
-class _Finder:
-    """Finds the student whom staff mean. Raises ValueError if it could be several."""
+def _finder(students: Sequence[TermStudent]) -> Finder:
+    by_id = {student.id: student for student in students}
+    people = Submitters(Origin(each.id, person=each.person) for each in students)
 
-    def __init__(self, students: Sequence[TermStudent]) -> None:
-        self._by_id = {student.id: student for student in students}
-        self._people = Submitters(Origin(each.id, person=each.person) for each in students)
+    def find(typed: str) -> TermStudent | None:
+        found = find_student(people, typed)
+        return by_id[found.student] if isinstance(found, Origin) else None
 
-    def __call__(self, typed: str) -> TermStudent | None:
-        found = find_student(self._people, typed)
-        return self._by_id[found.student] if isinstance(found, Origin) else None
+    return find
 
 
 def _assignments(states: Sequence[ClassState]) -> dict[str, Assignment]:
@@ -122,7 +123,7 @@ def _absent(state: ClassState) -> Iterator[tuple[Origin, Work]]:
         yield origin, Work(extension=entry.deadline(state.grader.assignment.spec).extension)
 
 
-def _extend_the_absent(state: ClassState, finder: _Finder) -> None:
+def _extend_the_absent(state: ClassState, finder: Finder) -> None:
     """A folder applies an extension only to work, yet until it ends that work is not missing."""
     id, tables = state.manifest.assignment, state.tables
     for _, cells in tables.extension_table.rows():
@@ -145,7 +146,7 @@ def _folder_doubts(state: ClassState) -> Iterator[str]:
             yield f"{id}: {place} has no effect, since {student} has no work in the folder."
 
 
-def _excuse(spec: TermSpec, finder: _Finder, ids: list[str]) -> Iterator[str]:
+def _excuse(spec: TermSpec, finder: Finder, ids: list[str]) -> Iterator[str]:
     """Excuse the work that the settings name. Yields a doubt for each that is not here."""
     by_key = {id.casefold(): id for id in ids}
     for typed, excused in spec.excused.items():

@@ -69,12 +69,12 @@ def _student(summary: Summary, student: str) -> list[str]:
     for item in result.items:
         (sign, word), score = STATUS_LABELS[item.status], write_score(item.score, item.max_score)
         lines.append(f"  {sign} {item.title:<{width}}  {score:>10}  {word}")
-        lines += [f"      {_one_line(text)}" for text in _told(item) if text]
+        lines += [f"      {_one_line(text)}" for text in _feedback(item) if text]
     lines += [f"  {_one_line(text)}" for text in (*grade.reasons, *result.notes)]
     return [*lines, f"Report: {_shown(summary.report(student))}", ""]
 
 
-def _told(item: Item) -> tuple[str, ...]:
+def _feedback(item: Item) -> tuple[str, ...]:
     if isinstance(item, QuestionResult):
         return (item.feedback,) if item.status != "passed" else ()
     return (item.headline.text, item.headline.advice) if item.headline else ()

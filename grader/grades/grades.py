@@ -19,8 +19,9 @@ from .regrades import Scores, shortfall
 
 @dataclass(frozen=True)
 class Attempt:
-    """One graded upload. `held` has its gradings before regrades that were to lower no score.
+    """One graded upload.
 
+    `held` has the scores that it had before each regrade that was not allowed to lower a score.
     `called_late` is an LMS's verdict, for when there is no time. `id` is for the store's use.
     """
 
@@ -166,7 +167,7 @@ def grade_attempt(attempt: Attempt, deadline: Deadline) -> Grade:
 
 
 def slim(result: Result) -> Result:
-    """Enough for grades and statistics, at a fraction of the size."""
+    """The result without its bulky feedback, which grades and statistics do not need."""
     return replace(
         result,
         exercises=tuple(

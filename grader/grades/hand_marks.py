@@ -124,7 +124,7 @@ def rubric_of(item: Item) -> tuple[Criterion, ...]:
 
 
 def key_of(item: Item, upload: str) -> tuple[str, str]:
-    """A mark stays with an answer. An exercise's result holds none, so there it is the upload."""
+    """What a mark is stored under: the item, and a digest of the answer or else the upload."""
     if isinstance(item, ExerciseResult):
         return item.id, f"upload {upload}"
     answer = item.answer + item.images_digest

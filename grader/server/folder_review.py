@@ -22,7 +22,7 @@ from ..errors import GraderError
 from .background import BackgroundThread
 from .errors import NotFound, Refusal
 from .web.headers import SecurityHeaders
-from .web.marking import answers, lists
+from .web.marking import answer_page, lists
 from .web.marking.site import Site
 from .web.pages import page, redirect
 from .web.repeats import RememberResponses, Repeated, stop_repeat
@@ -61,7 +61,7 @@ class FolderReview:
         app.state.tool = {"name": "eigen-grader"}
         router = APIRouter(prefix=self._root, dependencies=[Depends(self._enter)])
         router.include_router(lists.router)
-        router.include_router(answers.router)
+        router.include_router(answer_page.router)
         router.get("")(lambda: redirect(f"{self._root}/marking"))
         router.get("/reports/{submission}")(self._report)
         app.include_router(router)

@@ -206,3 +206,17 @@ def test_the_command_refuses_what_is_not_a_results_folder(tmp_path, capsys):
     assert main(["review", str(tmp_path)]) == 1
     assert "is not a results folder" in capsys.readouterr().err
     assert not any(Path(tmp_path).iterdir())
+
+
+def test_a_folder_s_list_is_paged_and_searched_and_a_refused_mark_is_kept(graded, monkeypatch):
+    monkeypatch.setattr("grader.server.web.listing.PAGE_SIZE", 3)
+    with reviewing(graded) as url, httpx.Client(base_url=url.rsplit("/", 2)[0]) as client:
+        hidden = client.get(f"{url}/essay", params={"names": "hidden"})
+        assert "4 in all, page 1 of 2" in words(hidden)
+        assert "names=hidden&amp;search=&amp;page=2" in hidden.text
+        found = answer_links(client.get(f"{url}/essay", params={"search": "CLE"}))
+        assert list(found) == ["cleo"]
+        refused = client.post(found["cleo"], data={"points": "many", "remark": "Keep this."})
+    assert refused.status_code == 422
+    assert "Points: expected a number" in words(refused)
+    assert 'value="Keep this."' in refused.text

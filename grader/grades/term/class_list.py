@@ -46,10 +46,10 @@ class ClassList:
         without_canvas_id = Directory([people[at] for at in unnumbered])
         matches = []
         for origin, work in handed:
-            lasting = replace(
-                origin, person=_lasting(origin.person), members=tuple(map(_lasting, origin.members))
+            in_term = replace(
+                origin, person=_for_the_term(origin.person), members=tuple(map(_for_the_term, origin.members))
             )
-            for author, rows in directory.authors(lasting):
+            for author, rows in directory.authors(in_term):
                 if not rows and author.canvas_id:
                     # Canvas's id rules out only those who have another.
                     rows = [unnumbered[at] for at in without_canvas_id.find(author)]
@@ -58,11 +58,11 @@ class ClassList:
             self._give(assignment, *match)
 
     def doubts(self) -> list[str]:
-        return [*self._doubts, *self._possible_doubles()]
+        return [*self._doubts, *self._possible_duplicates()]
 
     def _add_roster(self, listed: Sequence[Person]) -> None:
         directory = Directory([student.person for student in self.students])
-        for person in map(_lasting, listed):
+        for person in map(_for_the_term, listed):
             found = directory.find(person)
             if len(found) == 1:
                 student = self.students[found[0]]
@@ -115,7 +115,7 @@ class ClassList:
         self.students.append(student := TermStudent(id, person, is_listed))
         return student
 
-    def _possible_doubles(self) -> Iterator[str]:
+    def _possible_duplicates(self) -> Iterator[str]:
         """Someone on no roster may be another student, if the two never have the same work."""
         by_work: dict[frozenset[str], list[TermStudent]] = defaultdict(list)
         for student in self.students:
@@ -131,6 +131,6 @@ class ClassList:
                     )
 
 
-def _lasting(person: Person) -> Person:
-    """Moodle's participant numbers and a student's group hold for one assignment only."""
+def _for_the_term(person: Person) -> Person:
+    """Without Moodle's participant number and the group, which hold for one assignment only."""
     return replace(person, participant="", group="")

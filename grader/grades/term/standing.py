@@ -114,7 +114,7 @@ class StudentStanding(NamedTuple):
     standing: Standing
 
 
-class _Column(NamedTuple):
+class _ClassWork(NamedTuple):
     """One assignment's distinct works and their lines. `places` says which each student has."""
 
     works: list[Work]
@@ -161,7 +161,7 @@ class Term:
             weights[row] = scores[row].points.any(axis=1)
             shares[-1] += scores[row].weight * shares[row]
             weights[-1] += scores[row].weight * weights[row]
-        lines = zip(*map(_Column.chosen_lines, columns, days.T), strict=True)
+        lines = zip(*map(_ClassWork.chosen_lines, columns, days.T), strict=True)
         percents = zip(*map(_percents, shares, weights), strict=True)
         return [
             Standing(self, own, each[:-1], each[-1])
@@ -205,20 +205,20 @@ class Term:
 
     def _column(
         self, assignment: TermAssignment, students: Sequence[Mapping[str, Work]]
-    ) -> _Column:
+    ) -> _ClassWork:
         """A large class has the same few scores many times over, so each is read once."""
         id, distinct = assignment.id, dict[Work, int]()
         places = [distinct.setdefault(works.get(id, _ABSENT), len(distinct)) for works in students]
         lines = [self._plain_line(assignment, work) for work in distinct]
-        return _Column(list(distinct), lines, np.array(places))
+        return _ClassWork(list(distinct), lines, np.array(places))
 
-    def _scores(self, name: str, columns: Sequence[_Column]) -> CategoryScores:
+    def _scores(self, name: str, columns: Sequence[_ClassWork]) -> CategoryScores:
         category = self.spec.used_categories[name]
-        tables = [self._offered(category, columns[at]) for at in self.categories[name]]
+        tables = [self._assignment_scores(category, columns[at]) for at in self.categories[name]]
         earned, points = (np.stack(each, axis=1) for each in zip(*tables, strict=True))
         return CategoryScores(category.weight, category.drop, earned, points)
 
-    def _offered(self, category: CategorySpec, column: _Column) -> tuple[Floats, Floats]:
+    def _assignment_scores(self, category: CategorySpec, column: _ClassWork) -> tuple[Floats, Floats]:
         """One assignment's part of `CategoryScores.earned` and `points`."""
         most, count = min(category.most_late_days, self.spec.late_days), len(column.works)
         earned, worth = np.full((count, self.spec.late_days + 1), -np.inf), np.zeros(count)

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from ... import gradebook
 from ...mark_store import DatabaseMarks
 from ...tokens import digest
-from ..marking import answers, lists
+from ..marking import answer_page, lists
 from ..marking.site import Site
 from ..request_context import StaffContext
 
@@ -39,4 +39,4 @@ router = APIRouter(
     prefix="/courses/{course}/assignments/{assignment}", dependencies=[Depends(_enter)]
 )
 router.include_router(lists.router)
-router.include_router(answers.router)
+router.include_router(answer_page.router)
