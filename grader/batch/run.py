@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from ..errors import GraderError
 from ..files import write_atomically
-from .folder import Manifest, ResultsFolder
 from .find_uploads import find_class, local_workers, paths_to_hide, unmatched_after
+from .folder import Manifest, ResultsFolder
 from .workers import WorkerSettings
 from .workers.runner import LazyRunner
 

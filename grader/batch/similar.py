@@ -13,9 +13,9 @@ from ..grades.people import label_of
 from ..grades.similarity.pairs import Comparison
 from ..report.similar import render_similar_page, similar_json
 from .comparison import UploadToCompare, compare, open_workers, student_of
+from .find_uploads import local_workers
 from .folder import ResultsFolder, write_json
 from .folder_course import course_for
-from .find_uploads import local_workers
 from .stored_results import read_record
 from .stored_sources import MISSING, read_sources
 from .workers import WorkerSettings

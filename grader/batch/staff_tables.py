@@ -13,7 +13,7 @@ from ..course.documents import suggestion
 from ..course.policy_spec import DeadlineSpec
 from ..errors import GraderError
 from ..files import write_atomically
-from ..grades.marks import Adjustment, check_points
+from ..grades.adjustments import Adjustment, check_points
 from ..grades.matching import Submitters
 from ..grades.people import Origin, Person
 from ..grades.spreadsheet import safe_cell

@@ -8,9 +8,9 @@ from typing import Any
 
 from ..course.policy_spec import DeadlineSpec
 from ..grades import hand_marks
+from ..grades.adjustments import Adjustment
 from ..grades.deadlines import Deadline
 from ..grades.grades import Attempt, Grade, grade_attempt
-from ..grades.marks import Adjustment
 from ..grades.people import Origin, label_of
 from ..grading.results import ExerciseResult, QuestionResult, Result
 from ..lms.gradebooks import SubmissionStatus

@@ -9,14 +9,8 @@ from pathlib import Path
 from ..batch.folder import ResultsFolder
 from ..errors import GraderError
 from ..files import write_atomically
-from ..lms.filling import (
-    FillReport,
-    candidate_columns,
-    fill,
-    is_for_assignment,
-    is_numbered_otherwise,
-    read_scores,
-)
+from ..lms.columns import candidate_columns, is_for_assignment, is_numbered_otherwise
+from ..lms.filling import FillReport, fill, read_scores
 from ..lms.gradebooks import Column, read_gradebook
 from ..lms.roster import Roster, read_roster
 from ..lms.tables import number_in
@@ -45,7 +39,7 @@ def run(options: argparse.Namespace) -> int:
     column = _choose(candidates)
     report = fill(gradebook, replace(column, maximum=options.out_of or column.maximum), scores)
     was_chosen = options.column or len(candidates) > 1
-    if not (was_chosen or is_for_assignment(gradebook, column, names, scores)):
+    if not (was_chosen or is_for_assignment(gradebook, column, names, (s.origin for s in scores))):
         _check_only_column(options.into, column, names, report)
     print_report(report)
     if len(report.without_submission) == len(gradebook.students):

@@ -117,6 +117,11 @@ class Assignment:
         tested = {id: each.tested for id, each in self.exercises.candidates.items() if each.tested}
         return read_sources(self.course.root, self.spec.sources, self.document, tested)
 
+    @cached_property
+    def cell_questions(self) -> set[str]:
+        """The ids of the questions that are answered in the cells of its own notebooks."""
+        return {id for source in self.sources for id in source.outline.questions}
+
     @property
     def used_exercises(self) -> list[Exercise]:
         """Its exercises, those that its questions use, and all that these build on."""

@@ -12,8 +12,8 @@ from typing import Literal
 from ..grading.results import Result
 from ..grading.scores import round_down
 from ..grading.words import write_points
+from .adjustments import Adjustment, awaiting, rescale, with_marks
 from .deadlines import Deadline, Lateness
-from .marks import Adjustment, awaiting, rescale, with_marks
 from .regrades import Scores, shortfall
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pydantic import BaseModel, ConfigDict
 
 from ..grading.results import Criterion, ExerciseResult, Item, QuestionResult, Result
-from .marks import Adjustment, LineComment, rescale, ticked
+from .adjustments import Adjustment, LineComment, rescale, ticked
 
 
 class SavedComment(BaseModel):

@@ -11,9 +11,9 @@ from ..execution.submission import Submission
 from ..grading.results import ExerciseResult, Item, QuestionResult, Result
 from ..grading.reviews import code_of
 from ..grading.words import write_points, write_score
+from .adjustments import LineComment
 from .answer_groups import AnswerSummary, summary_of
 from .hand_marks import HandMark, Marking, SavedComment, new_mark, rubric_of
-from .marks import LineComment
 
 # A marker who has opened an answer keeps it for this long.
 CLAIM = timedelta(minutes=15)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..grading.results import Result
 from ..grading.words import write_points, write_score
-from .marks import Adjustment, rescale
+from .adjustments import Adjustment, rescale
 
 # One grading of an upload: each item's score and maximum, by id.
 Scores = Mapping[str, Sequence[float]]

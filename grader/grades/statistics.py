@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .marks import rescale
+from .adjustments import rescale
 from .names import sort_key
 from .outcomes import GRADER_ERROR, ItemOutcome
 

@@ -42,7 +42,12 @@ def mark_questions(
         try:
             with guarded(question.document.name, DRAW_SECONDS):
                 given = handed_in.to(question)
-                results.append(_result(_variant(handed_in.paper, question, given), points, given))
+                variant = _variant(handed_in.paper, question, given)
+                result = _result(variant, points, given)
+                if question.id in assignment.cell_questions:
+                    # The notebook says how to answer, which may be in code.
+                    result = replace(result, prompt_html=prompt_html(variant, lambda _: ""))
+                results.append(result)
         except Exception as fault:
             # Whatever went wrong here is ours or the course's, and must not end the class's run.
             results.append(_grader_error(question, points, fault))

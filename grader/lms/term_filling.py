@@ -7,14 +7,8 @@ from ..errors import GraderError
 from ..grades.people import Origin
 from ..grades.term.standing import Line, StudentStanding, Term
 from ..grades.term.table import LABELS
-from .filling import (
-    FillReport,
-    FinalScore,
-    candidate_columns,
-    omit_harmful_rows,
-    titled_columns,
-    write_scores,
-)
+from .columns import candidate_columns, titled_columns
+from .filling import FillReport, FinalScore, omit_harmful_rows, write_scores
 from .gradebooks import Column, Gradebook
 
 _HOW_TO_SCALE = "To scale them, give it under `out_of` in the term's settings."

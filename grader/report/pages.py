@@ -7,7 +7,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
 
 from ..course.markdown import markdown_html
-from ..grades.marks import ticked
+from ..grades.adjustments import ticked
 from ..grading.reviews import FENCED_CODE
 from ..grading.words import write_points, write_score
 from ..values.markup import Html, printable, prose

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from xml.etree.ElementTree import tostring
 
 from ..course.markdown import tidied_mathml
-from ..grades.marks import LineComment
+from ..grades.adjustments import LineComment
 from ..values.markup import Html, join, printable, prose, tag
 
 if TYPE_CHECKING:

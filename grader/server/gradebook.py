@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from sqlalchemy import Select, and_, func, select
-from sqlalchemy.orm import Session, aliased
+from sqlalchemy.orm import aliased
 
 from ..grades.people import Person
 from ..grades.spreadsheet import Cell, header, table_row
@@ -100,14 +100,9 @@ def _class(database: Database, rules: Rules, *columns: Any) -> Sequence[Any]:
 
 def complete_records(database: Database, rules: Rules) -> None:
     """Grade records from version 0.1.0 get their summaries when these are first needed."""
-
-    def complete(db: Session, member_id: int) -> None:
-        record = db.get_one(GradeRecord, (rules.coursework.id, member_id))
-        grades.store_summary(db, rules, record, grades.history_of(db, rules, record))
-
     with database.reading() as db:
         query = select(GradeRecord.member_id).filter_by(
             coursework_id=rules.coursework.id, answers=None
         )
         members = db.scalars(query).all()
-    database.write_each(members, complete)
+    database.write_each(members, lambda db, id: grades.summarise(db, rules, id))

@@ -12,18 +12,18 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from ..grades import hand_marks
+from ..grades.adjustments import Adjustment
 from ..grades.answer_groups import summary_text
 from ..grades.grades import Attempt, History
-from ..grades.marks import Adjustment
 from ..grades.outcomes import outcome_text
 from ..grades.spreadsheet import grade_cells
 from ..grading.results import Result
 from ..grading.results_json import result_from_json
-from . import marks, outbox, submissions, term_entries
+from . import outbox, submissions, term_entries
 from .errors import Refusal
 from .rules import Rules
 from .storage.database import Database, rows
-from .storage.tables import Change, Coursework, GradeRecord, Link, Member, Submission
+from .storage.tables import Change, Coursework, GradeRecord, Link, Mark, Member, Submission
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,16 @@ def record_of(db: Session, coursework_id: int, member_id: int) -> GradeRecord:
     return record
 
 
+def marks_of(db: Session, coursework_id: int, member_id: int) -> hand_marks.Given:
+    marks = filter(is_in_force, rows(db, Mark, coursework_id=coursework_id, member_id=member_id))
+    return hand_marks.by_key(map(hand_marks.HandMark.model_validate, marks))
+
+
+def is_in_force(mark: Mark) -> bool:
+    """A mark that had lapsed before revision 0002 is out of 0, and is from before `ticks`."""
+    return bool(mark.out_of) or "ticks" in mark.sheet
+
+
 def attempt_of(submission: Submission, raw: Result, given: hand_marks.Given) -> Attempt:
     adjustments = hand_marks.adjustments(raw, str(submission.id), given)
     return Attempt(raw, submission.arrived_at, adjustments, submission.held or (), id=submission.id)
@@ -54,7 +64,7 @@ def history_of(
 ) -> History:
     """A member's attempts and rules. A preview replaces some submissions with `instead`."""
     stored = submissions.history(db, record.coursework_id, record.member_id)
-    given = marks.given_to(db, record.coursework_id, record.member_id)
+    given = marks_of(db, record.coursework_id, record.member_id)
     attempts = [
         attempt_of(each, result_from_json(each.summary), given)
         for each in ((instead or {}).get(each.id, each) for each in stored)
@@ -84,16 +94,22 @@ def refresh(db: Session, rules: Rules, member_id: int, cause: Cause) -> None:
     record.unmarked_id = waiting.attempt.id if waiting else None
     record.unmarked = waiting.unmarked if waiting else []
     record.preview_key = None
-    store_summary(db, rules, record, history)
-    term_entries.store(db, record, history)
+    _store_summaries(db, rules, record, history)
     if cause.deliberate or record.score != before:
         log(db, rules.coursework, cause, member_id=member_id, before=before, after=record.score)
     links = rows(db, Link, coursework_id=rules.coursework.id)
     _post(db, links, record)
 
 
-def store_summary(db: Session, rules: Rules, record: GradeRecord, history: History) -> None:
-    """Keep what the statistics and the grade table need, so that they parse no result."""
+def summarise(db: Session, rules: Rules, member_id: int) -> None:
+    """Store the summaries of a grade that lacks them, as one from an older database does."""
+    record = record_of(db, rules.coursework.id, member_id)
+    _store_summaries(db, rules, record, history_of(db, rules, record))
+
+
+def _store_summaries(db: Session, rules: Rules, record: GradeRecord, history: History) -> None:
+    """Keep what the staff's pages need of a grade, so that they parse no result."""
+    term_entries.store(db, record, history)
     cells = grade_cells(history.final, rules.zone) if history.final else {}
     record.shown_id, record.outcome = None, ""
     if counted := history.counted:

@@ -11,7 +11,7 @@ from ..execution.submission import read_submission
 from ..grades import marking
 from ..grades.hand_marks import HandMark, SavedComment, key_of
 from ..grades.marking import Answer, Claim, WorkToMark
-from . import gradebook, grades, marks, submissions
+from . import gradebook, grades, submissions
 from .rules import Rules
 from .storage.columns import now
 from .storage.tables import GradeRecord, Mark, MarkerClaim, Member, RubricComment, Submission
@@ -52,7 +52,7 @@ class DatabaseMarks:
             return None
         member = self.db.get_one(Member, submission.member_id)
         key = (submission.coursework_id, member.id)
-        mark = marks.given_to(self.db, *key).get(key_of(found, str(id)))
+        mark = grades.marks_of(self.db, *key).get(key_of(found, str(id)))
         record = self.db.get(GradeRecord, key)
         overruled = _OVERRIDDEN if record and record.override is not None else ""
         names = (member.label, member.email, member.subject)
@@ -64,7 +64,9 @@ class DatabaseMarks:
 
     def marks(self, item: str) -> list[tuple[str, HandMark]]:
         rows = self.db.scalars(select(Mark).filter_by(**self._own, question=item))
-        return [(str(r.member_id), HandMark.model_validate(r)) for r in filter(marks.holds, rows)]
+        return [
+            (str(r.member_id), HandMark.model_validate(r)) for r in filter(grades.is_in_force, rows)
+        ]
 
     def save_mark(self, owner: str, mark: HandMark, action: str) -> None:
         self.db.merge(Mark(**self._own, member_id=int(owner), **mark.model_dump(mode="json")))

@@ -165,7 +165,7 @@ def _require_work(grader: Grader, upload: Submission, result: Result) -> None:
     """
     if not upload.sources or result.score is None:
         return
-    own_cells = {id for source in grader.assignment.sources for id in source.outline.questions}
+    own_cells = grader.assignment.cell_questions
     work = (each for each in result.items if each.id in own_cells or each in result.exercises)
     if any(each.status != "not_attempted" for each in work):
         return

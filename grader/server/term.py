@@ -101,13 +101,11 @@ class CourseTerm:
 
     def _complete(self, member_ids: Sequence[int] | None = None) -> None:
         """Migrated entries are filled in when they are first needed."""
-
-        def complete(db: Session, key: Any) -> None:
-            record, rules = db.get_one(GradeRecord, tuple(key)), self._rules[key.coursework_id]
-            term_entries.store(db, record, grades.history_of(db, rules, record))
-
         keys = self._entries(member_ids, TermEntry.coursework_id, TermEntry.member_id)
-        self._database.write_each(self._read(keys.where(TermEntry.summary.is_(None))), complete)
+        self._database.write_each(
+            self._read(keys.where(TermEntry.summary.is_(None))),
+            lambda db, key: grades.summarise(db, self._rules[key.coursework_id], key.member_id),
+        )
 
     def _entries(self, member_ids: Sequence[int] | None, *columns: Any) -> Any:
         query = select(*columns).where(TermEntry.coursework_id.in_(self._rules))
@@ -127,8 +125,7 @@ def excuses(db: Session, member_id: int) -> dict[str, str]:
 
 def excuse(db: Session, rules: Rules, actor: Member, member: Member, reason: str | None) -> None:
     """None makes the assignment count again. Its log and the term's each get a line."""
-    record = grades.record_of(db, rules.coursework.id, member.id)
-    term_entries.store(db, record, grades.history_of(db, rules, record))
+    grades.summarise(db, rules, member.id)
     db.flush()
     db.get_one(TermEntry, (rules.coursework.id, member.id)).excuse = reason
     action = "Stopped excusing" if reason is None else "Excused"

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from grader.course.dates import read_moment, read_zone
 from grader.course.policy_spec import DeadlineSpec
 from grader.errors import CourseError
+from grader.grades.adjustments import Adjustment
 from grader.grades.deadlines import Deadline
 from grader.grades.grades import Attempt, History, grade_attempt
-from grader.grades.marks import Adjustment
 from grader.grades.regrades import held_after
 from grader.grading.results import ExerciseResult, QuestionResult, Result
 from tests.courses import write_course

@@ -10,7 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.cli import main
-from grader.lms.filling import is_numbered_otherwise, scaled_points
+from grader.lms.columns import is_numbered_otherwise
+from grader.lms.filling import scaled_points
 from tests.lms.builders import CODE, EXPORTS, downloads, write_results
 
 WORKSHEET = (

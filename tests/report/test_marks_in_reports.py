@@ -3,9 +3,9 @@ import re
 import pytest
 
 from grader import render_report
+from grader.grades.adjustments import Adjustment
 from grader.grades.deadlines import Deadline
 from grader.grades.grades import Attempt, grade_attempt
-from grader.grades.marks import Adjustment
 from grader.grading.results import ExerciseResult, GroupResult, QuestionResult, Result
 from tests.courses import write_course
 

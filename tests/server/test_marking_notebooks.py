@@ -74,8 +74,15 @@ def test_the_handout_s_own_cells_are_no_part_of_a_task_s_answer(imported):
     assert task.answer.endswith("cells follow.")
 
 
-def test_the_server_asks_for_the_notebook_and_not_for_its_answers_again(imported, tmp_path):
+def test_the_server_asks_for_the_notebook_and_takes_each_change_to_it(imported, tmp_path):
+    saved = [{"data": {"image/png": PIXEL}}]
+    uploads = [work("bars = 1"), work("bars = 2"), work("bars = 2", outputs=saved)]
+    uploads += [work("bars = 2", prose("Why."), outputs=saved)] * 2
     with running_server(tmp_path / "data", None, imported.root) as server:
-        page = server.new_course().member("Ada").get("assignments/hw")
+        ada = server.new_course().member("Ada")
+        page = ada.get("assignments/hw")
+        reports = [ada.submit(notebook(cells), "hw", "hw.ipynb") for cells in uploads]
     assert "A script, a notebook or a zip" in words(page)
     assert 'name="answer_' not in page.text
+    assert [report.url.path.rpartition("/")[2] for report in reports] == [*"12344"]
+    assert "a few sentences" not in words(reports[0])

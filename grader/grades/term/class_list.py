@@ -47,7 +47,9 @@ class ClassList:
         matches = []
         for origin, work in handed:
             in_term = replace(
-                origin, person=_for_the_term(origin.person), members=tuple(map(_for_the_term, origin.members))
+                origin,
+                person=_for_the_term(origin.person),
+                members=tuple(map(_for_the_term, origin.members)),
             )
             for author, rows in directory.authors(in_term):
                 if not rows and author.canvas_id:

@@ -12,8 +12,8 @@ from ...course.course import Assignment
 from ...course.documents import suggestion
 from ...course.policy_spec import DeadlineSpec
 from ...course.term_spec import CategorySpec, TermSpec
+from ..adjustments import rescale
 from ..deadlines import Deadline
-from ..marks import rescale
 from ..names import sort_key
 from ..people import Person
 from .choices import DROPPED, CategoryScores, Floats, Integers, best_choices
@@ -218,7 +218,9 @@ class Term:
         earned, points = (np.stack(each, axis=1) for each in zip(*tables, strict=True))
         return CategoryScores(category.weight, category.drop, earned, points)
 
-    def _assignment_scores(self, category: CategorySpec, column: _ClassWork) -> tuple[Floats, Floats]:
+    def _assignment_scores(
+        self, category: CategorySpec, column: _ClassWork
+    ) -> tuple[Floats, Floats]:
         """One assignment's part of `CategoryScores.earned` and `points`."""
         most, count = min(category.most_late_days, self.spec.late_days), len(column.works)
         earned, worth = np.full((count, self.spec.late_days + 1), -np.inf), np.zeros(count)

@@ -94,7 +94,7 @@ def _work(context: RequestContext, sent: Sent) -> SentWork:
                 typed, filled_in = {**filled_in, **typed}, {}
             files = _earlier_files(db, context, draft, sent, code[1])
     if not (files or typed):
-        field = "files" if context.rules.assignment.spec.exercises else "questions"
+        field = "files" if context.takes_code else "questions"
         raise WorkRefusal(FieldProblem(field, "Your work", "There is nothing to grade."))
     upload = _read(files)
     answers = _answers(context, typed, filled_in, upload)
@@ -162,7 +162,7 @@ def _earlier_files(
 ) -> dict[str, bytes]:
     """The code that goes with new answers, so that changing an answer does not cost it."""
     is_wanted = sent.shown.attached if sent.shown else any(map(str.strip, sent.values.values()))
-    if is_wanted and draft.last_attempt and context.rules.assignment.spec.exercises:
+    if is_wanted and draft.last_attempt and context.takes_code:
         return submissions.files_of(db, draft.last_attempt.id)
     return _pasted(filled_in_code) if filled_in_code else {}
 
@@ -188,15 +188,20 @@ def _read(files: Mapping[str, bytes]) -> Upload | None:
 def _digest(
     context: RequestContext, files: Mapping[str, bytes], upload: Upload | None, answers: Answers
 ) -> str:
-    """A digest of the work that ignores zip dates, notebook outputs and a lone file's name."""
+    """A digest of the work that ignores zip dates and a lone file's name.
+
+    A notebook's text cells and saved outputs count only where a marker may see them.
+    """
     parts: list[object] = [
         sorted({**answers.uploaded, **answers.form}.items()),
         [(each.slot, each.owner, each.code, each.text) for each in answers.others],
     ]
     if upload is None:
         parts.append(file_digests(files))
-    elif context.rules.assignment.spec.exercises:
+    elif context.takes_code:
         parts += [[cell.text.rstrip() for cell in source.code] for source in upload.sources]
         if len(upload.sources) > 1 or upload.files:
             parts += [[source.path for source in upload.sources], file_digests(upload.files)]
+        if context.rules.assignment.rubrics or context.rules.assignment.cell_questions:
+            parts += [content for _, content in file_digests(upload.notebooks)]
     return digest(repr(parts))

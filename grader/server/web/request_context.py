@@ -17,7 +17,7 @@ from ...grades.grades import Grade, grade_attempt
 from ...grading.grader import Grader
 from ...grading.results import QuestionResult, Result
 from ...report.student import render_report
-from .. import gradebook, grades, marks, submissions
+from .. import gradebook, grades, submissions
 from ..assignments import FileState, ensure_coursework, unused_ids, within_reach
 from ..attempts import Allowance
 from ..backend import Backend
@@ -56,6 +56,11 @@ class RequestContext:
         return f"{self.viewer.home}/assignments/{quote(self.coursework.assignment, safe='')}"
 
     @property
+    def takes_code(self) -> bool:
+        spec = self.rules.assignment.spec
+        return bool(spec.exercises or spec.sources)
+
+    @property
     def version(self) -> str:
         assert self.coursework.version
         return self.coursework.version
@@ -91,7 +96,7 @@ class RequestContext:
         if result is None:
             return None
         key = (self.coursework.id, submission.member_id)
-        given = marks.given_to(db, *key)
+        given = grades.marks_of(db, *key)
         deadline = self.rules.deadline_of(db.get(GradeRecord, key))
         if not self.sees_everything(submission):
             given = given if submission.state == "graded" else {}

@@ -8,9 +8,9 @@ import pytest
 from grader.course.policy_spec import DeadlineSpec
 from grader.course.term_spec import TermSpec, read_term_spec
 from grader.errors import CourseError
+from grader.grades.adjustments import Adjustment
 from grader.grades.deadlines import Deadline
 from grader.grades.grades import Attempt, History
-from grader.grades.marks import Adjustment
 from grader.grades.term.standing import Term, TermAssignment
 from grader.grades.term.work import Work, work_of
 from grader.grading.results import QuestionResult, Result

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from pydantic import BaseModel
 
 from ....grades import marking
+from ....grades.adjustments import LineComment, check_points
 from ....grades.hand_marks import Marking, rubric_of
 from ....grades.marking import Answer, MarkStore
-from ....grades.marks import LineComment, check_points
 from ....grading.words import write_points
 from ..staff_forms import checking, read_number, read_text, version
 

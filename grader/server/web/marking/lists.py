@@ -8,9 +8,9 @@ from fastapi import APIRouter, Path, Request, Response
 
 from ....course.course import Assignment, review_id
 from ....grades import answer_groups, marking
+from ....grades.adjustments import check_points
 from ....grades.hand_marks import SavedComment
 from ....grades.marking import AnswerRow, MarkStore
-from ....grades.marks import check_points
 from ...errors import NotFound
 from ..listing import RequestedListing
 from ..pages import page, redirect

@@ -7,8 +7,8 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from ....course.dates import write_moment
+from ....grades.adjustments import check_points
 from ....grades.marking import Answer
-from ....grades.marks import check_points
 from ... import appeals, grades
 from ...errors import NotFound
 from ...mark_store import DatabaseMarks

@@ -194,7 +194,7 @@ def _earlier_names(
 ) -> list[str]:
     """The last attempt's files, where new answers may need them and the form lacks the code."""
     spec, last = context.rules.assignment.spec, draft.last_attempt
-    if not (last and spec.exercises and spec.questions):
+    if not (last and context.takes_code and spec.questions):
         return []
     names = submissions.file_names(db, last.id)
     return [] if names == [PASTED_NAME] and last.id == contents.filled_from else names

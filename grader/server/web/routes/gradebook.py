@@ -8,8 +8,8 @@ from fastapi import APIRouter, Form, Request, Response
 from sqlalchemy.orm import Session
 
 from ....course.dates import write_moment
+from ....grades.adjustments import check_points
 from ....grades.deadlines import check_extension
-from ....grades.marks import check_points
 from ....grading.words import write_score
 from ....report.html import stylesheet
 from ....report.staff import render_staff_page

@@ -1,4 +1,4 @@
-"""Marks by hand and overrides. They keep their share when the points on offer change."""
+"""Changes that staff make to a score. They keep their share when the points on offer change."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
