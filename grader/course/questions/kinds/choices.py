@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from string import ascii_uppercase
 from typing import Any, TypeVar
 
@@ -18,11 +18,7 @@ ItemT = TypeVar("ItemT")
 
 @dataclass(frozen=True)
 class _Lettered(MarkScheme):
-    listed: tuple[Option, ...]
-
-    @property
-    def options(self) -> tuple[Option, ...]:
-        return self.listed
+    options: tuple[Option, ...] = field()
 
     @property
     @abstractmethod

@@ -47,14 +47,10 @@ class Option:
 
 
 class MarkScheme(ABC):
-    """How one answer is asked for and marked."""
+    """How one answer is asked for and marked. `options` are what it picks from by letter."""
 
+    options: tuple[Option, ...] = ()
     mistakes: tuple[QuestionMistake[Any], ...] = ()
-
-    @property
-    def options(self) -> tuple[Option, ...]:
-        """What the answer picks from by letter, if anything."""
-        return ()
 
     @property
     @abstractmethod
