@@ -8,9 +8,9 @@ from typing import Any
 from ..course.exercise import Exercise
 from ..course.reference import Substitute
 from ..course.seeds import Seeds
+from ..course.solver import MemoryLimit, solving
 from ..course.suite import Case, KnownMistake, Suite
 from ..course.suites import prepare
-from ..course.trials import MemoryLimit, solving
 from ..course.verdicts import judge, judge_all
 from ..errors import CourseError
 from ..execution.loading import needed_source

@@ -10,9 +10,9 @@ import numpy as np
 
 from ..course.exercise import Exercise
 from ..course.reference import guarded
+from ..course.solver import open_solver
 from ..course.suite import Suite
 from ..course.suites import prepare
-from ..course.trials import open_solver
 from ..course.verdicts import judge_all
 from ..execution.protocol import Run, Runner, Task
 from .changes import IsMatrix

@@ -17,12 +17,11 @@ from .case_files import file_content
 from .exercise import Exercise, Part
 from .generators import random_names
 from .inputs import draw_values, example_values
-from .observations import for_group
 from .reference import explain
 from .seeds import Seeds
 from .snippets import evaluate, holds
+from .solver import Solver, make_call, open_solver
 from .suite import EXAMPLES, Case
-from .trials import Solver, make_call, open_solver
 from .verdicts import judge, judge_all, name_results
 
 MOST_DRAWS = 200
@@ -85,7 +84,7 @@ class CaseDrawer:
                     case = self._solve(
                         solver, title, values, spec.raises, seeds.integer(), origin, files
                     )
-                    case = for_group(case, self._part, group)
+                    case = self._part.with_group_check(case, group)
                     if spec.raises or not spec.stable or self._is_stable(solver, case, rng):
                         return replace(case, fixed=is_same_fixed and not is_redrawn)
                 obstacle = (

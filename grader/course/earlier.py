@@ -18,8 +18,8 @@ from ..values import Opaque, conform
 from ..values.kind import Record
 from .exercise import Exercise
 from .reference import guarded
+from .solver import MemoryLimit, pickled
 from .suite import Case
-from .trials import MemoryLimit, pickled
 
 # The references run unconfined, so student code must not hand them a path or an expression.
 _HARMLESS_TEXT = re.compile(r"[\w ,-]*")

@@ -4,22 +4,22 @@ import hashlib
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 from types import ModuleType
 
 from ..errors import CourseError
-from ..execution.protocol import Trial, Wanted
+from ..execution.protocol import Observe, Trial, Wanted
+from ..values.rule import DEFAULT_DRAWS
 from .documents import Document, Key
 from .exercise_spec import ExerciseSpec, FunctionSpec, OneFunctionSpec, SeveralFunctionsSpec
 from .location import stays_inside
 from .notebooks.outline import TestedExercise
 from .notebooks.spec import TestsAndFunctionSpec, TestsAndFunctionsSpec, TestsSpec
-from .observations import observe_for
 from .prelude import needed_for, prelude_of
 from .reference import MODULE_PREFIX, Reference, load_reference
-from .suite import Contract, Picture, Property, Snippet
+from .suite import Case, Contract, GroupCheck, Picture, Property, Snippet
 from .yaml_folder import YamlFolder
 
 
@@ -47,7 +47,27 @@ class Part:
         taken = (*spec.definitions, *spec.signature.parameters)
         body = spec.lines and needed_for(self.prelude, spec.lines, taken) + spec.lines
         counted = tuple((called | earlier).values())
-        return Trial(tuple(spec.definitions), body, counted, observe=observe_for(spec))
+        return Trial(tuple(spec.definitions), body, counted, observe=self._observe())
+
+    def _observe(self) -> Observe:
+        rules, parameters = self.spec.results.values(), self.spec.signature.parameters
+        return Observe(
+            sum(not rule.is_observed for rule in rules),
+            tuple((parameters.index(r.gradient), r.gradient) for r in rules if r.gradient),
+            any(rule.compare == "figure" for rule in rules),
+            sum(rule.draws or DEFAULT_DRAWS for rule in rules if rule.compare == "distribution"),
+        )
+
+    def with_group_check(self, case: Case, name: str) -> Case:
+        """The case with its group's `across` and `cost`, if the group has either."""
+        group, trial = self.spec.cases[name], case.call.trial
+        if not (group.across or group.cost):
+            return case
+        across = self.snippet(group.across, "cases", name, "across") if group.across else None
+        cost = self.snippet(group.cost.strip(), "cases", name, "cost") if group.cost else None
+        trial = replace(trial, observe=replace(trial.observe, steps=bool(cost)))
+        check = GroupCheck(group.count, tuple(group.same), across, cost)
+        return replace(case, call=replace(case.call, trial=trial), group_check=check)
 
     def origin(self, *path: Key) -> str:
         return self.exercise.document.origin(*self.place, *path)

@@ -17,7 +17,6 @@ from .fields import (
     Statements,
     Text,
 )
-from .observations import check_observed, check_whole_groups
 from .picture_spec import PictureSpec
 from .signature import parse_signature
 from .suite import EXAMPLES
@@ -63,6 +62,15 @@ class GroupSpec(Model):
     @property
     def all_inputs(self) -> dict[str, Any]:
         return {**self.same, **self.inputs}
+
+    @model_validator(mode="after")
+    def _can_be_judged_whole(self) -> "GroupSpec":
+        for key in ("across", "cost"):
+            if getattr(self, key) and (self.count < 2 or self.raises):
+                raise FaultAt("expected a `count` of 2 or more, and no `raises`, here", key)
+        if twice := self.same.keys() & self.inputs.keys():
+            raise FaultAt("this is under `same` too", "inputs", min(twice))
+        return self
 
 
 class StabilitySpec(Model):
@@ -113,9 +121,23 @@ class FunctionSpec(TrialSpec):
         return {"cases": cases, "examples": [{}] * (reruns and not data.get("run")), **data}
 
     @model_validator(mode="after")
+    def _observed_results_come_last(self) -> "FunctionSpec":
+        parameters, rules = self.signature.parameters, list(self.returns.values())
+        for place, (name, rule) in enumerate(self.returns.items()):
+            if rule.gradient is not None and rule.gradient not in parameters:
+                hint = suggestion(rule.gradient, parameters)
+                raise FaultAt(f"expected `gradient` to name an input{hint}", "returns", name)
+            if rule.compare == "distribution" and (len(rules) > 1 or rule.is_observed):
+                message = "expected a `distribution` to be the only result; it may be a tuple"
+                raise FaultAt(message, "returns", name)
+            if rule.compare == "figure" and place < len(rules) - 1:
+                raise FaultAt("expected the figure to be the last result", "returns", name)
+            if rule.is_observed and not all(later.is_observed for later in rules[place:]):
+                raise FaultAt("expected a gradient to follow what is returned", "returns", name)
+        return self
+
+    @model_validator(mode="after")
     def _results_are_judged(self) -> "FunctionSpec":
-        check_observed(self)
-        check_whole_groups(self)
         is_checked = self.check or all(group.across for group in self.cases.values())
         for name, rule in self.results.items():
             if rule.weight and not rule.judges_value and not is_checked:

@@ -10,8 +10,8 @@ from ..errors import CourseError
 from ..execution.protocol import Call, Outcome, Raised
 from .exercise import Exercise, Part
 from .reference import quietly, time_limit
+from .solver import Solver, make_call, open_solver
 from .suite import Case, KnownMistake
-from .trials import Solver, make_call, open_solver
 
 _COUNTS_STEPS = re.compile(r"iter|step|epoch|round|sweep", re.IGNORECASE)
 # Counts that students write in place of the parameter.

@@ -5,8 +5,8 @@ import sys
 import pytest
 
 from grader.course.seeds import Seeds
+from grader.course.solver import solving
 from grader.course.suites import prepare
-from grader.course.trials import solving
 from grader.errors import CourseError
 from grader.execution.runtime.live import run_live
 from grader.execution.runtime.steps import MOST_STEPS, StepCounter

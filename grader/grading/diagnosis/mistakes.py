@@ -199,7 +199,7 @@ def _of_results(answer: CaseAnswer, theirs: _MistakesAnswer, names: Collection[s
 def _rule_between(case: Case, name: str, verdict: Verdict) -> Rule:
     """The exercise's own rule, where it makes sense with the mistake's value as expected."""
     rule = case.contract.results[name]
-    plainly = Rule("close", rule.rtol, rule.atol)
+    plainly = rule.compared_as("close")
     if not rule.judges_value:
         return plainly
     if rule.compare in ("exact", "close"):
