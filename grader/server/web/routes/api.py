@@ -35,13 +35,13 @@ class Identity(BaseModel):
     course: str
 
 
-class Grade(BaseModel):
+class _GradeFields(BaseModel):
     score: float | None = Field(description="After penalties, marks and any override.")
     max_score: float
     needs_marking: bool = Field(description="An attempt that could count awaits marking.")
 
 
-class AssignmentInfo(Grade):
+class AssignmentInfo(_GradeFields):
     id: str
     title: str
     opens: datetime | None
@@ -51,7 +51,7 @@ class AssignmentInfo(Grade):
     attempt_limit: int | None
 
 
-class StudentGrade(Grade):
+class StudentGrade(_GradeFields):
     id: str
     name: str
     email: str
