@@ -25,10 +25,12 @@ class Loading:
 
     `skips` says when to leave out statements that cannot affect the answer. The last resort also
     leaves out those that might do so through a library. With `repairs` the run goes on past errors.
+    `second_file` takes the other of a notebook and a script that both hold an answer.
     """
 
     skips: Literal["when slow", "always", "last resort", "never"] = "when slow"
     repairs: bool = False
+    second_file: bool = False
 
 
 @dataclass(frozen=True)
@@ -155,7 +157,7 @@ class Located:
     """Where a wanted function is. `broken` means that it is there but does not parse or load.
 
     `has_skipped` and `is_repairable` say whether a load that skips nothing, or one with repairs,
-    could differ.
+    could differ, and `has_second_file` whether one of the `second_file` would.
     """
 
     name: str
@@ -166,6 +168,7 @@ class Located:
     has_skipped: bool = False
     is_repairable: bool = False
     global_read: GlobalRead | None = None
+    has_second_file: bool = False
 
 
 @dataclass(frozen=True)

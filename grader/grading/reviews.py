@@ -47,7 +47,7 @@ def code_of(exercise: Exercise, result: ExerciseResult, submission: Submission) 
     """The student's code for an exercise, or all of their code if it cannot be told apart."""
     if result.status == "not_attempted":
         return ""
-    code = excerpt(submission, wanted_by(exercise))
+    code = excerpt(submission, wanted_by(exercise), result.file)
     if not code and result.score is not None:
         code = "\n\n".join(cell.text for source in submission.sources for cell in source.code)
     return code[:LONGEST_CODE] + "\n# (The rest is in the upload.)" * (len(code) > LONGEST_CODE)

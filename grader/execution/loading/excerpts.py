@@ -8,28 +8,30 @@ from itertools import takewhile
 from ..protocol import Wanted
 from ..submission.records import Submission
 from .dependencies import Dependencies
-from .finding import candidates
+from .finding import candidates, second_file
 from .parsing import Place, Unparsed
 from .statements import IMPORTS, Statement
 from .uploads import UploadFolder
 
 
-def excerpt(submission: Submission, wanted: Sequence[Wanted]) -> str:
+def excerpt(submission: Submission, wanted: Sequence[Wanted], file: str | None = None) -> str:
     """The definitions of the wanted names and of all that they use, but for imports.
 
-    Nothing is run. It is empty if no name is defined.
+    `file` is the one that was graded. Nothing is run. It is empty if no name is defined.
     """
     lines: dict[Place, set[int]] = defaultdict(set)
     try:
-        for place, numbers in _spans(UploadFolder(submission), wanted):
+        for place, numbers in _spans(UploadFolder(submission), wanted, file):
             lines[place].update(numbers)
     except RecursionError:
         return ""
     return "\n\n".join(_text(place, numbers) for place, numbers in lines.items())
 
 
-def _spans(upload: UploadFolder, wanted: Sequence[Wanted]) -> Iterator[tuple[Place, range]]:
-    for candidate in (found for one in wanted for found in candidates(upload, one)[:1]):
+def _spans(upload: UploadFolder, wanted: Sequence[Wanted], file: str | None) -> Iterator[tuple[Place, range]]:
+    for found in filter(None, (candidates(upload, one) for one in wanted)):
+        second = second_file(upload, found)
+        candidate = second if second and second.path == file else found[0]
         dependencies = Dependencies(upload, candidate.script, [candidate.name])
         for statement in dependencies.statements:
             is_used = statement.names.binds & dependencies.read_by_answer

@@ -85,6 +85,24 @@ def candidates(upload: UploadFolder, wanted: Wanted) -> list[Candidate]:
     )
 
 
+def second_file(upload: UploadFolder, found: list[Candidate]) -> Candidate | None:
+    """The script that rivals a notebook at the head of `found`, or the reverse.
+
+    There is none where the student has shown which counts, by a file's name or by an import.
+    """
+
+    def standing(candidate: Candidate) -> tuple[object, ...]:
+        script = candidate.script
+        return candidate.rank, _is_set_aside(script.source), _file_order(script)[:2]
+
+    for other in found[1:]:
+        first = found[0]
+        if other.script.is_notebook != first.script.is_notebook:
+            is_helper = other.path in upload.imported_by(first.script)
+            return other if standing(other) == standing(first) and not is_helper else None
+    return None
+
+
 def _mentioning(upload: UploadFolder, names: list[str]) -> Iterator[Source]:
     """Files that cannot hold the answer are never parsed."""
     spellings = [spelling(name) for name in names]

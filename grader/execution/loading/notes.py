@@ -30,7 +30,7 @@ def _summary(raised: Raised) -> str:
 
 
 def about_choice(
-    wanted: Wanted, chosen: Candidate, others: list[Candidate], file: str
+    wanted: Wanted, chosen: Candidate, others: list[Candidate], file: str, is_second_file: bool
 ) -> Iterator[str]:
     """Notes on the name and the file that were graded."""
     if chosen.name != wanted.name:
@@ -40,7 +40,11 @@ def about_choice(
         )
     written = {c.path for c in others if c.rank in (Rank.WRITTEN, Rank.UNPARSED)}
     if paths := sorted(written - {file, chosen.path}):
-        yield f"`{wanted.name}` is also in {', '.join(paths[:3])}. The one in {file} was graded."
+        why = ", as it passes more of the handout's checks" if is_second_file else ""
+        yield (
+            f"`{wanted.name}` is also in {', '.join(paths[:3])}. The one in {file} was graded{why}. "
+            "To have another graded, hand in that file without this one."
+        )
 
 
 def about_later_definitions(chosen: Candidate, used: Statement, load: Load) -> Iterator[str]:

@@ -11,7 +11,7 @@ from ..protocol import Loading, Located, Raised, Wanted
 from ..submission.records import Submission
 from . import notes, tracebacks
 from .dependencies import Dependencies
-from .finding import Candidate, Rank, candidates
+from .finding import Candidate, Rank, candidates, second_file
 from .running import Load
 from .scripts import Script
 from .statements import FUNCTIONS, is_stub
@@ -73,7 +73,9 @@ class Program:
         self, wanted: Wanted, choices: list[Candidate], everyone: list[Candidate], loading: Loading
     ) -> Loaded:
         """The first candidate that works, as it stands or else with repairs."""
-        broken = []
+        second, broken = second_file(self._upload, choices), []
+        if second and loading.second_file:
+            choices = [second, *(each for each in choices if each is not second)]
         for candidate in choices:
             raised = candidate.unparsed[-1].raised if candidate.unparsed else None
             if candidate.rank < Rank.UNPARSED:
@@ -82,7 +84,8 @@ class Program:
                     load = self._load(candidate.script, names, way)
                     for value in self._working_values(wanted, candidate, load):
                         self.main = load.main
-                        return value, self._found(wanted, candidate, choices, value, load)
+                        located = self._found(wanted, candidate, choices, value, load)
+                        return value, replace(located, has_second_file=bool(second))
                 raised = raised or _failure_to_define(candidate.name, load, wanted.variable)
             if raised:
                 broken.append(Located(wanted.name, "broken", candidate.path, raised=raised))
@@ -121,7 +124,7 @@ class Program:
         file = place.path if place and not is_written_here else chosen.path
         failures = list(islice(notes.about_failures(chosen.name, load), _MAX_NOTES))
         remarks = [
-            *notes.about_choice(wanted, chosen, choices, file),
+            *notes.about_choice(wanted, chosen, choices, file, load.loading.second_file),
             *(notes.about_later_definitions(chosen, ran[-1], load) if ran else ()),
             *(note for note, _ in failures),
         ]

@@ -54,7 +54,8 @@ class Load:
         loading: Loading,
         slowness: Slowness,
     ) -> None:
-        self.upload, self.script, self.repairs = upload, script, loading.repairs
+        self.upload, self.script = upload, script
+        self.loading, self.repairs = loading, loading.repairs
         self.main = ModuleType("__main__")
         self.modules: list[ModuleType] = []
         self.scripts: list[Script] = []
@@ -63,7 +64,6 @@ class Load:
         self.unreached: dict[Statement, tuple[str, Raised]] = {}
         self.values: dict[str, list[object]] = {name: [] for name in names}
         self.timekeeper = Timekeeper(script, loading.skips, slowness, self._can_skip)
-        self._is_last_resort = loading.skips == "last resort"
         self._interrupter = Interrupter(self.timekeeper.is_due, upload.owns)
         self._looks_ahead = 0
         self._shown: dict[str, object] = dict.fromkeys(("_", "__", "___"))
@@ -181,7 +181,7 @@ class Load:
 
     @cached_property
     def _skippable(self) -> set[Statement]:
-        return Skipping(self._dependencies, self._is_last_resort).skippable
+        return Skipping(self._dependencies, self.loading.skips == "last resort").skippable
 
     def _execute(self, statement: Statement, namespace: dict[str, Any]) -> BaseException | None:
         if not self.timekeeper.start(statement):

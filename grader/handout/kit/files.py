@@ -5,10 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...errors import GraderError, UnreadableUpload
-from ...execution.protocol import Runner
+from ...execution.protocol import Run, Runner, Task
 from ...execution.submission import Submission, read_submission
 from ...execution.submission.folders import files_at
 from ...grading.results import ExerciseResult
+from ...grading.second_file import for_second_file, has_second_file, second_file_is_better
 from .practice import HANDOUT, Practice, task_of
 
 
@@ -29,7 +30,16 @@ def check_work(practice: Practice, work: Submission, runner: Runner) -> list[Exe
     tasks = [task_of(suite) for suite in practice.suites]
     data = {name: content for task in tasks for name, content in task.data.items()}
     runs = runner.run(work, [replace(task, data=data) for task in tasks])
-    results = [*map(practice.result, practice.suites, runs)]
+
+    def run_one(task: Task) -> Run:
+        return runner.run(work, [replace(task, data=data)])[0]
+
+    results = []
+    for suite, task, run in zip(practice.suites, tasks, runs, strict=True):
+        suite = replace(suite, task=task)
+        if has_second_file(run) and second_file_is_better(suite, run_one):
+            run = run_one(for_second_file(suite).task)
+        results.append(practice.result(suite, run))
     if not practice.outlines:
         return results
     # Imported here, so that an assignment without a notebook of its own does not pay for it.

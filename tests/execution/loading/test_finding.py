@@ -142,7 +142,31 @@ def test_the_choice_between_files(used, other, text):
 
 def test_a_rival_file_is_named():
     _, located = load({"hw.py": ANSWER, "hw_old.py": WRONG})
-    assert located.notes == ("`f` is also in hw_old.py. The one in hw.py was graded.",)
+    (note,) = located.notes
+    assert note.startswith("`f` is also in hw_old.py. The one in hw.py was graded. ")
+
+
+@pytest.mark.parametrize(
+    ("script", "cell", "has_second_file"),
+    [
+        ("hw.py", WRONG, True),
+        ("answers/week1.py", WRONG, True),
+        ("hw_old.py", WRONG, False),
+        ("hw_final.py", WRONG, False),
+        ("hw.py", STUB, False),
+        ("hw.py", f"import hw\n{WRONG}", False),
+    ],
+)
+def test_a_notebook_and_a_script_are_rivals_unless_the_student_has_chosen(
+    script, cell, has_second_file
+):
+    upload = {script: ANSWER, "hw.ipynb": notebook(cell)}
+    files = [load(upload, second_file=second)[1].file for second in (False, True)]
+    assert load(upload)[1].has_second_file == (files[0] != files[1]) == has_second_file
+
+
+def test_two_scripts_are_never_both_tried():
+    assert not load({"a.py": WRONG, "b.py": ANSWER})[1].has_second_file
 
 
 def test_an_imported_stub_is_a_stub():
