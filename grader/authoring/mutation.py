@@ -8,9 +8,11 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
 
+from ..execution.loading.names import bound_names, read_names
 from .changes import IsMatrix, changes, number_in
 
 _NOT_BEHAVIOUR = ("annotation", "returns", "decorator_list")
+_DEFINING = ast.FunctionDef | ast.ClassDef | ast.Assign | ast.AnnAssign
 _NOT_JUDGED = ast.Raise | ast.Assert | ast.JoinedStr
 
 
@@ -31,7 +33,7 @@ def mutants_of(source: str, names: Sequence[str], is_matrix: IsMatrix) -> list[M
     """Mutates the functions in `names`, and the helpers and constants that they use."""
     tree = ast.parse(source)
     seen, repeats, mutants = {ast.dump(tree)}, Counter[str](), []
-    for owner, definition in definitions_behind(tree, names):
+    for owner, definition in _definitions_behind(tree, names):
         for node, parent, statement in _places(definition, tree, definition):
             for change in changes(node, parent, is_matrix):
                 text, mutated = _spliced(source, node, change)
@@ -45,35 +47,17 @@ def mutants_of(source: str, names: Sequence[str], is_matrix: IsMatrix) -> list[M
     return mutants
 
 
-def definitions_behind(tree: ast.Module, names: Sequence[str]) -> list[tuple[str, ast.stmt]]:
+def _definitions_behind(tree: ast.Module, names: Sequence[str]) -> list[tuple[str, ast.stmt]]:
     """The top-level statements that `names` reach, in order, each with the name it defines."""
-    defined = {name: statement for statement in tree.body for name in _defined_by(statement)}
+    defined = {n: s for s in tree.body if isinstance(s, _DEFINING) for n in bound_names(s)}
     reached: dict[ast.stmt, str] = {}
     waiting = list(names)
     while waiting:
         name = waiting.pop()
         if name in defined and defined[name] not in reached:
             reached[defined[name]] = name
-            waiting += _globals_read(defined[name])
+            waiting += sorted(read_names(defined[name]))
     return [(reached[statement], statement) for statement in tree.body if statement in reached]
-
-
-def _defined_by(statement: ast.stmt) -> set[str]:
-    if isinstance(statement, ast.FunctionDef | ast.ClassDef):
-        return {statement.name}
-    return (
-        _names(statement, ast.Store) if isinstance(statement, ast.Assign | ast.AnnAssign) else set()
-    )
-
-
-def _globals_read(statement: ast.stmt) -> list[str]:
-    parameters = {node.arg for node in ast.walk(statement) if isinstance(node, ast.arg)}
-    return sorted(_names(statement, ast.Load) - _names(statement, ast.Store) - parameters)
-
-
-def _names(statement: ast.stmt, use: type) -> set[str]:
-    nodes = ast.walk(statement)
-    return {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, use)}
 
 
 def _places(

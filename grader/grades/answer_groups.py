@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from ..execution.loading.statements import DEFINITIONS
+from ..execution.loading.names import DEFINITIONS
 from ..grading.results import ExerciseResult, Item, QuestionResult
 from ..grading.reviews import FENCED_CODE
 from .grades import Grade

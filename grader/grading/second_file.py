@@ -19,7 +19,9 @@ def has_second_file(run: Run) -> bool:
 
 def second_file_is_better(practice: Suite, run: Callable[[Task], Run]) -> bool:
     """Whether it passes more practice cases than the file that is graded otherwise."""
-    first, second = (_passed(each, run(each.task)) for each in (practice, for_second_file(practice)))
+    first, second = (
+        _passed(each, run(each.task)) for each in (practice, for_second_file(practice))
+    )
     return second > first
 
 

@@ -3,10 +3,10 @@
 import ast
 from collections import Counter
 from collections.abc import Sequence
-from symtable import symtable
 
 from ..course.exercise import Exercise
 from ..execution.loading import needed_source
+from ..execution.loading.names import bound_names
 from .workbook import IMPORTS
 
 
@@ -44,8 +44,7 @@ def _wanted(exercise: Exercise) -> set[str]:
 
 
 def _defined(tree: ast.Module) -> set[str]:
-    symbols = symtable(ast.unparse(tree), "reference", "exec").get_symbols()
-    return {symbol.get_name() for symbol in symbols if symbol.is_assigned()}
+    return bound_names(*(s for s in tree.body if not isinstance(s, ast.Import | ast.ImportFrom)))
 
 
 def _rename(tree: ast.Module, names: dict[str, str]) -> None:

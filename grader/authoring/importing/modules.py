@@ -3,8 +3,7 @@
 import ast
 from collections.abc import Collection, Iterator
 
-from ...course.notebooks import syntax
-from ...execution.loading.statements import FUNCTIONS
+from ...execution.loading.names import FUNCTIONS, bound_names, read_names
 
 
 def with_markers(text: str, tested: Collection[str]) -> str:
@@ -13,7 +12,7 @@ def with_markers(text: str, tested: Collection[str]) -> str:
         return text
     module, lines = ast.parse(text), text.split("\n")
     headers = (p.args for p in ast.walk(module) if isinstance(p, FUNCTIONS))
-    kept = {name for header in headers for name in syntax.read_names(header)}
+    kept = {name for header in headers for name in read_names(header)}
     body = module.body[ast.get_docstring(module) is not None :]
     spans = [span for statement in body for span in _spans(statement, tested, kept)]
     for first, last, lead in reversed(spans):
@@ -47,7 +46,7 @@ def _spans(
     statement: ast.stmt, tested: Collection[str], kept: Collection[str]
 ) -> Iterator[tuple[ast.stmt, ast.stmt, str]]:
     """The first and last statement of each solution, and the lines to put above it."""
-    names = syntax.bound_names(statement)
+    names = bound_names(statement)
     is_tested = any(name in tested for name in names)
     if isinstance(statement, ast.Import | ast.ImportFrom) or any(name in kept for name in names):
         return

@@ -17,6 +17,7 @@ from ...course.notebooks.outline import Test
 from ...course.notebooks.probes import tidy_output
 from ...course.notebooks.sources import ANSWER_TAG, SOLUTION_TAG, text_of
 from ...errors import GraderError
+from ...execution.loading.names import last_name
 from .imported import ImportedExercise, ImportedQuestion, ImportedSource
 
 _MARKER = re.compile(
@@ -287,7 +288,7 @@ def _as_doctest(test: Test, outputs: list[Any]) -> Test:
         return replace(test, code="\n".join([*above, f"assert {condition}"]))
     is_statement = (
         syntax.is_assertion_call(last.value)
-        or syntax.last_name(getattr(last.value, "func", last)) == "print"
+        or last_name(getattr(last.value, "func", last)) == "print"
     )
     return test if is_statement and not shown else replace(test, shows=shown)
 

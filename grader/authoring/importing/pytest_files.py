@@ -13,6 +13,7 @@ from pathlib import Path
 from ...course.notebooks import syntax
 from ...course.notebooks.outline import Test
 from ...errors import GraderError
+from ...execution.loading.names import bound_names, last_name
 from .imported import ImportedExercise, ImportedSource
 
 _NOT_NEEDED = ("__future__", "gradescope_utils")
@@ -112,7 +113,7 @@ def _is_fixture(statement: ast.stmt) -> bool:
 
 
 def _bases(owner: ast.ClassDef, module: list[ast.stmt]) -> list[ast.ClassDef]:
-    names = {syntax.last_name(base) for base in owner.bases} - {owner.name}
+    names = {last_name(base) for base in owner.bases} - {owner.name}
     return [
         each
         for each in module[: module.index(owner)]
@@ -121,19 +122,19 @@ def _bases(owner: ast.ClassDef, module: list[ast.stmt]) -> list[ast.ClassDef]:
 
 
 def _is_case(owner: ast.ClassDef, module: list[ast.stmt]) -> bool:
-    is_direct = any(syntax.last_name(base) == "TestCase" for base in owner.bases)
+    is_direct = any(last_name(base) == "TestCase" for base in owner.bases)
     return is_direct or any(_is_case(base, module) for base in _bases(owner, module))
 
 
 def _members(owner: ast.ClassDef, module: list[ast.stmt]) -> list[ast.stmt]:
     """Its statements, after those of its bases that it does not replace."""
     inherited = [each for base in _bases(owner, module) for each in _members(base, module)]
-    own = syntax.bound_names(*owner.body)
-    return [*(each for each in inherited if not syntax.bound_names(each) & own), *owner.body]
+    own = bound_names(*owner.body)
+    return [*(each for each in inherited if not bound_names(each) & own), *owner.body]
 
 
 def _mark_name(mark: ast.expr) -> str:
-    return syntax.last_name(getattr(mark, "func", mark))
+    return last_name(getattr(mark, "func", mark))
 
 
 def _argument(marks: list[ast.expr], name: str) -> float | str | None:
@@ -239,7 +240,7 @@ def _count(cases: ast.expr, outer: list[ast.stmt]) -> int:
 
 
 def _fields(row: ast.expr, count: int) -> list[ast.expr]:
-    if isinstance(row, ast.Call) and syntax.last_name(row.func) == "param":
+    if isinstance(row, ast.Call) and last_name(row.func) == "param":
         return list(row.args)
     if count == 1:
         return [row]
@@ -289,7 +290,7 @@ class _OwnNames(ast.NodeTransformer):
             part for each in members for part in ast.walk(each) if isinstance(part, ast.Attribute)
         )
         self._names = {p.attr for p in stored if isinstance(p.ctx, ast.Store) and _is_self(p.value)}
-        self._names |= syntax.bound_names(*members)
+        self._names |= bound_names(*members)
 
     def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
         if _is_self(node.value) and node.attr in self._names:
@@ -329,9 +330,7 @@ class _OwnNames(ast.NodeTransformer):
             if isinstance(member, ast.FunctionDef):
                 helper = self.as_function(member)
                 helper.name, helper.decorator_list = f"self_{member.name}", []
-                if stored := sorted(
-                    n for n in syntax.bound_names(*helper.body) if n.startswith("self_")
-                ):
+                if stored := sorted(n for n in bound_names(*helper.body) if n.startswith("self_")):
                     helper.body.insert(0, ast.Global(stored))
                 lines.append(helper)
             elif isinstance(member, ast.Assign) and isinstance(

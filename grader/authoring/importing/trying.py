@@ -10,6 +10,7 @@ from typing import Any
 from ...course.notebooks import syntax
 from ...course.notebooks.outline import Outline, Test, TestedExercise
 from ...course.notebooks.plan import Plan, TestKey
+from ...execution.loading.names import last_name
 from ...execution.protocol import Run, Runner, Task
 from ...execution.submission import Submission
 from ...grading.notebooks.verdicts import TestVerdict
@@ -205,7 +206,7 @@ class Trying:
         if not (exercise.may_give_credit and exercise.points and isinstance(last, ast.Expr)):
             return False
         is_text = isinstance(last.value, ast.Constant) and isinstance(last.value.value, str)
-        is_print = syntax.last_name(getattr(last.value, "func", last)) == "print"
+        is_print = last_name(getattr(last.value, "func", last)) == "print"
         return not (is_text or is_print or syntax.is_assertion_call(last.value))
 
     def _prove(self) -> None:

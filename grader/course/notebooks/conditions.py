@@ -11,6 +11,7 @@ from functools import cached_property
 from types import CodeType
 from typing import Any, NamedTuple
 
+from ...execution.loading.names import last_name, read_names, root_name
 from . import syntax
 from .scopes import Scope
 from .syntax import Unsealed
@@ -136,9 +137,7 @@ class Condition:
     def _comparison(self, node: ast.Compare) -> ast.expr:
         operands, operators = [node.left, *node.comparators], list(node.ops)
         if isinstance(operators[0], ast.Is | ast.IsNot):
-            called = [
-                syntax.last_name(each.func) for each in operands if isinstance(each, ast.Call)
-            ]
+            called = [last_name(each.func) for each in operands if isinstance(each, ast.Call)]
             if "type" in called:
                 operators[0] = ast.Eq() if isinstance(operators[0], ast.Is) else ast.NotEq()
             elif not any(isinstance(each, ast.Constant) for each in operands):
@@ -161,7 +160,7 @@ class Condition:
         return rebuilt
 
     def _expected(self, node: ast.expr) -> Any:
-        for name in syntax.read_names(node):
+        for name in read_names(node):
             self._scope.change(name, is_expected=True)
         value = self._scope.evaluate(node)
         # A later line of the test may change it.
@@ -177,7 +176,7 @@ class Condition:
 
     def _knows(self, node: ast.expr) -> bool:
         """An input that is looked at again may be there to show what the code did to it."""
-        is_looked_at = syntax.root_name(node) is not None
+        is_looked_at = root_name(node) is not None
         return self._scope.knows(node, strictly=self._strictly or is_looked_at)
 
     def _is_opaque(self, node: ast.expr) -> bool:
@@ -206,7 +205,7 @@ class Condition:
         return False
 
     def _call_holds_expected(self, node: ast.Call) -> bool:
-        name = syntax.last_name(node.func)
+        name = last_name(node.func)
         if self._scope.knows(node.func):
             is_own = isinstance(node.func, ast.Name) and self._scope[name].is_verdict
             compares = is_own or name in _COMPARING_METHODS or name in _HASHES
@@ -223,7 +222,7 @@ def measures_error(node: ast.AST, scope: Scope) -> bool:
     for part in ast.walk(node):
         match part:
             case ast.Call(size, [ast.BinOp(left, ast.Sub(), right), *_]):
-                is_size = syntax.last_name(size) in ("abs", "absolute", "fabs", "norm")
+                is_size = last_name(size) in ("abs", "absolute", "fabs", "norm")
                 if is_size and scope.knows(left) != scope.knows(right):
                     return True
     return False
@@ -240,9 +239,9 @@ def alike(node: ast.expr, wanted: bool = True) -> tuple[ast.expr, ast.expr, bool
             for part in ast.walk(left):
                 match part:
                     case ast.Call(size, [ast.BinOp(one, ast.Sub(), other)]):
-                        return (one, other, True) if syntax.last_name(size) == "abs" else None
+                        return (one, other, True) if last_name(size) == "abs" else None
         case ast.Call(function, arguments) if wanted:
-            name = syntax.last_name(function).lower()
+            name = last_name(function).lower()
             operands = arguments if arguments else [getattr(function, "value", function)]
             if name == "all":
                 return alike(operands[0])

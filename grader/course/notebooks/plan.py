@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ...errors import CourseError
+from ...execution.loading.names import bound_names, read_names
 from ...execution.runtime.notebook_steps import RECORDER
 from . import scopes, syntax
 from .outline import Outline, OutlineCell, Test
@@ -74,9 +75,9 @@ class _Reader:
     def _read_cell(self, cell: OutlineCell) -> None:
         names = self._scope.names
         for statement in syntax.statements_of(cell.solved):
-            touched = syntax.read_names(statement) & names.keys()
+            touched = read_names(statement) & names.keys()
             lost = {name for name in touched if not (names[name].statement or names[name].function)}
-            names.update(dict.fromkeys(lost | syntax.bound_names(statement), STUDENTS))
+            names.update(dict.fromkeys(lost | bound_names(statement), STUDENTS))
             if isinstance(statement, ast.Import | ast.ImportFrom):
                 is_given = not cell.is_answer or ast.unparse(statement) in cell.handed
                 if is_given or isinstance(statement, ast.Import):
@@ -145,7 +146,7 @@ class _Reader:
             with writer.at(statement):
                 writer.write_whole(statement)
             changed = {n for n in syntax.changed_names(statement) if not writer.scope[n].is_library}
-            names.update(dict.fromkeys(changed | syntax.bound_names(statement), STUDENTS))
+            names.update(dict.fromkeys(changed | bound_names(statement), STUDENTS))
             if isinstance(statement, ast.Import | ast.ImportFrom):
                 names.update(scopes.imported(statement, self._helpers))
             elif isinstance(statement, ast.FunctionDef):

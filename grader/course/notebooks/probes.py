@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any, NamedTuple
 
+from ...execution.loading.names import last_name, read_names
 from ...execution.runtime.notebook_steps import PROBE_FILE, RECORDER, Probe
 from . import syntax
 from .conditions import Check, Condition, alike
@@ -104,7 +105,7 @@ class ProbeWriter:
         self.write(statement)
 
     def send_names(self, node: ast.AST) -> None:
-        for name in sorted(syntax.read_names(node)):
+        for name in sorted(read_names(node)):
             function = self.scope[name].function
             if function and syntax.asserts(function) and not self._sends_checks:
                 raise Unsealed(f"`{name}` makes assertions, and is used inside an expression")
@@ -140,7 +141,7 @@ class ProbeWriter:
         """Add the check that `node` is true or, if it `is_assertion`, that it does not raise."""
         scope = self.scope
         if scope.knows(node, strictly=True):
-            if any(scope[name].is_doubtful for name in syntax.read_names(node)):
+            if any(scope[name].is_doubtful for name in read_names(node)):
                 raise Unsealed("it looks at what the student's code did to a name")
             if not scope.evaluate(node) and not is_assertion:
                 raise Unsealed("it fails whatever the student does")
@@ -151,7 +152,7 @@ class ProbeWriter:
             source = f"{ast.unparse(condition.call(node))} or True"
         else:
             source = ast.unparse(condition.truth(node))
-        read = sorted({name for each in condition.wanted for name in syntax.read_names(each.node)})
+        read = sorted({name for each in condition.wanted for name in read_names(each.node)})
         inputs = {
             name: copy.deepcopy(each.value)
             for name in read
@@ -223,7 +224,7 @@ def _with_sides(check: Check, node: ast.expr, condition: Condition) -> Check:
     if "seen(" not in ast.unparse(condition.rewritten[one]):
         one, other = other, one
     mine, right = (ast.unparse(condition.rewritten[side]) for side in (one, other))
-    is_result = isinstance(one, ast.Call) and syntax.last_name(one.func) not in vars(builtins)
+    is_result = isinstance(one, ast.Call) and last_name(one.func) not in vars(builtins)
     called = ast.unparse(one.func) if isinstance(one, ast.Call) and is_result else ""
     return replace(
         check,

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from importlib import import_module
 from typing import Any
 
+from ...execution.loading.names import bound_names, last_name, read_names
 from ...execution.runtime.notebook_steps import nose_tools
 from . import syntax
 from .syntax import Unsealed
@@ -85,7 +86,7 @@ class Scope:
     def knows(self, node: ast.AST, *, strictly: bool = False) -> bool:
         """Whether it is the same for every student. `strictly` counts escaped values as unknown."""
         for part in ast.walk(node):
-            name = syntax.last_name(part)
+            name = last_name(part)
             if isinstance(
                 part, ast.Lambda | ast.NamedExpr | ast.Await | ast.Import | ast.ImportFrom
             ):
@@ -93,13 +94,13 @@ class Scope:
             is_own = isinstance(part, ast.Name) and not self[name].is_library
             if not is_own and _NOT_A_CONSTANT.fullmatch(name):
                 return False
-        bindings = [self[name] for name in syntax.read_names(node)]
+        bindings = [self[name] for name in read_names(node)]
         return not any(
             each.value is UNKNOWN or (strictly and each.has_escaped) for each in bindings
         )
 
     def values_for(self, node: ast.AST) -> dict[str, Any]:
-        values = {name: self[name].value for name in syntax.read_names(node)}
+        values = {name: self[name].value for name in read_names(node)}
         return {name: value for name, value in values.items() if value is not UNBOUND}
 
     def evaluate(self, node: ast.expr) -> Any:
@@ -117,7 +118,7 @@ class Scope:
     def let_escape(self, node: ast.AST) -> None:
         """Note that the student's code may change the values that `node` passes to a call."""
         for part in ast.walk(node):
-            for name in syntax.read_names(part) if isinstance(part, ast.Call) else ():
+            for name in read_names(part) if isinstance(part, ast.Call) else ():
                 binding = self[name]
                 if not binding.statement and not binding.is_library and can_change(binding.value):
                     self.change(name, has_escaped=True)
@@ -158,7 +159,7 @@ def _from_helper(
     source: str, alias: ast.alias, module: list[ast.stmt]
 ) -> Iterator[tuple[str, Binding]]:
     functions = {each.name: each for each in module if isinstance(each, ast.FunctionDef)}
-    for name in sorted(syntax.bound_names(*module)) if alias.name == "*" else [alias.name]:
+    for name in sorted(bound_names(*module)) if alias.name == "*" else [alias.name]:
         function = functions.get(name)
         has_checks = function is not None and syntax.judges(function)
         binding = Binding(
@@ -204,7 +205,7 @@ def _returns_verdict(function: ast.FunctionDef) -> bool:
 def defined(function: ast.FunctionDef, scope: Scope) -> Binding:
     """A function of a test. It is known if it only computes, from names that are known."""
     unsent = Binding(statement=function, is_sent=False, is_hidden=syntax.hidden(function))
-    called = (scope[name].function for name in syntax.read_names(function))
+    called = (scope[name].function for name in read_names(function))
     if syntax.judges(function) or any(each and syntax.asserts(each) for each in called):
         return replace(unsent, function=function)
     inner = Scope({function.name: Binding(UNBOUND)}, scope)

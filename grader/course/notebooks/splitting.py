@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from ...execution.loading.statements import DEFINITIONS
+from ...execution.loading.names import DEFINITIONS, bound_names, last_name, read_names
 from ...execution.runtime.notebook_steps import RECORDER
 from . import scopes, syntax
 from .conditions import measures_error
@@ -92,7 +92,7 @@ class Splitter:
         if syntax.judges(statement):
             kind = type(statement).__name__.lower().removesuffix("def")
             raise Unsealed(f"a check is under `{kind}`, which depends on the student's code")
-        bound = syntax.bound_names(statement)
+        bound = bound_names(statement)
         changes_others = any(scope[n].is_library or scope[n].has_escaped for n in changed - bound)
         is_plain = not isinstance(statement, ast.ClassDef | ast.Delete | ast.Global | ast.Return)
         if is_plain and not changes_others and self._work_out(statement, changed):
@@ -106,13 +106,13 @@ class Splitter:
 
     def _work_out(self, statement: ast.stmt, changed: set[str]) -> bool:
         """Run it here if it is the same for every student. A block may read what it has bound."""
-        own = syntax.bound_names(statement) if isinstance(statement, ast.For | ast.If) else ()
+        own = bound_names(statement) if isinstance(statement, ast.For | ast.If) else ()
         inner = Scope(
             {n: Binding(UNBOUND) for n in own if self._scope[n].value is UNKNOWN}, self._scope
         )
         if not inner.knows(statement):
             return False
-        read = [self._scope[name] for name in syntax.read_names(statement)]
+        read = [self._scope[name] for name in read_names(statement)]
         is_doubtful = any(each.has_escaped or each.is_doubtful for each in read)
         try:
             values = inner.execute(statement)
@@ -152,7 +152,7 @@ class Splitter:
 
     def _call(self, call: ast.Call) -> bool:
         """Deal with a call that is a statement, unless it is an ordinary one."""
-        name = syntax.last_name(call.func)
+        name = last_name(call.func)
         if found := self._function(call.func):
             self._expand(call, *found)
         elif name == "print" and not self._keeps_prints:
@@ -166,7 +166,7 @@ class Splitter:
         return True
 
     def _can_read(self, callee: ast.expr) -> bool:
-        definition = self._scope[syntax.last_name(callee)].statement
+        definition = self._scope[last_name(callee)].statement
         return self._scope.knows(callee) or isinstance(definition, ast.FunctionDef)
 
     def _evaluate_printed(self, call: ast.Call) -> None:
@@ -201,7 +201,7 @@ class Splitter:
     def _error(self, call: ast.Call) -> tuple[list[str], str]:
         """The kinds and pattern that a call such as `raises(ValueError, match="x")` wants."""
         patterns = [each.value for each in call.keywords if each.arg == "match"]
-        patterns += call.args[1:2] if "regex" in syntax.last_name(call.func).lower() else []
+        patterns += call.args[1:2] if "regex" in last_name(call.func).lower() else []
         if not call.args or not all(map(self._scope.knows, patterns)):
             raise Unsealed("the error that it expects depends on the student's code")
         pattern = self._scope.evaluate(patterns[0]) if patterns else ""
@@ -211,7 +211,7 @@ class Splitter:
         if node is None:
             return ["BaseException"]
         if not self._scope.knows(node):
-            return [syntax.last_name(each) for each in getattr(node, "elts", [node])]
+            return [last_name(each) for each in getattr(node, "elts", [node])]
         kinds = self._scope.evaluate(node)
         return [kind.__name__ for kind in (kinds if isinstance(kinds, tuple) else [kinds])]
 
@@ -222,7 +222,7 @@ class Splitter:
         writer, number = self._writer, next(self._writer.numbers)
         if any(map(syntax.asserts, body)):
             raise Unsealed("an assertion is expected to fail")
-        for name in sorted({name for each in body for name in syntax.read_names(each)}):
+        for name in sorted({name for each in body for name in read_names(each)}):
             writer.send(name)
         text = "; ".join(ast.unparse(ast.fix_missing_locations(each)) for each in body)
         writer.check_error(number, text, kinds, pattern)
@@ -236,7 +236,7 @@ class Splitter:
         tried.body = body
         tried.handlers[0].body += handling
         writer.write(tried)
-        self._scope.names.update(dict.fromkeys(syntax.bound_names(*body), STUDENTS))
+        self._scope.names.update(dict.fromkeys(bound_names(*body), STUDENTS))
 
     def _if(self, node: ast.If) -> None:
         fails, else_fails = (any(map(syntax.is_failure, each)) for each in (node.body, node.orelse))
@@ -268,7 +268,7 @@ class Splitter:
                 names = self._scope.execute(
                     _assignment(node.target, ast.Name("__item__", ast.Load()))
                 )
-                for name in syntax.bound_names(node.target):
+                for name in bound_names(node.target):
                     self._bind(name, names[name])
                 yield
         elif items and not any(isinstance(item, ast.Starred) for item in items):
@@ -301,7 +301,7 @@ class Splitter:
             node.body[-1:] if ends_in_failure else list(filter(syntax.is_failure, node.orelse))
         )
         caught = {"BaseException", "Exception", "AssertionError"}
-        caught |= {name for each in failures for name in syntax.read_names(each)}
+        caught |= {name for each in failures for name in read_names(each)}
         if len(accepting) > 1 or not failures or (ends_in_failure and caught & {*kinds}):
             raise Unsealed("it catches its own failures")
         self._writer.hint = syntax.message_in(*failures)
@@ -311,7 +311,7 @@ class Splitter:
 
     def _with(self, node: ast.With) -> None:
         manager, target = node.items[0].context_expr, node.items[0].optional_vars
-        name = syntax.last_name(getattr(manager, "func", manager)).lower()
+        name = last_name(getattr(manager, "func", manager)).lower()
         if isinstance(manager, ast.Call) and "raises" in name and len(node.items) == 1:
             caught = syntax.expression(f"{RECORDER}.caught(__error__)")
             then = [_assignment(target, caught)] if target else []
@@ -323,7 +323,7 @@ class Splitter:
         else:
             for item in node.items:
                 self._writer.send_names(item)
-            self._scope.names.update(dict.fromkeys(syntax.bound_names(*node.items), STUDENTS))
+            self._scope.names.update(dict.fromkeys(bound_names(*node.items), STUDENTS))
             with self._writer.block() as body:
                 self.read(node.body)
             self._writer.write(ast.With(node.items, body))
@@ -351,14 +351,14 @@ class Splitter:
         if function.decorator_list or self._depth == _MOST_CALL_DEPTH:
             raise Unsealed(f"`{function.name}` is decorated or recursive")
         inner, passed = Scope(parent=None if binding.module else home), {}
-        inner.names.update(dict.fromkeys(syntax.bound_names(*body), STUDENTS))
+        inner.names.update(dict.fromkeys(bound_names(*body), STUDENTS))
         known = {}
         for name, value in _arguments(call, function).items():
             if self._scope.knows(value, strictly=True) and not self._names_function(value):
                 known[name] = Binding(self._scope.evaluate(value), is_sent=False)
             else:
                 is_library = isinstance(value, ast.Name) and self._scope[value.id].is_library
-                outer = replace(self._scope[syntax.last_name(value)], is_sent=True)
+                outer = replace(self._scope[last_name(value)], is_sent=True)
                 known[name], passed[name] = outer if is_library else STUDENTS, value
         self._depth += 1
         with self._writer.block(inner) as probe:

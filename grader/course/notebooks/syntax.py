@@ -2,10 +2,10 @@
 
 import ast
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
+from ...execution.loading.names import bound_names, in_same_scope, last_name, read_names, root_name
 from ...execution.loading.parsing import Place, Unparsed, parse
-from ...execution.loading.statements import DEFINITIONS, FUNCTIONS
 from .markers import hidden_lines
 
 COMPARING_FUNCTIONS = frozenset(
@@ -57,35 +57,10 @@ def expression(text: str, **parts: ast.expr) -> ast.expr:
     return value
 
 
-def last_name(node: ast.AST) -> str:
-    """`c` for `a.b.c`."""
-    return getattr(node, "attr", None) or getattr(node, "id", "")
-
-
-def root_name(node: ast.AST) -> str | None:
-    """`a` for `a.b[0].c`."""
-    while isinstance(node, ast.Attribute | ast.Subscript):
-        node = node.value
-    return node.id if isinstance(node, ast.Name) else None
-
-
-def bound_names(*nodes: ast.AST) -> set[str]:
-    """The names that these bind or delete, leaving out those of inner scopes."""
-    names = set()
-    for node in _same_scope(nodes):
-        if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
-            names.add(node.id)
-        elif isinstance(node, (*DEFINITIONS, ast.ExceptHandler)) and node.name:
-            names.add(node.name)
-        elif isinstance(node, ast.alias):
-            names.add(node.asname or node.name.partition(".")[0])
-    return names
-
-
 def changed_names(node: ast.AST) -> set[str]:
     """Those whose value a statement binds, assigns into, or calls a method of for its effect."""
     changed: list[ast.AST] = []
-    for part in _same_scope([node]):
+    for part in in_same_scope([node]):
         match part:
             case (
                 ast.Attribute(ctx=ast.Store() | ast.Del())
@@ -95,23 +70,6 @@ def changed_names(node: ast.AST) -> set[str]:
             case ast.Expr(ast.Call(ast.Attribute(receiver))):
                 changed.append(receiver)
     return bound_names(node) | {name for part in changed if (name := root_name(part))}
-
-
-def read_names(node: ast.AST) -> set[str]:
-    """The outer names that it needs."""
-    if isinstance(node, ast.Name):
-        return set() if isinstance(node.ctx, ast.Store) else {node.id}
-    names = {name for child in ast.iter_child_nodes(node) for name in read_names(child)}
-    if isinstance(node, ast.AugAssign) and isinstance(node.target, ast.Name):
-        names.add(node.target.id)
-    if isinstance(node, (*FUNCTIONS, ast.Lambda)):
-        own = {part.arg for part in ast.walk(node.args) if isinstance(part, ast.arg)}
-        own |= set() if isinstance(node, ast.Lambda) else bound_names(*node.body)
-        return (names - own) | read_names(node.args)
-    if generators := getattr(node, "generators", None):
-        targets = bound_names(*(each.target for each in generators))
-        return (names - targets) | read_names(generators[0].iter)
-    return names
 
 
 def is_assertion_call(node: ast.AST) -> bool:
@@ -156,13 +114,6 @@ def message_in(*nodes: ast.AST | None) -> str:
         ):
             return found
     return ""
-
-
-def _same_scope(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
-    for node in nodes:
-        yield node
-        if not isinstance(node, (*DEFINITIONS, ast.Lambda)) and not hasattr(node, "generators"):
-            yield from _same_scope(ast.iter_child_nodes(node))
 
 
 def needed_for(users: Iterable[ast.AST], module: list[ast.stmt]) -> list[ast.stmt]:

@@ -5,25 +5,16 @@ taken. A statement is kept unless it is plainly unrelated, so a doubt costs only
 """
 
 import ast
-import copy
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence, Set
 from functools import cached_property
 
+from .names import IMPORTS
 from .scripts import Script
-from .statements import IMPORTS, Statement
-from .uploads import UploadFolder
-from .usage import Usage, assigned_value, is_flat_literal, is_numeric, sets_constant
+from .statements import Statement, sets_constant
+from .usage import Usage, assigned_value, is_flat_literal, is_numeric
 
-# Code that uses one of these can reach a name without spelling it out.
-REFLECTIVE_NAMES = frozenset(
-    "__builtins__ __import__ delattr eval exec getattr globals locals setattr vars".split()  # noqa: SIM905
-)
-REFLECTIVE_ATTRIBUTES = re.compile(
-    r"__(?!(init|name|version|doc|len|call|class)__)\w+__|builtins|importlib|inspect|runpy|mock"
-    r"|_getframe"
-)
 FILE_ACCESS = re.compile(
     r"open|(load|save|read|fetch_)\w*|genfromtxt|from_?file|fromregex|memmap|imread|os|Path|pathlib"
     r"|glob|connect|Excel\w+|HDFStore|tofile|dump|to_(csv|excel|json|parquet|pickle)"
@@ -32,33 +23,29 @@ _MAX_ROUNDS = 30
 
 
 class Dependencies:
-    """What `names` depend on, when `main` is run."""
+    """The statements of a main script and of its helpers, which follow it in `scripts`.
 
-    def __init__(self, upload: UploadFolder, main: Script, names: Iterable[str]) -> None:
-        self._upload, self.main, self._names = upload, main, set(names)
-        scripts = upload.with_helpers(main)
+    `imports_helper` says whether a node imports one of the upload's files. `importing` holds the
+    statements that have such a node.
+    """
+
+    def __init__(
+        self, scripts: Sequence[Script], imports_helper: Callable[[ast.AST], bool]
+    ) -> None:
+        self.main, self.imports_helper = scripts[0], imports_helper
         self.statements = [statement for script in scripts for statement in script.statements]
-        self.binders: dict[str, list[Statement]] = defaultdict(list)
+        self.binders: dict[str, list[Statement]] = {}
         own_names = set()
         for statement in self.statements:
             for name in statement.names.binds | statement.names.later_binds:
-                self.binders[name].append(statement)
-                if not isinstance(statement.node, IMPORTS) or self.imports_helper(statement.node):
+                self.binders.setdefault(name, []).append(statement)
+                if not isinstance(statement.node, IMPORTS) or imports_helper(statement.node):
                     own_names.add(name)
-        self.binders = dict(self.binders)
         in_helpers = own_names & {name for script in scripts[1:] for name in script.names}
         self.usage = {s: Usage(s, own_names, in_helpers) for s in self.statements}
         self.importing = {
-            s for s, use in self.usage.items() if any(map(self.imports_helper, use.nodes))
+            s for s, use in self.usage.items() if any(map(imports_helper, use.imports))
         }
-
-    def of(self, names: Iterable[str]) -> "Dependencies":
-        """What other names depend on, without reading the statements again."""
-        other = copy.copy(self)
-        other._names = set(names)
-        for cached in ("read_by_answer", "needed"):
-            vars(other).pop(cached, None)
-        return other
 
     @cached_property
     def mutable(self) -> set[str]:
@@ -71,40 +58,30 @@ class Dependencies:
             )
         }
 
-    @cached_property
-    def _flat(self) -> set[str]:
-        """The names that hold only numbers, so that `a + b` shares nothing with them."""
-        flat = set[str]()
-        for name, binders in self.binders.items():
-            values = [assigned_value(statement.node) for statement in binders]
-            changers = (s for s in self._readers[name] if name in self.usage[s].exposed)
-            if all(is_numeric(value, flat) for value in values) or (
-                all(map(is_flat_literal, values)) and all(sets_constant(s.node) for s in changers)
-            ):
-                flat.add(name)
-        return flat
+    def binders_of(self, names: Iterable[str]) -> set[Statement]:
+        return {statement for name in names for statement in self.binders.get(name, ())}
 
-    @cached_property
-    def read_by_answer(self) -> set[str]:
-        """The wanted names, and all that their definitions read."""
-        return self._with_all_they_read(self._names)
+    def read_by(self, names: Iterable[str]) -> set[str]:
+        """These names, and all that their definitions read."""
+        found = set(names)
+        new, seen = set(found), set[Statement]()
+        while binders := self.binders_of(new) - seen:
+            seen |= binders
+            new = set[str]().union(*(self.usage[s].reads for s in binders)) - found
+            found |= new
+        return found
 
-    @cached_property
-    def needed(self) -> set[Statement]:
-        """The statements that bind a name which the answer reads, or may change its object."""
-        return self.needed_with(set())
+    def needed_for(
+        self, names: Iterable[str], changes: Set[Statement] = frozenset()
+    ) -> set[Statement]:
+        """The statements that bind a name which `names` read, or may change its object.
 
-    def needed_with(self, changes: set[Statement]) -> set[Statement]:
-        """`needed`, where the code in `changes` may affect the answer too, whenever it is run."""
-        # The effects of these do not go through a name that they spell out.
-        changes = changes | {
-            s
-            for s in self.statements
-            if self._is_reflective(s) or (s in self.importing and not isinstance(s.node, IMPORTS))
-        }
-        used, needed = self.read_by_answer, {s for s in self.statements if s.is_star_import}
+        The code in `changes` is taken to affect them too, wherever it is run from.
+        """
+        changes = changes | self._far_reaching
+        used, needed = self.read_by(names), {s for s in self.statements if s.is_star_import}
         for _ in range(_MAX_ROUNDS):
-            found = {s for name in used for s in self.binders.get(name, ())} | needed
+            found = self.binders_of(used) | needed
             found |= self._changing(used, found, changes)
             if any(map(self._may_read_anything, found)):
                 break
@@ -113,37 +90,21 @@ class Dependencies:
             needed = found
             # The names that one statement binds may share an object, as in `a = b = []`.
             shared = (s.names.binds for s in found if s.names.binds & used & self.mutable)
-            reads = (self.usage[s].reads for s in found)
-            used = self._with_all_they_read(used.union(*shared, *reads))
+            used = self.read_by(used.union(*shared, *(self.usage[s].reads for s in found)))
         return set(self.statements)
 
-    def imports_helper(self, node: ast.AST) -> bool:
-        return isinstance(node, IMPORTS) and bool(self._upload.sources_named_by(node))
-
-    def _with_all_they_read(self, names: set[str]) -> set[str]:
-        found, pending = set(names), [*names]
-        seen = set()
-        while pending:
-            for statement in self.binders.get(pending.pop(), ()):
-                if statement not in seen:
-                    seen.add(statement)
-                    pending += self.usage[statement].reads - found
-                    found |= self.usage[statement].reads
-        return found
-
     def _changing(
-        self, used: set[str], needed: set[Statement], changes: set[Statement]
+        self, used: set[str], needed: set[Statement], changes: Set[Statement]
     ) -> set[Statement]:
         """The statements that hold code which changes something used, or may lead to such code."""
         attributes = used.union(*(self.usage[s].attributes for s in needed))
-        attributes &= {name for use in self.usage.values() for name in use.assigned_attributes}
+        attributes &= self._assigned_attributes
         state = used & self.mutable
-        nested = state - self._flat
+        nested = state and state - self._flat
         pending = [
             statement
             for statement, use in self.usage.items()
-            if use.exposed & state
-            or use.reads & nested
+            if (state and (use.exposed & state or use.reads & nested))
             or (use.assigned_into | statement.names.later_binds) & used
             or use.attributes & attributes
             or statement in changes
@@ -159,12 +120,15 @@ class Dependencies:
 
     def _only_defines(self, statement: Statement) -> bool:
         """A class's own base may run code when it is subclassed."""
-        is_subclass = any(
-            "__init_subclass__" in base.place.text
-            for name in statement.names.reads
-            for base in self.binders.get(name, ())
-        )
+        bases = self.binders_of(statement.names.reads)
+        is_subclass = any("__init_subclass__" in base.place.text for base in bases)
         return self.usage[statement].only_defines and not is_subclass
+
+    def _may_read_anything(self, statement: Statement) -> bool:
+        """A function that opens files could open one that any statement wrote."""
+        use = self.usage[statement]
+        words = use.attributes | use.reads if statement.names.later_reads else ()
+        return use.is_reflective or any(map(FILE_ACCESS.fullmatch, words))
 
     @cached_property
     def _readers(self) -> dict[str, set[Statement]]:
@@ -174,16 +138,25 @@ class Dependencies:
                 readers[name].add(statement)
         return readers
 
-    def _is_reflective(self, statement: Statement) -> bool:
-        use = self.usage[statement]
-        return (
-            not REFLECTIVE_NAMES.isdisjoint(use.reads)
-            or any(map(REFLECTIVE_ATTRIBUTES.fullmatch, use.attributes))
-            or ("modules" in use.attributes and "sys" in use.reads)
-        )
+    @cached_property
+    def _assigned_attributes(self) -> set[str]:
+        return {name for use in self.usage.values() for name in use.assigned_attributes}
 
-    def _may_read_anything(self, statement: Statement) -> bool:
-        """A function that opens files could open one that any statement wrote."""
-        use = self.usage[statement]
-        words = use.attributes | use.reads if statement.names.later_reads else ()
-        return self._is_reflective(statement) or any(map(FILE_ACCESS.fullmatch, words))
+    @cached_property
+    def _far_reaching(self) -> set[Statement]:
+        """Code whose effects do not go through a name that it spells out."""
+        reflective = {statement for statement, use in self.usage.items() if use.is_reflective}
+        return reflective | {s for s in self.importing if not isinstance(s.node, IMPORTS)}
+
+    @cached_property
+    def _flat(self) -> set[str]:
+        """The names that hold only numbers, so that `a + b` shares nothing with them."""
+        flat = set[str]()
+        for name, binders in self.binders.items():
+            values = [assigned_value(statement.node) for statement in binders]
+            changers = (s for s in self._readers[name] if name in self.usage[s].exposed)
+            if all(is_numeric(value, flat) for value in values) or (
+                all(map(is_flat_literal, values)) and all(sets_constant(s.node) for s in changers)
+            ):
+                flat.add(name)
+        return flat

@@ -2,6 +2,7 @@
 
 import ast
 import hashlib
+import marshal
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,11 +11,12 @@ from functools import cache, cached_property
 
 from ..protocol import Wanted
 from ..submission.records import Submission
-from .dependencies import REFLECTIVE_ATTRIBUTES, REFLECTIVE_NAMES, Dependencies
 from .finding import candidates, spelling
+from .names import DEFINITIONS
 from .scripts import Script
-from .statements import DEFINITIONS, Statement
+from .statements import Statement
 from .uploads import UploadFolder
+from .usage import REFLECTIVE_ATTRIBUTES, REFLECTIVE_NAMES
 
 # About 3,000 lines, which take a quarter of a second.
 MAX_ANALYSED_CHARS = 120_000
@@ -22,6 +24,8 @@ MAX_ANALYSED_CHARS = 120_000
 # These reach code without naming it, or read docstrings or a source file as text.
 _READS_CODE = frozenset("__doc__ doctest gc ipynb ipytest modules py pytest unittest".split())  # noqa: SIM905
 _ANYTHING = "*"
+# Later formats write equal values differently, depending on which objects are shared.
+_WITHOUT_REFERENCES = 2
 _IMPORT_CHECK = ast.parse("from check import check").body[0]
 
 
@@ -29,7 +33,7 @@ def needed_source(text: str, names: Iterable[str]) -> str:
     """The statements of a tidy script that `names` depend on, without their comments."""
     upload = UploadFolder(Submission.of_script(text))
     script = upload.script(upload.sources[0])
-    needed = Dependencies(upload, script, names).needed
+    needed = upload.dependencies(script).needed_for(names)
     return "".join(f"{ast.unparse(s.node)}\n" for s in script.statements if s in needed)
 
 
@@ -40,7 +44,7 @@ class CodeDigests:
     """
 
     def __init__(self, submission: Submission) -> None:
-        self._upload = upload = UploadFolder(submission)
+        self._upload = UploadFolder(submission)
         texts = [cell.text for source in submission.sources for cell in source.code]
         self._is_analysed = sum(map(len, texts)) <= MAX_ANALYSED_CHARS
         self._text = _digest(texts)
@@ -48,7 +52,6 @@ class CodeDigests:
         data = sorted(item for item in submission.files.items() if item[0] not in paths)
         self._files = _digest([paths, [(n, hashlib.sha256(d).hexdigest()) for n, d in data]])
         self.whole = _digest([self._files, self._text])
-        self._dependencies = cache(lambda script: Dependencies(upload, script, ()))
         self._dump, self._header = cache(_dump), cache(_header)
 
     def needed(self, wanted: Sequence[Wanted]) -> str:
@@ -68,17 +71,19 @@ class CodeDigests:
         Those are the plain top-level functions that nothing mentions, starting from the wanted
         names and the top-level code. So two uploads with one digest do behave alike.
         """
-        with suppress(RecursionError):
+        # `ast.dump` refuses a number of thousands of digits.
+        with suppress(RecursionError, ValueError):
             if self._is_analysed and (uncalled := self._uncalled(wanted)):
                 return _digest([self._files, *self._without(uncalled, wanted)])
         return self.whole
 
-    def _needed(self, wanted: Sequence[Wanted]) -> Iterator[str]:
+    def _needed(self, wanted: Sequence[Wanted]) -> Iterator[object]:
         for one in wanted:
             yield one.name
             for candidate in candidates(self._upload, one)[:1]:
-                found = self._dependencies(candidate.script).of([candidate.name])
-                yield from (self._dump(s) for s in found.statements if s in found.needed)
+                dependencies = self._upload.dependencies(candidate.script)
+                needed = dependencies.needed_for([candidate.name])
+                yield from (self._dump(s) for s in dependencies.statements if s in needed)
                 yield from (item.text for item in candidate.unparsed)
 
     @cached_property
@@ -95,12 +100,12 @@ class CodeDigests:
             each for each in statements if "check" in each.names.binds | each.names.later_binds
         ]
         is_inert = not self._upload.sources_named_by(_IMPORT_CHECK) and all(
-            self._dump(each) == ast.dump(_IMPORT_CHECK) for each in binders
+            ast.dump(each.node) == ast.dump(_IMPORT_CHECK) for each in binders
         )
         return {
             each: set()
             if is_inert and binders and _is_check(each.node)
-            else _words(self._dump(each))
+            else _words(" ".join(field for field in self._dump(each) if isinstance(field, str)))
             for each in statements
         }
 
@@ -142,15 +147,29 @@ class CodeDigests:
 
 
 def _digest(parts: Iterable[object]) -> str:
-    return hashlib.sha256(ascii(list(parts)).encode()).hexdigest()
+    return hashlib.sha256(marshal.dumps(list(parts), _WITHOUT_REFERENCES)).hexdigest()
 
 
-def _dump(statement: Statement) -> str:
-    """This takes the docstrings out of the statement's tree."""
-    for node in ast.walk(statement.node):
-        if isinstance(node, DEFINITIONS) and ast.get_docstring(node, clean=False) is not None:
-            node.body[:1] = [] if node.body[1:] else [ast.Pass()]
-    return ast.dump(statement.node)
+def _dump(statement: Statement) -> list[object]:
+    """The fields of all its nodes, without docstrings. `ast.dump` takes several times as long."""
+    definitions = (node for node in statement.nodes if isinstance(node, DEFINITIONS))
+    docstrings = [node.body[0] for node in definitions if ast.get_docstring(node, clean=False)]
+    left_out = {*docstrings, *(vars(node)["value"] for node in docstrings)}
+    fields: list[object] = [type(statement.node).__name__]
+    for node in statement.nodes:
+        for name in () if node in left_out else node._fields:
+            value = getattr(node, name, None)
+            if isinstance(value, list):
+                items = [_plain(item) for item in value if item not in left_out]
+                fields += len(items), *items
+            else:
+                fields.append(_plain(value))
+    return fields
+
+
+def _plain(value: object) -> object:
+    """A node stands as its kind, in a tuple so that it cannot be taken for a string."""
+    return (type(value).__name__,) if isinstance(value, ast.AST) else value
 
 
 def _words(text: str) -> set[str]:

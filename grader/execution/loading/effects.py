@@ -12,6 +12,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from enum import IntEnum
 from importlib.machinery import PathFinder
+from itertools import filterfalse
 from numbers import Number
 from typing import NamedTuple
 
@@ -19,8 +20,8 @@ import numpy as np
 
 from . import standins
 from .dependencies import Dependencies
-from .statements import DEFINITIONS, IMPORTS, Statement
-from .usage import root_name
+from .names import DEFINITIONS, IMPORTS, bound_names, imported_modules, root_name
+from .statements import Statement
 
 # The functions of these modules work on their arguments, on files and on the global random
 # generators, which are seeded before each call. `_SETTINGS` has the exceptions.
@@ -76,7 +77,7 @@ class Effect(IntEnum):
     ANYTHING = 2
 
 
-class Reference(NamedTuple):
+class LibraryName(NamedTuple):
     """A dotted name in a library, such as `numpy.linalg.norm`, and what the code does with it."""
 
     path: str
@@ -108,32 +109,38 @@ class Reference(NamedTuple):
 
 
 class LibraryUse:
-    """How the statements of an upload use libraries. A name means all that it is imported as."""
+    """How the statements of an upload use libraries. A name means all that it is imported as.
+
+    `names` holds what each statement refers to, in the functions that it defines too.
+    """
 
     def __init__(self, dependencies: Dependencies) -> None:
         self._dependencies = dependencies
         self._paths: dict[str, set[str]] = defaultdict(set)
         self._starred: set[str] = set()
-        self._own_attributes = set(_DATA_ATTRIBUTES)
-        nodes = [node for use in dependencies.usage.values() for node in use.nodes]
-        for node in nodes:
-            match node:
-                case ast.Import() | ast.ImportFrom() if not dependencies.imports_helper(node):
-                    self._add_import(node)
-                case ast.Attribute(ast.Name("self"), attribute, ast.Store()):
-                    self._own_attributes.add(attribute)
-        for node in filter(dependencies.imports_helper, nodes):
-            for alias in vars(node)["names"]:
+        imports = [node for use in dependencies.usage.values() for node in use.imports]
+        for node in filterfalse(dependencies.imports_helper, imports):
+            self._add_import(node)
+        for node in filter(dependencies.imports_helper, imports):
+            for alias in node.names:
                 if alias.asname and alias.name in self._paths:
                     self._paths[alias.asname] |= self._paths[alias.name]
-        self.references = {each: set(self._references(each)) for each in dependencies.statements}
+        self._own_attributes = _DATA_ATTRIBUTES | {
+            node.attr
+            for use in dependencies.usage.values()
+            for node in use.all(ast.Attribute)
+            if isinstance(node.ctx, ast.Store) and root_name(node) == "self"
+        }
+        self.names = {each: set(self._library_names(each)) for each in dependencies.statements}
 
     def effect(self, statement: Statement) -> Effect:
         """Of the statement, and of the functions that it defines."""
-        nodes = self._dependencies.usage[statement].nodes
-        if any(map(self._may_patch, nodes)) or _may_stay_in_a_with(nodes):
+        use = self._dependencies.usage[statement]
+        # A generator that pauses inside `with torch.no_grad():` leaves that setting on.
+        may_pause = use.all(ast.With) and use.all(ast.Yield, ast.YieldFrom)
+        if may_pause or any(map(self._may_patch, use.all(ast.Attribute))):
             return Effect.ANYTHING
-        return max((each.effect for each in self.references[statement]), default=Effect.NONE)
+        return max((each.effect for each in self.names[statement]), default=Effect.NONE)
 
     def _add_import(self, node: ast.Import | ast.ImportFrom) -> None:
         for alias in node.names:
@@ -145,19 +152,18 @@ class LibraryUse:
             else:
                 self._paths[alias.asname or alias.name].add(f"{node.module}.{alias.name}")
 
-    def _references(self, statement: Statement) -> Iterator[Reference]:
+    def _library_names(self, statement: Statement) -> Iterator[LibraryName]:
         use = self._dependencies.usage[statement]
-        imported = {n.asname or n.name.split(".")[0] for n in use.nodes if isinstance(n, ast.alias)}
-        inner = {n.value for n in use.nodes if isinstance(n, ast.Attribute)}
-        called = {n.func for n in use.nodes if isinstance(n, ast.Call)}
-        for node in use.nodes:
-            if isinstance(node, IMPORTS) and not self._dependencies.imports_helper(node):
-                yield from _unknown_imports(node)
-            elif node not in inner and (parts := _dotted(node)):
-                is_assigned = len(parts) > 1 and not isinstance(vars(node)["ctx"], ast.Load)
-                if parts[0] in use.reads or parts[0] in imported:
-                    paths = self._resolve(parts)
-                    yield from (Reference(path, node in called, is_assigned) for path in paths)
+        for node in filterfalse(self._dependencies.imports_helper, use.imports):
+            yield from _unknown_imports(node)
+        visible = use.reads | bound_names(*use.imports)
+        inner = {node.value for node in use.all(ast.Attribute)}
+        called = {node.func for node in use.all(ast.Call)}
+        for node in use.all(ast.Attribute, ast.Name):
+            if node not in inner and (parts := _dotted(node)) and parts[0] in visible:
+                is_assigned = len(parts) > 1 and not isinstance(node.ctx, ast.Load)
+                for path in self._resolve(parts):
+                    yield LibraryName(path, node in called, is_assigned)
 
     def _resolve(self, parts: list[str]) -> list[str]:
         name, *rest = parts
@@ -169,9 +175,9 @@ class LibraryUse:
             return self._resolve(rest)
         return [_without_pylab(".".join([path, *rest])) for path in paths]
 
-    def _may_patch(self, node: ast.AST) -> bool:
+    def _may_patch(self, node: ast.Attribute) -> bool:
         """Whether it sets an attribute of what could be a library's class under another name."""
-        if not isinstance(node, ast.Attribute) or isinstance(node.ctx, ast.Load):
+        if isinstance(node.ctx, ast.Load):
             return False
         owner = root_name(node)
         if node.attr in self._own_attributes or owner in _OWN_OBJECTS or owner in self._paths:
@@ -208,13 +214,12 @@ def _without_pylab(path: str) -> str:
     return ("numpy." if found[1] in vars(np) else "matplotlib.pyplot.") + path[found.start(1) :]
 
 
-def _unknown_imports(node: ast.Import | ast.ImportFrom) -> Iterator[Reference]:
+def _unknown_imports(node: ast.Import | ast.ImportFrom) -> Iterator[LibraryName]:
     """Importing a module runs its code, and some patch other libraries."""
-    modules = [a.name for a in node.names] if isinstance(node, ast.Import) else [node.module or ""]
-    for package in (module.partition(".")[0] for module in modules):
+    for package in (module.partition(".")[0] for _, module in imported_modules(node)):
         is_known = _COMPUTING_MODULES.fullmatch(package) or _SELF_CONTAINED.fullmatch(package)
         if not is_known and package not in {*sys.stdlib_module_names, *standins.LIBRARIES}:
-            yield Reference(package, is_called=False)
+            yield LibraryName(package, is_called=False)
 
 
 def _dotted(node: ast.AST) -> list[str]:
@@ -231,9 +236,3 @@ def _makes_an_object(node: ast.stmt) -> bool:
         case ast.Assign(value=ast.Call(callee)):
             return root_name(callee) != "type"
     return isinstance(node, (*DEFINITIONS, *IMPORTS))
-
-
-def _may_stay_in_a_with(nodes: list[ast.AST]) -> bool:
-    """A generator that pauses inside `with torch.no_grad():` leaves that setting on."""
-    blocks = (node for node in nodes if isinstance(node, ast.With))
-    return any(isinstance(n, ast.Yield | ast.YieldFrom) for b in blocks for n in ast.walk(b))

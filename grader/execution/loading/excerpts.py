@@ -7,10 +7,10 @@ from itertools import takewhile
 
 from ..protocol import Wanted
 from ..submission.records import Submission
-from .dependencies import Dependencies
 from .finding import candidates, second_file
+from .names import IMPORTS
 from .parsing import Place, Unparsed
-from .statements import IMPORTS, Statement
+from .statements import Statement
 from .uploads import UploadFolder
 
 
@@ -28,13 +28,16 @@ def excerpt(submission: Submission, wanted: Sequence[Wanted], file: str | None =
     return "\n\n".join(_text(place, numbers) for place, numbers in lines.items())
 
 
-def _spans(upload: UploadFolder, wanted: Sequence[Wanted], file: str | None) -> Iterator[tuple[Place, range]]:
+def _spans(
+    upload: UploadFolder, wanted: Sequence[Wanted], file: str | None
+) -> Iterator[tuple[Place, range]]:
     for found in filter(None, (candidates(upload, one) for one in wanted)):
         second = second_file(upload, found)
         candidate = second if second and second.path == file else found[0]
-        dependencies = Dependencies(upload, candidate.script, [candidate.name])
+        dependencies = upload.dependencies(candidate.script)
+        used = dependencies.read_by([candidate.name])
         for statement in dependencies.statements:
-            is_used = statement.names.binds & dependencies.read_by_answer
+            is_used = statement.names.binds & used
             if is_used and not statement.is_stub and not isinstance(statement.node, IMPORTS):
                 yield statement.place, _lines_of(statement)
         for item in candidate.unparsed:

@@ -9,18 +9,11 @@ from enum import IntEnum
 from ..protocol import Wanted
 from ..submission.formats import is_named_as_code
 from ..submission.records import Source
+from .names import DEFINITIONS, imported_modules
 from .parsing import Unparsed
 from .scripts import Script
-from .statements import (
-    DEFINITIONS,
-    Statement,
-    imported_modules,
-    is_stub,
-    leaves_blank,
-    outside_definitions,
-)
+from .statements import Statement, is_stub, leaves_blank, outside_definitions, sets_constant
 from .uploads import UploadFolder
-from .usage import sets_constant
 
 _SET_ASIDE = re.compile(
     r"(?<![a-z])(old|older|backup|bak|copy|draft|scratch|te?mp|tests?|examples?|lectures?|demo"
@@ -76,7 +69,7 @@ def candidates(upload: UploadFolder, wanted: Wanted) -> list[Candidate]:
         found,
         key=lambda c: (
             c.rank,
-            _is_set_aside(c.script.source),
+            is_set_aside(c.script.source),
             spellings.index(spelling(c.name)),
             c.name not in accepted,
             c.path in imported,
@@ -93,7 +86,7 @@ def second_file(upload: UploadFolder, found: list[Candidate]) -> Candidate | Non
 
     def standing(candidate: Candidate) -> tuple[object, ...]:
         script = candidate.script
-        return candidate.rank, _is_set_aside(script.source), _file_order(script)[:2]
+        return candidate.rank, is_set_aside(script.source), _file_order(script)[:2]
 
     for other in found[1:]:
         first = found[0]
@@ -164,13 +157,14 @@ def _may_appear(script: Script, name: str, has_stub: bool) -> bool:
     return mentions > has_stub and not all(map(_MAKES_NAMES.isdisjoint, reads))
 
 
-def _is_set_aside(source: Source) -> bool:
+def is_set_aside(source: Source) -> bool:
+    """Whether its path marks it as a draft, a backup or the like."""
     return bool(_SET_ASIDE.search(source.path.lower()))
 
 
 def _imports_of_main_file(upload: UploadFolder, script: Script) -> set[str]:
     path = script.source.path
-    return set() if _is_set_aside(script.source) else upload.imported_by(script) - {path}
+    return set() if is_set_aside(script.source) else upload.imported_by(script) - {path}
 
 
 def _file_order(script: Script) -> tuple[bool, bool, int, list[int], int, str]:

@@ -15,7 +15,7 @@ from typing import Any
 from ..submission.records import Source
 from . import standins
 from .libraries import KNOWN_LIBRARIES, is_installed
-from .statements import imported_modules
+from .names import imported_modules
 from .uploads import UploadFolder
 
 # The package that holds the whole upload, which gives a relative import something to start from.
@@ -24,7 +24,7 @@ _ROOT_PACKAGE = "_upload"
 SearchPath = Sequence[str] | None
 
 
-class _Finder:
+class _FunctionFinder:
     def __init__(self, find: Callable[[str, SearchPath], ModuleSpec | None]) -> None:
         self._find = find
 
@@ -32,7 +32,7 @@ class _Finder:
         return self._find(name, path)
 
 
-class _Loader:
+class _FunctionLoader:
     def __init__(self, execute: Callable[[ModuleType], None]) -> None:
         self.exec_module = execute
 
@@ -54,7 +54,7 @@ class Importer:
         self._upload, self._main, self._run = upload, main, run
         self._provided: set[str] = set()
         self._library_path = [*sys.path]
-        self._finders = _Finder(self._find_exactly), _Finder(self._repair)
+        self._finders = _FunctionFinder(self._find_exactly), _FunctionFinder(self._repair)
         folder = posixpath.dirname(main.path)
         # Python would have started with few modules loaded, so a helper may have any name.
         beside = (s.path for s in upload.sources if posixpath.dirname(s.path) == folder)
@@ -162,7 +162,7 @@ class Importer:
         self, name: str, execute: Callable[[ModuleType], None], folders: list[str] | None
     ) -> ModuleSpec:
         self._provided.add(name)
-        loader: Any = _Loader(execute)
+        loader: Any = _FunctionLoader(execute)
         spec = ModuleSpec(name, loader)
         spec.submodule_search_locations = folders
         return spec

@@ -8,9 +8,10 @@ from importlib.machinery import PathFinder
 from types import ModuleType
 
 from ..protocol import Raised
+from .names import imported_modules
 from .scripts import Script
 from .standins import Silent
-from .statements import Statement, imported_modules, outside_definitions
+from .statements import Statement, outside_definitions
 
 _MAX_CAUSES = 5
 _SAME_NAME = """

@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from graphlib import CycleError, TopologicalSorter
 from textwrap import dedent
 
+from .names import FUNCTIONS, bound_names
 from .parsing import Place, Unparsed, parse
-from .statements import DEFINITIONS, FUNCTIONS, imported_modules, outside_definitions
+from .statements import outside_definitions
 
-Cell = list[ast.stmt | Unparsed]
+Items = list[ast.stmt | Unparsed]
 
 
-def cells(items: Sequence[ast.stmt | Unparsed], place: Place) -> list[Cell]:
+def cells(items: Sequence[ast.stmt | Unparsed], place: Place) -> list[Items]:
     """The cells in the order that marimo runs them, or none if this is another kind of file."""
     app = next(filter(None, map(_app_name, items)), None)
     if app is None:
@@ -68,7 +69,7 @@ def _is_disabled(decorator: ast.expr) -> bool:
     return any(one.arg == "disabled" and getattr(one.value, "value", False) for one in options)
 
 
-def _cell(item: ast.stmt | Unparsed, app: str, place: Place) -> Cell:
+def _cell(item: ast.stmt | Unparsed, app: str, place: Place) -> Items:
     match item:
         case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef() if item.decorator_list:
             kind = _member(item.decorator_list[0], app)
@@ -87,12 +88,12 @@ def _cell(item: ast.stmt | Unparsed, app: str, place: Place) -> Cell:
     return [item]
 
 
-def _shared_names(cell: Cell, number: int) -> set[str]:
+def _shared_names(cell: Items, number: int) -> set[str]:
     """The names that a cell gives to others. Its private ones, such as `_x`, are renamed."""
     statements = {
         node for item in cell if isinstance(item, ast.stmt) for node in outside_definitions(item)
     }
-    defined = {name for statement in statements for name in _defined_by(statement)}
+    defined = bound_names(*statements)
     private = {name for name in defined if name.startswith("_") and not name.startswith("__")}
     for top in (item for item in cell if isinstance(item, ast.stmt)):
         for node in ast.walk(top):
@@ -101,11 +102,3 @@ def _shared_names(cell: Cell, number: int) -> set[str]:
                 if getattr(node, field, None) in private:
                     setattr(node, field, f"{getattr(node, field)}_{number}")
     return defined - private
-
-
-def _defined_by(statement: ast.stmt) -> set[str]:
-    if isinstance(statement, DEFINITIONS):
-        return {statement.name}
-    names = (node for node in ast.walk(statement) if isinstance(node, ast.Name))
-    stored = {node.id for node in names if isinstance(node.ctx, ast.Store)}
-    return stored | {name for name, _ in imported_modules(statement)}

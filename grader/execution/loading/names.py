@@ -1,10 +1,19 @@
-"""The global names that compiled code uses. The compiler has already worked out the scopes."""
+"""Which names a piece of code reads and binds.
 
+`names_in` takes them from a compiled statement, whose scopes the compiler has worked out. The
+functions on syntax trees are for what cannot be compiled alone, such as one expression of a test.
+"""
+
+import ast
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from opcode import EXTENDED_ARG, opmap
 from types import CodeType
+
+FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+DEFINITIONS = (*FUNCTIONS, ast.ClassDef)
+IMPORTS = (ast.Import, ast.ImportFrom)
 
 _CO_OPTIMIZED = 1
 _LOAD_GLOBAL = opmap["LOAD_GLOBAL"]
@@ -43,6 +52,86 @@ def names_in(statement: CodeType) -> Names:
             if isinstance(constant, CodeType):
                 pending.append((constant, later or _is_function(constant)))
     return names
+
+
+def read_names(node: ast.AST) -> set[str]:
+    """The names that it needs from the scope in which it stands."""
+    names, pending = set(), [node]
+    while pending:
+        part = pending.pop()
+        if isinstance(part, ast.Name):
+            if not isinstance(part.ctx, ast.Store):
+                names.add(part.id)
+        elif isinstance(part, (*FUNCTIONS, ast.Lambda)):
+            body = [part.body] if isinstance(part, ast.Lambda) else part.body
+            own = {*parameters(part.args), *bound_names(*body)} - _declared_global(body)
+            names |= {name for line in body for name in read_names(line)} - own
+            pending += set(ast.iter_child_nodes(part)).difference(body)
+        elif generators := getattr(part, "generators", None):
+            own = bound_names(*(each.target for each in generators))
+            first = generators[0]
+            inner = {*ast.iter_child_nodes(part), *ast.iter_child_nodes(first)} - {
+                first,
+                first.iter,
+            }
+            names |= {name for child in inner for name in read_names(child)} - own
+            pending.append(first.iter)
+        else:
+            if isinstance(part, ast.AugAssign) and isinstance(part.target, ast.Name):
+                names.add(part.target.id)
+            pending += ast.iter_child_nodes(part)
+    return names
+
+
+def bound_names(*nodes: ast.AST) -> set[str]:
+    """The names that these bind or delete in the scope in which they stand."""
+    names = set()
+    for node in in_same_scope(nodes):
+        if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
+            names.add(node.id)
+        elif isinstance(node, (*DEFINITIONS, ast.ExceptHandler, ast.MatchAs, ast.MatchStar)):
+            names.update(filter(None, [node.name]))
+        names.update(name for name, _ in imported_modules(node))
+    return names
+
+
+def in_same_scope(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
+    """These nodes and all below them, without entering a definition or a comprehension."""
+    pending = list(nodes)
+    for node in pending:
+        yield node
+        if not isinstance(node, (*DEFINITIONS, ast.Lambda)) and not hasattr(node, "generators"):
+            pending += ast.iter_child_nodes(node)
+
+
+def imported_modules(node: ast.AST) -> Iterator[tuple[str, str]]:
+    """Each name that an import binds, with the module that it comes from."""
+    if isinstance(node, ast.Import):
+        yield from ((a.asname or a.name.partition(".")[0], a.name) for a in node.names)
+    elif isinstance(node, ast.ImportFrom):
+        yield from ((a.asname or a.name, node.module or a.name) for a in node.names)
+
+
+def parameters(arguments: ast.arguments) -> list[str]:
+    extra = [arguments.vararg, *arguments.kwonlyargs, arguments.kwarg]
+    return [each.arg for each in (*arguments.posonlyargs, *arguments.args, *extra) if each]
+
+
+def root_name(node: ast.AST) -> str:
+    """`a` for `a.b[0].c`. It is empty if the expression does not start with a name."""
+    while isinstance(node, ast.Attribute | ast.Subscript):
+        node = node.value
+    return node.id if isinstance(node, ast.Name) else ""
+
+
+def last_name(node: ast.AST) -> str:
+    """`c` for `a.b.c`. It is empty if the expression does not end in a name."""
+    return getattr(node, "attr", None) or getattr(node, "id", "")
+
+
+def _declared_global(body: Iterable[ast.AST]) -> set[str]:
+    declarations = (n for n in in_same_scope(body) if isinstance(n, ast.Global | ast.Nonlocal))
+    return {name for node in declarations for name in node.names}
 
 
 def _is_function(code: CodeType) -> bool:

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 
 from ..protocol import Raised, Wanted
 from ..submission.records import Cell, Source
-from .dependencies import Dependencies
 from .finding import Candidate, Rank, spelling
+from .names import DEFINITIONS, FUNCTIONS
 from .parsing import Place
 from .running import Load
 from .scripts import Script
-from .statements import DEFINITIONS, FUNCTIONS, Statement, is_stub
+from .statements import Statement, is_stub
 from .uploads import UploadFolder
 
 _NEAR = 0.75
@@ -42,8 +42,8 @@ def about_choice(
     if paths := sorted(written - {file, chosen.path}):
         why = ", as it passes more of the handout's checks" if is_second_file else ""
         yield (
-            f"`{wanted.name}` is also in {', '.join(paths[:3])}. The one in {file} was graded{why}. "
-            "To have another graded, hand in that file without this one."
+            f"`{wanted.name}` is also in {', '.join(paths[:3])}. The one in {file} was graded"
+            f"{why}. To have another graded, hand in that file without this one."
         )
 
 
@@ -71,8 +71,8 @@ def about_failures(name: str, load: Load) -> Iterator[tuple[str, Raised | None]]
     """Failed code that `name` is built on, with its error where that left a name undefined."""
     if not load.has_problems and not load.repairs:
         return
-    dependencies = Dependencies(load.upload, load.script, [name])
-    used = dependencies.read_by_answer
+    dependencies = load.upload.dependencies(load.script)
+    used = dependencies.read_by([name])
     defined = {name for module in load.modules for name in vars(module)}
     undefined = {name for name in used - defined if not hasattr(builtins, name)}
     if load.repairs and "np" in used and "np" not in dependencies.binders:
@@ -151,7 +151,7 @@ def _nested(script: Script, name: str) -> Iterator[tuple[tuple[int, int], str]]:
         if not isinstance(outer, DEFINITIONS) or f"def {name}" not in statement.place.text:
             continue
         kind = "class" if isinstance(outer, ast.ClassDef) else "function"
-        for node in ast.walk(outer):
+        for node in statement.nodes:
             if isinstance(node, FUNCTIONS) and node.name == name and node is not outer:
                 where = statement.place.where(node.lineno)
                 note = f"`{name}` at {where} is inside the {kind} `{outer.name}`. Move it out."

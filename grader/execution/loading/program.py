@@ -10,11 +10,11 @@ from typing import Any
 from ..protocol import Loading, Located, Raised, Wanted
 from ..submission.records import Submission
 from . import notes, tracebacks
-from .dependencies import Dependencies
 from .finding import Candidate, Rank, candidates, second_file
+from .names import FUNCTIONS
 from .running import Load
 from .scripts import Script
-from .statements import FUNCTIONS, is_stub
+from .statements import is_stub
 from .timing import Slowness
 from .uploads import UploadFolder
 
@@ -152,7 +152,7 @@ def _failure_to_define(name: str, load: Load, is_variable: bool) -> Raised | Non
     For a variable it is the first error on the way to it, from which the others follow.
     """
     if is_variable and load.failures:
-        needed = Dependencies(load.upload, load.script, [name]).needed
+        needed = load.upload.dependencies(load.script).needed_for([name])
         return next((error for at, error in load.failures.items() if at in needed), None)
     for script in reversed(load.scripts):
         for statement in reversed(script.binders.get(name, ())):

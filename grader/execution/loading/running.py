@@ -21,15 +21,15 @@ import numpy as np
 from ..protocol import Loading, Raised
 from ..submission.records import Source
 from . import tracebacks
-from .dependencies import Dependencies
 from .importing import Importer, package_of
 from .interrupts import Interrupter, TookTooLong
 from .libraries import library_behind
 from .lines import physical_lines
+from .names import DEFINITIONS, IMPORTS
 from .scripts import Script
 from .skipping import Skipping
 from .standins import SILENT
-from .statements import BLOCKS, DEFINITIONS, IMPORTS, Statement
+from .statements import BLOCKS, Statement
 from .timing import Slowness, Timekeeper
 from .uploads import UploadFolder
 
@@ -73,7 +73,7 @@ class Load:
     def run(self) -> None:
         _enter_folder(self.upload, self.script.source)
         self.main.__package__ = package_of(self.script.source)
-        with _unattended(self.main, self.upload.location(self.script.source)):
+        with unattended(self.main, self.upload.location(self.script.source)):
             self.timekeeper.watch(True)
             try:
                 with self._interrupter.polling():
@@ -100,10 +100,6 @@ class Load:
         raised = tracebacks.describe(error, self.upload.places)
         library = library_behind(error, self.scripts, self.failures, self._importer.stand_ins)
         return replace(raised, missing_library=library)
-
-    @cached_property
-    def _dependencies(self) -> Dependencies:
-        return Dependencies(self.upload, self.script, self.values)
 
     def _run_helper(self, source: Source, module: ModuleType) -> None:
         # It may be imported only when the answer is called, after the run has ended.
@@ -166,10 +162,10 @@ class Load:
         name = error.name if type(error) is NameError else None
         if name not in script.binders or name in namespace or self._looks_ahead == _MAX_LOOKS_AHEAD:
             return False
-        if statement not in self._dependencies.needed:
+        if statement not in self.upload.dependencies(self.script).needed_for(self.values):
             return False
         self._looks_ahead += 1
-        needed = Dependencies(self.upload, script, [name]).needed
+        needed = self.upload.dependencies(script).needed_for([name])
         for later in script.statements[script.statements.index(statement) + 1 :]:
             if later in needed:
                 self._run_statement(later, script, namespace)
@@ -181,7 +177,8 @@ class Load:
 
     @cached_property
     def _skippable(self) -> set[Statement]:
-        return Skipping(self._dependencies, self.loading.skips == "last resort").skippable
+        dependencies = self.upload.dependencies(self.script)
+        return Skipping(dependencies, self.values, self.loading.skips == "last resort").skippable
 
     def _execute(self, statement: Statement, namespace: dict[str, Any]) -> BaseException | None:
         if not self.timekeeper.start(statement):
@@ -238,7 +235,7 @@ def _enter_folder(upload: UploadFolder, source: Source) -> None:
 
 
 @contextmanager
-def _unattended(main: ModuleType, location: str) -> Iterator[None]:
+def unattended(main: ModuleType, location: str) -> Iterator[None]:
     """The file is the main module, prompts are answered with Enter, and pauses take no time.
 
     Even `os._exit` ends only the file, and leaves the process to grade it.

@@ -9,15 +9,9 @@ from functools import cached_property
 
 from ..submission.records import Source
 from . import magics, marimo
+from .names import FUNCTIONS, IMPORTS
 from .parsing import PARSE_ERRORS, Place, Unparsed, parse
-from .statements import (
-    FUNCTIONS,
-    IMPORTS,
-    LAZY_ANNOTATIONS,
-    Statement,
-    make_statement,
-    outside_definitions,
-)
+from .statements import LAZY_ANNOTATIONS, Statement, make_statement, outside_definitions
 
 _MAIN_TESTS = ("__name__ == '__main__'", "'__main__' == __name__")
 
@@ -84,7 +78,7 @@ class Script:
         """The file name and line of each import that is not inside a `try`."""
         found = set()
         for statement in self.statements:
-            nodes = list(ast.walk(statement.node))
+            nodes = statement.nodes
             tries = [node for node in nodes if isinstance(node, ast.Try) and node.handlers]
             tried = {inner for node in tries for line in node.body for inner in ast.walk(line)}
             imports = (node for node in nodes if isinstance(node, IMPORTS) and node not in tried)

@@ -3,11 +3,13 @@
 import ast
 import builtins
 import re
+from collections.abc import Collection
 from functools import cached_property
 
 from .dependencies import FILE_ACCESS, Dependencies
 from .effects import Effect, LibraryUse
-from .statements import IMPORTS, Statement
+from .names import IMPORTS, read_names
+from .statements import Statement
 
 _SETTER = re.compile(r"set\w*|use\w*|filterwarnings|simplefilter|rc")
 # An answer can draw through its arguments, without importing matplotlib.
@@ -20,9 +22,11 @@ class Skipping:
     As a `last_resort`, when a plain run has ended the process, only the names count.
     """
 
-    def __init__(self, dependencies: Dependencies, last_resort: bool) -> None:
+    def __init__(
+        self, dependencies: Dependencies, names: Collection[str], last_resort: bool
+    ) -> None:
         self._dependencies, self._usage = dependencies, dependencies.usage
-        self._last_resort = last_resort
+        self._names, self._last_resort = names, last_resort
         self._libraries = LibraryUse(dependencies)
 
     @cached_property
@@ -41,31 +45,27 @@ class Skipping:
 
     @cached_property
     def _needed(self) -> set[Statement]:
+        dependencies = self._dependencies
         if self._last_resort:
-            return self._dependencies.needed_with(set(filter(self._is_setting, self._changes)))
-        if any(map(self._may_read_any_state, self._answer)):
-            return set(self._dependencies.statements)
-        return self._dependencies.needed_with(self._changes)
-
-    @cached_property
-    def _answer(self) -> set[Statement]:
-        """The statements that bind what the answer reads."""
-        binders = self._dependencies.binders
-        return {s for name in self._dependencies.read_by_answer for s in binders.get(name, ())}
+            return dependencies.needed_for(self._names, {*filter(self._is_setting, self._changes)})
+        answer = dependencies.binders_of(dependencies.read_by(self._names))
+        if any(map(self._may_read_any_state, answer)):
+            return set(dependencies.statements)
+        return dependencies.needed_for(self._names, self._changes)
 
     def _may_read_any_state(self, statement: Statement) -> bool:
         """A function runs last of all. Other code has run, but may have left an object."""
         holds_function = bool(statement.names.later_reads)
         least = Effect.OWN_LIBRARY if holds_function else Effect.ANYTHING
-        return any(each.effect >= least for each in self._libraries.references[statement])
+        return any(each.effect >= least for each in self._libraries.names[statement])
 
     @cached_property
     def _changes(self) -> set[Statement]:
         """The statements whose code may change a library in a way that the answer could notice."""
         uses_self_contained = any(
-            any(each.is_self_contained for each in self._libraries.references[statement])
+            any(each.is_self_contained for each in self._libraries.names[statement])
             or any(map(_DRAWING.fullmatch, self._usage[statement].attributes))
-            for statement in self._dependencies.needed
+            for statement in self._dependencies.needed_for(self._names)
         )
         least = Effect.OWN_LIBRARY if uses_self_contained else Effect.ANYTHING
         return {s for s in self._dependencies.statements if self._libraries.effect(s) >= least}
@@ -84,8 +84,7 @@ class Skipping:
         """Using an object that a call has made, such as a generator, may make calls too."""
         if statement not in self._needed or self._is_setting(statement):
             return False
-        binders = self._dependencies.binders
-        makers = [s for name in statement.names.reads for s in binders.get(name, ())]
+        makers = self._dependencies.binders_of(statement.names.reads)
         return any(self._usage[s].makes_calls for s in (statement, *makers))
 
     def _last_obstacle(self, statements: list[Statement]) -> int:
@@ -122,7 +121,7 @@ class Skipping:
         """The names that it may bind to something new, or whose objects it may change."""
         use, binds = self._usage[statement], statement.names.binds
         if isinstance(statement.node, IMPORTS):
-            rivals = (s for name in binds for s in self._dependencies.binders[name])
+            rivals = self._dependencies.binders_of(binds)
             is_repeat = all(ast.dump(s.node) == ast.dump(statement.node) for s in rivals)
             return set() if is_repeat and statement not in self._dependencies.importing else binds
         if statement.is_stub:
@@ -146,6 +145,5 @@ class Skipping:
     @cached_property
     def _names_with_a_fallback(self) -> set[str]:
         """Those of built-in functions, and those that are read under a `try`."""
-        nodes = (node for statement in self._needed for node in self._usage[statement].nodes)
-        tried = (n for node in nodes if isinstance(node, ast.Try) for n in ast.walk(node))
-        return {*vars(builtins), *(node.id for node in tried if isinstance(node, ast.Name))} - {"_"}
+        tries = (node for statement in self._needed for node in self._usage[statement].all(ast.Try))
+        return set(vars(builtins)).union(*map(read_names, tries)) - {"_"}

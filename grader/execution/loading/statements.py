@@ -7,15 +7,13 @@ import copy
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from types import CodeType
 
-from .names import Names, names_in
+from .names import DEFINITIONS, FUNCTIONS, Names, names_in
 from .parsing import Place
 
-FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
-DEFINITIONS = (*FUNCTIONS, ast.ClassDef)
 BLOCKS = (ast.For, ast.If, ast.While, ast.With)
-IMPORTS = (ast.Import, ast.ImportFrom)
 LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
 
 
@@ -29,6 +27,19 @@ class Statement:
     is_shown: bool
     code: CodeType
     names: Names
+
+    @cached_property
+    def nodes(self) -> list[ast.AST]:
+        """Those that have fields, which leaves out operators. It is quicker than `ast.walk`."""
+        nodes: list[ast.AST] = [self.node]
+        for node in nodes:
+            for field in node._fields:
+                value = getattr(node, field, None)
+                if isinstance(value, list):
+                    nodes += [item for item in value if isinstance(item, ast.AST) and item._fields]
+                elif isinstance(value, ast.AST) and value._fields:
+                    nodes.append(value)
+        return nodes
 
     @property
     def where(self) -> str:
@@ -98,20 +109,16 @@ def outside_definitions(node: ast.AST) -> Iterator[ast.stmt]:
                 yield from outside_definitions(inner)
 
 
-def imported_modules(node: ast.AST) -> Iterator[tuple[str, str]]:
-    """Each name that an import binds, with the module that it comes from."""
-    if isinstance(node, ast.Import):
-        yield from ((a.asname or a.name.partition(".")[0], a.name) for a in node.names)
-    elif isinstance(node, ast.ImportFrom):
-        yield from ((a.asname or a.name, node.module or a.name) for a in node.names)
-
-
 def is_stub(node: ast.stmt) -> bool:
     """Whether it is a function with only a docstring and a placeholder, or a class of those."""
     if isinstance(node, ast.ClassDef):
         methods = [inner for inner in node.body if not _is_placeholder(inner)]
         return bool(methods) and all(map(is_stub, methods))
     return isinstance(node, FUNCTIONS) and all(map(_is_placeholder, node.body))
+
+
+def sets_constant(node: ast.stmt) -> bool:
+    return isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant)
 
 
 def leaves_blank(node: ast.stmt) -> bool:

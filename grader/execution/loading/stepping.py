@@ -9,7 +9,7 @@ from types import CodeType
 from ..protocol import Loading, Raised
 from ..submission.records import Submission
 from .interrupts import Interrupter, TookTooLong
-from .running import Load, _unattended
+from .running import Load, unattended
 from .statements import Statement
 from .timing import Slowness, Timekeeper
 from .uploads import UploadFolder
@@ -54,7 +54,7 @@ class SteppedLoad(Load):
         """Code inside is interrupted with `TookTooLong` after `seconds` of CPU time."""
         self._clock.deadline = time.process_time() + seconds
         location = self.upload.location(self.script.source)
-        with _unattended(self.main, location), self._interrupter.polling():
+        with unattended(self.main, location), self._interrupter.polling():
             yield
         # Jupyter closes a cell's figures once it has shown them.
         if pyplot := sys.modules.get("matplotlib.pyplot"):

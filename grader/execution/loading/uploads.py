@@ -10,9 +10,10 @@ from types import CodeType
 
 from ..submission.records import Cell, Source, Submission
 from . import magics
+from .dependencies import Dependencies
+from .names import imported_modules
 from .parsing import Place
 from .scripts import Script
-from .statements import imported_modules
 
 
 class UploadFolder:
@@ -26,6 +27,7 @@ class UploadFolder:
         self.sources = list((written | {s.path: s for s in submission.sources}).values())
         self._by_path = {source.path: source for source in self.sources}
         self.scripts: dict[tuple[str, bool], Script] = {}
+        self._dependencies: dict[Script, Dependencies] = {}
 
     def owns(self, code: CodeType) -> bool:
         return code.co_filename in self.places
@@ -54,7 +56,14 @@ class UploadFolder:
             self.places.update((place.filename, place) for place in self.scripts[key].places)
         return self.scripts[key]
 
-    def with_helpers(self, main: Script) -> list[Script]:
+    def dependencies(self, main: Script) -> Dependencies:
+        if main not in self._dependencies:
+            self._dependencies[main] = Dependencies(
+                self._with_helpers(main), lambda node: bool(self.sources_named_by(node))
+            )
+        return self._dependencies[main]
+
+    def _with_helpers(self, main: Script) -> list[Script]:
         """`main`, then every file that it may import, directly or not."""
         scripts, seen = [main], set[str]()
         for script in scripts:
@@ -67,11 +76,11 @@ class UploadFolder:
         """The paths of the files that `script` may import."""
         if len(self.sources) == 1:
             return set()
-        nodes = (node for statement in script.statements for node in ast.walk(statement.node))
+        nodes = (node for statement in script.statements for node in statement.nodes)
         return {source.path for node in nodes for source in self.sources_named_by(node)}
 
     def sources_named_by(self, node: ast.AST) -> list[Source]:
-        """Every file that an import statement could mean, in any folder."""
+        """Every file that an import could mean, in any folder. Other nodes name none."""
         parts = [part for _, module in imported_modules(node) for part in module.split(".")]
         if isinstance(node, ast.ImportFrom):
             parts += [alias.name for alias in node.names]

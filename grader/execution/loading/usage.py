@@ -2,10 +2,22 @@
 
 import ast
 import re
+from collections import defaultdict
 from collections.abc import Container, Iterator
+from functools import cached_property
+from typing import Any
 
-from .statements import DEFINITIONS, FUNCTIONS, IMPORTS, Statement
+from .names import DEFINITIONS, FUNCTIONS, IMPORTS, last_name, root_name
+from .statements import Statement
 
+# Code that uses one of these can reach a name without spelling it out.
+REFLECTIVE_NAMES = frozenset(
+    "__builtins__ __import__ delattr eval exec getattr globals locals setattr vars".split()  # noqa: SIM905
+)
+REFLECTIVE_ATTRIBUTES = re.compile(
+    r"__(?!(init|name|version|doc|len|call|class)__)\w+__|builtins|importlib|inspect|runpy|mock"
+    r"|_getframe"
+)
 # Library calls and decorators whose result depends on their arguments alone.
 _PLAIN_CALLS = frozenset(
     """
@@ -23,52 +35,73 @@ _CONSTANT_PARTS = (
     ast.operator,
     ast.Load,
 )
-_OPERATIONS = (ast.BinOp, ast.UnaryOp, ast.Compare)
 _NOT_NUMBERS = frozenset({"load", "nditer", "flat", "object", "object_", "tolist"})
 
 
 class Usage:
     """The names and attributes in a statement, including those in the functions that it defines.
 
-    `reads` holds global names. `exposed` holds those whose object could be changed or passed on,
-    which excludes mere operands. `assigned_into` holds the `a` of `a.b[0] = ...`, and
-    `assigned_attributes` the `b`, unless it belongs to `self`.
+    `reads` holds global names. `assigned_into` holds the `a` of `a.b[0] = ...`, and
+    `assigned_attributes` the `b`, unless it belongs to `self`. `own_names` are all those that the
+    upload binds to anything but a library, and `in_helpers` those of its helper modules.
     """
 
     def __init__(
         self, statement: Statement, own_names: Container[str], in_helpers: set[str]
     ) -> None:
-        node, names = statement.node, statement.names
-        self.nodes = list(ast.walk(node))
-        self.attributes = {n.attr for n in self.nodes if isinstance(n, ast.Attribute)}
-        self.attributes |= {n.name for n in self.nodes if isinstance(n, ast.alias)}
-        from_helpers = self.attributes & in_helpers
-        self.reads = names.reads | names.later_reads | from_helpers | _named_in_queries(self.nodes)
-        self.exposed = self.reads & _exposed_names(self.nodes) | from_helpers
-        targets = [
-            target
-            for target in self.nodes
-            if isinstance(target, (ast.Attribute, ast.Subscript))
-            and not isinstance(target.ctx, ast.Load)
-        ]
+        self._nodes: dict[type, list[Any]] = defaultdict(list)
+        for node in statement.nodes:
+            self._nodes[type(node)].append(node)
+        self.imports = self.all(*IMPORTS)
+        self.attributes = {node.attr for node in self.all(ast.Attribute)}
+        self.attributes |= {node.name for node in self.all(ast.alias)}
+        self._from_helpers = self.attributes & in_helpers
+        self.reads = statement.names.reads | statement.names.later_reads | self._from_helpers
+        if self.attributes & {"query", "eval"}:
+            # pandas reads the variable `limit` for `table.query("size < @limit")`.
+            texts = (node.value for node in self.all(ast.Constant) if isinstance(node.value, str))
+            self.reads.update(re.findall(r"@(\w+)", " ".join(texts)))
+        targets = [n for n in self.all(ast.Attribute, ast.Subscript) if type(n.ctx) is not ast.Load]
         self.assigned_into = self.reads & set(map(root_name, targets))
         self.assigned_attributes = {
             target.attr
             for target in targets
             if isinstance(target, ast.Attribute) and getattr(target.value, "id", None) != "self"
         }
-        self.makes_calls = not all(_is_plain(call, own_names) for call in _callees(node))
-        self.binds_constants = not self.makes_calls and _binds_constants(node)
-        self.only_defines = self.binds_constants and isinstance(node, DEFINITIONS)
-        self.is_library_call = _is_simple_call(node) and not any(
-            name in own_names for name in self.reads
+        top = statement.node
+        self.makes_calls = not all(_is_plain(call, own_names) for call in _callees(top))
+        self.binds_constants = not self.makes_calls and _binds_constants(top)
+        self.only_defines = self.binds_constants and isinstance(top, DEFINITIONS)
+        # A lone call of fixed arguments, such as `np.seterr(all="raise")` or `sys.exit()`.
+        self.is_library_call = (
+            isinstance(top, ast.Expr)
+            and self.all(ast.Call) == [top.value]
+            and not any(name in own_names for name in self.reads)
         )
 
+    def all(self, *kinds: type) -> list[Any]:
+        """The statement's nodes of these kinds."""
+        return [node for kind in kinds for node in self._nodes[kind]]
 
-def root_name(node: ast.expr) -> str:
-    while isinstance(node, (ast.Attribute, ast.Subscript)):
-        node = node.value
-    return node.id if isinstance(node, ast.Name) else ""
+    @cached_property
+    def exposed(self) -> set[str]:
+        """The names whose object could be changed or passed on, which excludes mere operands."""
+        operands = set()
+        for operation in self.all(ast.BinOp, ast.UnaryOp, ast.Compare):
+            for operand in ast.iter_child_nodes(operation):
+                while isinstance(operand, ast.Subscript):
+                    operand = operand.value
+                operands.add(operand)
+        names = {node.id for node in self.all(ast.Name) if node not in operands}
+        return self.reads & names | self._from_helpers
+
+    @cached_property
+    def is_reflective(self) -> bool:
+        return (
+            not REFLECTIVE_NAMES.isdisjoint(self.reads)
+            or any(map(REFLECTIVE_ATTRIBUTES.fullmatch, self.attributes))
+            or ("modules" in self.attributes and "sys" in self.reads)
+        )
 
 
 def assigned_value(node: ast.stmt) -> ast.expr | None:
@@ -77,10 +110,6 @@ def assigned_value(node: ast.stmt) -> ast.expr | None:
         case ast.Assign([ast.Name()], value) | ast.AnnAssign(ast.Name(), _, value):
             return value
     return None
-
-
-def sets_constant(node: ast.stmt) -> bool:
-    return isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant)
 
 
 def is_flat_literal(value: ast.expr | None) -> bool:
@@ -103,7 +132,7 @@ def is_numeric(value: ast.expr | None, numeric_names: Container[str]) -> bool:
             case ast.Call(ast.Name("float" | "int" | "len")):
                 pass
             case ast.Call(made) | ast.Attribute(ast.Call(made)) | (ast.Attribute() as made):
-                words = {getattr(n, "id", None) or getattr(n, "attr", None) for n in ast.walk(part)}
+                words = set(map(last_name, ast.walk(part)))
                 if root_name(made) not in ("math", "np", "numpy", "torch") or words & _NOT_NUMBERS:
                     return False
             case ast.Name(name):
@@ -113,22 +142,6 @@ def is_numeric(value: ast.expr | None, numeric_names: Container[str]) -> bool:
                 if part is None or not _is_constant(part):
                     return False
     return True
-
-
-def _named_in_queries(nodes: list[ast.AST]) -> set[str]:
-    """pandas reads the variable `limit` for `table.query("size < @limit")`."""
-    texts = (n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str))
-    return {name for text in texts for name in re.findall(r"@(\w+)", text)}
-
-
-def _exposed_names(nodes: list[ast.AST]) -> set[str]:
-    operands = set()
-    for operation in (node for node in nodes if isinstance(node, _OPERATIONS)):
-        for operand in ast.iter_child_nodes(operation):
-            while isinstance(operand, ast.Subscript):
-                operand = operand.value
-            operands.add(operand)
-    return {node.id for node in nodes if isinstance(node, ast.Name) and node not in operands}
 
 
 def _callees(statement: ast.stmt) -> Iterator[ast.expr]:
@@ -149,7 +162,7 @@ def _callees(statement: ast.stmt) -> Iterator[ast.expr]:
 
 def _is_plain(callee: ast.expr, own_names: Container[str]) -> bool:
     root = root_name(callee)
-    return getattr(callee, "attr", root) in _PLAIN_CALLS and bool(root) and root not in own_names
+    return last_name(callee) in _PLAIN_CALLS and bool(root) and root not in own_names
 
 
 def _binds_constants(node: ast.stmt) -> bool:
@@ -172,10 +185,3 @@ def _is_constant(value: ast.expr | None) -> bool:
     if isinstance(value, ast.Lambda):
         return all(map(_is_constant, [*value.args.defaults, *value.args.kw_defaults]))
     return value is None or all(isinstance(node, _CONSTANT_PARTS) for node in ast.walk(value))
-
-
-def _is_simple_call(node: ast.stmt) -> bool:
-    """A lone call of fixed arguments, such as `np.seterr(all="raise")` or `sys.exit()`."""
-    if not isinstance(node, ast.Expr) or not isinstance(node.value, ast.Call):
-        return False
-    return sum(isinstance(inner, ast.Call) for inner in ast.walk(node)) == 1

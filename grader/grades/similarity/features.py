@@ -13,8 +13,8 @@ from collections.abc import Iterable, Mapping, MutableMapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from ...execution.loading.statements import FUNCTIONS
-from .live_code import Step, header, parameters
+from ...execution.loading.names import FUNCTIONS, parameters
+from .live_code import Step, header
 
 _SYNONYMS = {
     **dict.fromkeys(("dot", "matmul"), "MatMult"),
@@ -39,7 +39,7 @@ class Value(NamedTuple):
     shape: int
 
 
-Names = MutableMapping[str, Value]
+Variables = MutableMapping[str, Value]
 
 
 @lru_cache(4096)
@@ -62,7 +62,7 @@ class Features:
 
     def __init__(self, imported: Mapping[str, str]) -> None:
         self._imported = imported
-        self._globals: Names = {}
+        self._globals: Variables = {}
         self._found: set[tuple[int, int]] = set()
         self._line = 0
 
@@ -71,7 +71,7 @@ class Features:
         self._steps([step], self._globals)
         return self._found
 
-    def _steps(self, steps: Iterable[Step], names: Names) -> None:
+    def _steps(self, steps: Iterable[Step], names: Variables) -> None:
         headers: dict[Step | None, Value] = {}
         for step in steps:
             node = step.node
@@ -86,7 +86,7 @@ class Features:
                 if outer := headers.get(step.parent):
                     self._found.add((hash((outer.depth_1, value.depth_2)), self._line))
 
-    def _statement(self, node: ast.AST, names: Names) -> Value:
+    def _statement(self, node: ast.AST, names: Variables) -> Value:
         kind = type(node).__name__
         if isinstance(node, ast.Assign):
             targets, value = node.targets, self._value(node.value, names)
@@ -102,7 +102,7 @@ class Features:
         shapes = [self._assign(target, value, names) for target in targets]
         return value._replace(shape=hash((value.shape, *shapes)))
 
-    def _assign(self, target: ast.expr, value: Value, names: Names) -> int:
+    def _assign(self, target: ast.expr, value: Value, names: Variables) -> int:
         """Returns the target's shape."""
         if isinstance(target, ast.Name):
             names[target.id] = value._replace(shape=_VARIABLE.shape)
@@ -115,7 +115,7 @@ class Features:
         self._apply("store", [place, value])
         return place.shape
 
-    def _value(self, node: ast.AST, names: Names) -> Value:
+    def _value(self, node: ast.AST, names: Variables) -> Value:
         if isinstance(node, ast.Name):
             return names.get(node.id) or self._global(node.id)
         if isinstance(node, ast.Constant):
@@ -139,7 +139,7 @@ class Features:
         parts = (each for each in ast.iter_child_nodes(node) if not isinstance(each, _NOT_OPERANDS))
         return self._apply(_label(node), [self._value(part, names) for part in parts])
 
-    def _call(self, node: ast.Call, names: Names) -> Value:
+    def _call(self, node: ast.Call, names: Variables) -> Value:
         """`np.sum(x)` and `x.sum()` differ only in shape."""
         function, operands = node.func, [self._value(each, names) for each in node.args]
         for keyword in sorted(node.keywords, key=lambda each: each.arg or ""):
@@ -170,19 +170,19 @@ class Features:
         known = self._known_as(name, {})
         return _leaf(known) if known else _VARIABLE
 
-    def _known_as(self, name: str, names: Names) -> str:
+    def _known_as(self, name: str, names: Variables) -> str:
         """The real name of something imported or built in, which no student chose."""
         if name in names:
             return ""
         return self._imported.get(name) or (name if hasattr(builtins, name) else "")
 
-    def _is_library(self, node: ast.expr, names: Names) -> bool:
+    def _is_library(self, node: ast.expr, names: Variables) -> bool:
         while isinstance(node, ast.Attribute):
             node = node.value
         return isinstance(node, ast.Name) and node.id in self._imported and node.id not in names
 
 
-def _with_parameters(names: Names, arguments: ast.arguments) -> Names:
+def _with_parameters(names: Variables, arguments: ast.arguments) -> Variables:
     given = enumerate(parameters(arguments))
     return ChainMap({name: _leaf(f"parameter {n}", "a variable") for n, name in given}, names)
 

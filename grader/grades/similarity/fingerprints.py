@@ -17,7 +17,7 @@ from ...execution.loading.parsing import Place, parse
 from ...execution.submission import Cell, Source, Submission
 from ...grading.pools import handout_owners
 from .features import Features, text_hash
-from .live_code import Scope, Step
+from .live_code import Body, Step
 
 MOST_LINES = 5_000
 MOST_FEATURES = 50_000
@@ -68,7 +68,7 @@ def wanted_names(assignment: Assignment) -> dict[str, tuple[str, ...]]:
     """In an assignment's own notebook, these are the names that its answer cells define."""
     cells = (cell for source in assignment.sources for cell in source.cells)
     solved = Source("", tuple(Cell(c.solved, 1) for c in cells if c.is_code and c.is_answer))
-    answered = set(Scope(node for node, _ in _statements([solved])).writers)
+    answered = set(Body(node for node, _ in _statements([solved])).writers)
     wanted = {}
     for id, exercise in assignment.exercises.candidates.items():
         tests = " ".join(test.code for test in exercise.tested.tests) if exercise.tested else ""
@@ -86,19 +86,19 @@ def read_handout(wanted: Mapping[str, tuple[str, ...]], sources: Sequence[Source
 
 def fingerprint(sources: Sequence[Source], handout: Handout) -> Fingerprint:
     places = dict(_statements(sources))
-    scope = Scope(places)
+    body = Body(places)
     # The body of `if True:` is taken for top-level code.
     for node, place in list(places.items()):
         if isinstance(node, ast.If | ast.While):
             places |= {each: place for each in ast.walk(node) if isinstance(each, ast.stmt)}
-    imported = dict(_imports(scope.steps))
-    exercises = _exercise_of_steps(scope, handout.wanted, set(imported))
+    imported = dict(_imports(body.steps))
+    exercises = _exercise_of_steps(body, handout.wanted, set(imported))
     features = Features(imported)
     excerpts: dict[ast.AST, tuple[int, Excerpt]] = {}
     code: list[tuple[int, int, int]] = []
     lines = {place: place.text.split("\n") for place in set(places.values())}
     room = MOST_LINES
-    for step in scope.steps:
+    for step in body.steps:
         if step not in exercises or room <= 0:
             continue
         top = _top_statement(step)
@@ -133,22 +133,22 @@ def _statements(sources: Iterable[Source]) -> list[tuple[ast.stmt, Place]]:
 
 
 def _exercise_of_steps(
-    scope: Scope, wanted: Mapping[str, Sequence[str]], libraries: set[str]
+    body: Body, wanted: Mapping[str, Sequence[str]], libraries: set[str]
 ) -> dict[Step, str]:
     """A helper belongs to the first exercise that uses it. With no answer, all code counts."""
     own = {
-        id: [step for name in names for step in scope.writers.get(name, ())]
+        id: [step for name in names for step in body.writers.get(name, ())]
         for id, names in wanted.items()
     }
     exercises = {step: id for id in reversed(own) for step in own[id]}
     if not exercises:
-        return {step: OTHER_CODE for step in scope.steps if not _is_import(step)}
+        return {step: OTHER_CODE for step in body.steps if not _is_import(step)}
     # A line such as `np.testing.assert_equal(...)` looks as if it changed the library.
-    demos = {step for step in scope.steps if step.writes <= libraries and not step.inner}
-    demos -= {*exercises, *(step.parent for step in scope.steps)}
+    demos = {step for step in body.steps if step.writes <= libraries and not step.inner}
+    demos -= {*exercises, *(step.parent for step in body.steps)}
     for id, steps in own.items():
         others = demos | {step for step, owner in exercises.items() if owner != id}
-        exercises |= dict.fromkeys(scope.needed_by(steps, but=others), id)
+        exercises |= dict.fromkeys(body.needed_by(steps, but=others), id)
     return {step: id for step, id in exercises.items() if not _is_import(step)}
 
 

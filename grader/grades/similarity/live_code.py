@@ -5,12 +5,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from ...course.notebooks.syntax import root_name
-from ...execution.loading.statements import FUNCTIONS
+from ...execution.loading.names import FUNCTIONS, in_same_scope, parameters, read_names, root_name
 
-LOOPS = (ast.For, ast.AsyncFor, ast.While)
-Function = ast.FunctionDef | ast.AsyncFunctionDef
-
+_LOOPS = (ast.For, ast.AsyncFor, ast.While)
 _EXITS = (ast.Return, ast.Raise)
 _JUMPS = (ast.Break, ast.Continue)
 _BLOCKS = ("body", "handlers", "cases", "orelse", "finalbody")
@@ -31,7 +28,7 @@ class Step:
     inner: list["Step"] = field(default_factory=list)
 
 
-class Scope:
+class Body:
     """The steps of a function or a file, in order, without those that can never run."""
 
     def __init__(self, body: Iterable[ast.AST], *, in_function: bool = False) -> None:
@@ -65,7 +62,7 @@ class Scope:
             elif isinstance(node, FUNCTIONS):
                 yield _function(node, parent)
             elif isinstance(node, ast.ClassDef):
-                inner = Scope(node.body).steps
+                inner = Body(node.body).steps
                 reads = set[str]().union(*(step.reads for step in inner))
                 yield Step(node, parent, reads, {node.name}, inner=inner)
             elif not _does_nothing(node):
@@ -83,7 +80,7 @@ class Scope:
                 changed += call.args
             step.writes.update(filter(None, map(root_name, changed)))
         # A jump matters if its loop does, which a made-up name expresses.
-        if isinstance(node, LOOPS):
+        if isinstance(node, _LOOPS):
             loop = f"loop {id(node)}"
             step.reads.add(loop)
         elif isinstance(node, _JUMPS):
@@ -104,39 +101,25 @@ def header(node: ast.AST) -> list[ast.AST]:
     return parts
 
 
-def parameters(arguments: ast.arguments) -> list[str]:
-    extra = [arguments.vararg, *arguments.kwonlyargs, arguments.kwarg]
-    return [each.arg for each in (*arguments.posonlyargs, *arguments.args, *extra) if each]
-
-
-def _function(node: Function, parent: Step | None) -> Step:
-    scope, given = Scope(node.body, in_function=True), parameters(node.args)
-    live: Sequence[Step] = scope.steps
+def _function(node: ast.FunctionDef | ast.AsyncFunctionDef, parent: Step | None) -> Step:
+    body, given = Body(node.body, in_function=True), parameters(node.args)
+    live: Sequence[Step] = body.steps
     # One that returns nothing is there for what it prints, draws or changes.
     if any(isinstance(step.node, ast.Return) and step.node.value for step in live):
         starts = [step for step in live if step.is_result or step.writes.intersection(given)]
-        needed = scope.needed_by(starts)
+        needed = body.needed_by(starts)
         live = [step for step in live if step in needed]
-    reads = set[str]().union(*(step.reads for step in live)).difference(given, scope.writers)
+    reads = set[str]().union(*(step.reads for step in live)).difference(given, body.writers)
     return Step(node, parent, reads, {node.name}, inner=list(live))
 
 
 def _add_names(step: Step) -> None:
-    waiting = header(step.node)
-    while waiting:
-        node = waiting.pop()
-        if isinstance(node, ast.Name):
-            (step.reads if isinstance(node.ctx, ast.Load) else step.writes).add(node.id)
-            continue
-        if isinstance(node, ast.Subscript | ast.Attribute) and isinstance(node.ctx, ast.Store):
+    parts = header(step.node)
+    step.reads.update(*map(read_names, parts))
+    for node in in_same_scope(parts):
+        if isinstance(getattr(node, "ctx", None), ast.Store):
             step.writes.update(filter(None, [root_name(node)]))
-        elif isinstance(node, ast.Yield | ast.YieldFrom):
-            step.is_result = True
-        elif isinstance(node, ast.comprehension):
-            # Its variable is its own.
-            waiting += [node.iter, *node.ifs]
-            continue
-        waiting += ast.iter_child_nodes(node)
+        step.is_result |= isinstance(node, ast.Yield | ast.YieldFrom)
 
 
 def _is_never_true(test: ast.expr) -> bool:

@@ -1,5 +1,6 @@
 """Random programs give the same answer when loaded as when Python runs the whole file."""
 
+import ast
 import decimal
 import os
 import sys
@@ -12,6 +13,7 @@ import numpy as np
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from grader.execution.loading.names import bound_names, names_in, read_names
 from tests.execution.loading.uploads import answer, close_programs, load
 
 # Every name keeps its type, and every list stays short and non-empty, so no program fails.
@@ -107,6 +109,24 @@ def test_loading_agrees_with_running_the_file(statements, result):
     namespace = {}
     exec(text, namespace)
     assert answer(text) == answer(text, skips="always") == namespace["f"](), text
+
+
+SCOPES = st.sampled_from(
+    [
+        "def g(a=a, *b: c) -> d:\n e = a + b + h\n return lambda i, j=j: e + i + k",
+        "r = [a + b for a in a if c for b in a + d]",
+        "try: import a.b, c as d\nexcept e: del h",
+        "match a:\n case [b, *c] if d: e += 1",
+    ]
+)
+
+
+@settings(SEEDED, max_examples=50)
+@given(STATEMENTS | SCOPES)
+def test_names_from_a_tree_are_those_that_the_compiler_finds(text):
+    names, body = names_in(compile(text, "", "exec")), ast.parse(text).body
+    assert set().union(*map(read_names, body)) == names.reads | names.later_reads, text
+    assert bound_names(*body) == names.binds, text
 
 
 MODULES = {

@@ -79,6 +79,12 @@ def test_the_defaults_of_an_uncalled_function_are_run_and_so_count():
     assert reachable(MAIN) != reachable(MAIN.replace("other()", "other(a=1 / 0)"))
 
 
+def test_a_huge_number_has_a_digest():
+    main = f"{MAIN}def g(a=0x{'f' * 5000}): pass"
+    assert digest(main) != digest()
+    assert reachable(main) != reachable(MAIN)
+
+
 def test_a_very_long_upload_is_not_parsed(monkeypatch):
     monkeypatch.delattr(digests.UploadFolder, "script")
     long = MAIN + "x = 1\n" * digests.MAX_ANALYSED_CHARS
