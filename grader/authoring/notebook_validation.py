@@ -64,18 +64,9 @@ def why_it_fails(verdict: TestVerdict) -> str:
 
 
 def _as_handed_in(outline: Outline, solved: bool) -> Source:
-    cells = [
-        (
-            each.is_code,
-            Cell(
-                each.solved if solved else each.handed,
-                None if outline.is_module else number,
-                each.label,
-            ),
-        )
-        for number, each in enumerate(outline.cells, 1)
-    ]
-    code, prose = (
-        tuple(cell for is_code, cell in cells if is_code == kind) for kind in (True, False)
-    )
-    return Source(outline.name, code, prose)
+    code, prose = list[Cell](), list[Cell]()
+    for number, cell in enumerate(outline.cells, 1):
+        text = cell.solved if solved else cell.handed
+        handed_in = Cell(text, None if outline.is_module else number, cell.label)
+        (code if cell.is_code else prose).append(handed_in)
+    return Source(outline.name, tuple(code), tuple(prose))

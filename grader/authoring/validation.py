@@ -33,7 +33,7 @@ class Subject:
 
 
 @dataclass(frozen=True)
-class _Job:
+class _ValidationJob:
     """Work for one process: `check` is given the exercise, question or assignment."""
 
     subject: Subject
@@ -87,22 +87,22 @@ def _contents(course: Course, subject: Subject) -> list[Subject]:
     ]
 
 
-def _jobs(subject: Subject, seeds: int, mutants: bool) -> Iterator[_Job]:
+def _jobs(subject: Subject, seeds: int, mutants: bool) -> Iterator[_ValidationJob]:
     every = range(seeds)
     if subject.noun != "exercise":
-        yield _Job(
+        yield _ValidationJob(
             subject, _check_question if subject.noun == "question" else _check_assignment, every
         )
         return
-    yield _Job(subject, _check_files, every)
-    yield _Job(subject, try_upload, every)
+    yield _ValidationJob(subject, _check_files, every)
+    yield _ValidationJob(subject, try_upload, every)
     if mutants:
-        yield _Job(subject, try_mutants, every)
+        yield _ValidationJob(subject, try_mutants, every)
     for start in every[::_SEEDS_A_JOB]:
-        yield _Job(subject, try_seeds, every[start : start + _SEEDS_A_JOB])
+        yield _ValidationJob(subject, try_seeds, every[start : start + _SEEDS_A_JOB])
 
 
-def _perform(worker: Worker, job: _Job) -> Findings:
+def _perform(worker: Worker, job: _ValidationJob) -> Findings:
     findings = Findings()
     try:
         item = folders_by_noun(worker.course)[job.subject.noun][job.subject.id]

@@ -9,14 +9,14 @@ from ..course.notebooks.outline import Outline, OutlineCell
 from ..course.notebooks.sources import SOLUTION_TAG, SourceFile
 from ..course.notebooks.writing import new_cell, notebook_text
 from ..execution.loading.libraries import KNOWN_LIBRARIES
-from .sheet import Cell, Sheet
+from .sheet import HandoutCell, Sheet
 from .workbook import IMPORTS, problem_cells, script
 
 
 def own_files(
     assignment: Assignment,
     sheet: Sheet,
-    questions: Sequence[Cell],
+    questions: Sequence[HandoutCell],
     solutions: Mapping[str, str] | None,
     setup: str,
 ) -> dict[str, bytes]:
@@ -26,7 +26,7 @@ def own_files(
         w for source in sources for cell in source.cells for w in re.findall(r"\w+", cell.handed)
     }
     left = tuple(each for each in sheet.problems if not words.issuperset(each.exercise.definitions))
-    imports: list[Cell] = [("code", IMPORTS)] if left else []
+    imports: list[HandoutCell] = [("code", IMPORTS)] if left else []
     further = [*imports, *problem_cells(left, solutions or {}), *questions]
     for source in sources:
         outline = source.outline
@@ -34,10 +34,8 @@ def own_files(
         own = further if source is sources[0] else []
         if outline.is_module:
             text = outline.cells[0].handed if solutions is None else outline.cells[0].solved
-            text += (
-                f"\n\n{script(replace(sheet, problems=left), questions, solutions or {})}"
-                * bool(own)
-            )
+            if own:
+                text += "\n\n" + script(replace(sheet, problems=left), questions, solutions or {})
         else:
             text = _notebook(source, setup, own, solutions is not None)
         files[outline.name] = text.encode(errors="replace")
@@ -50,7 +48,9 @@ def imported_libraries(assignment: Assignment) -> set[str]:
     return {KNOWN_LIBRARIES[name] for name in modules & KNOWN_LIBRARIES.keys()}
 
 
-def _notebook(source: SourceFile, setup: str, further: Sequence[Cell], solutions: bool) -> str:
+def _notebook(
+    source: SourceFile, setup: str, further: Sequence[HandoutCell], solutions: bool
+) -> str:
     """Outputs and metadata are left behind, as they may show a solution."""
     cells = []
     for original, cell in zip(source.notebook["cells"], source.outline.cells, strict=True):
@@ -69,8 +69,5 @@ def _public_tests(cell: OutlineCell, outline: Outline) -> str:
     """For students to read, as comments below the check that runs them."""
     tests = (test.public_part() for id in cell.checks for test in outline.exercises[id].tests)
     code = "\n".join(test.code.strip("\n") for test in tests if test.code.strip())
-    return (
-        "".join(f"\n# {line}".rstrip(" ") for line in f"It runs:\n{code}".split("\n"))
-        if code
-        else ""
-    )
+    lines = ["It runs:", *code.split("\n")] if code else []
+    return "".join(f"\n# {line}".rstrip(" ") for line in lines)

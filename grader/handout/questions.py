@@ -7,7 +7,7 @@ from ..course.questions.slots import HANDOUT_FOR
 from ..course.questions.variant_html import worth
 from ..course.questions.variants import QuestionPart
 from ..values.markup import printable
-from .sheet import Cell
+from .sheet import HandoutCell
 
 _HOW_TO_ANSWER = (
     "Type each answer between its quotes, and keep the name before it as it is: the name says "
@@ -15,22 +15,22 @@ _HOW_TO_ANSWER = (
 )
 
 
-def handout_cells(assignment: Assignment, student: str | None) -> list[Cell]:
+def handout_cells(assignment: Assignment, student: str | None) -> list[HandoutCell]:
     items = paper_for(assignment, student).questions
     if not items:
         return []
     whose = "" if student is None else f"\n\n{HANDOUT_FOR}`{printable(student)}`"
-    cells: list[Cell] = [("markdown", f"## Questions\n\n{_HOW_TO_ANSWER}{whose}")]
+    cells: list[HandoutCell] = [("markdown", f"## Questions\n\n{_HOW_TO_ANSWER}{whose}")]
     for number, item in enumerate(items, 1):
         cells += _question_cells(number, item)
     return cells
 
 
-def _question_cells(number: int, item: PaperQuestion) -> list[Cell]:
+def _question_cells(number: int, item: PaperQuestion) -> list[HandoutCell]:
     variant = item.variant
     heading = f"### Question {number}. {variant.question.spec.title} ({worth(item.points)})"
     lead = [heading, variant.prompt.markdown]
-    cells: list[Cell] = []
+    cells: list[HandoutCell] = []
     for part in variant.parts:
         cells.append(("markdown", "\n\n".join([*lead, *_paragraphs(part)])))
         cells.append(("code", f"{item.field(part)} = {_quotes(part)}"))

@@ -15,7 +15,7 @@ from ..grading.repeating import assignments, pastable
 from ..grading.words import fenced, write_points
 from ..values.source import write_source
 
-Cell = tuple[Literal["markdown", "code"], str]
+HandoutCell = tuple[Literal["markdown", "code"], str]
 
 _LONGEST_LINE = 84
 

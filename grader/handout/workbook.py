@@ -10,13 +10,13 @@ from ..course.images import without_images
 from ..course.notebooks.writing import new_cell, notebook_text
 from ..course.signature import parse_signature
 from ..values.markup import printable
-from .sheet import Cell, Problem, Sheet, examples_of
+from .sheet import HandoutCell, Problem, Sheet, examples_of
 
 IMPORTS = "import numpy as np"
 FOR_STAFF = "SOLUTIONS: for staff only."
 
 
-def question_cells(assignment: Assignment, student: str | None) -> Sequence[Cell]:
+def question_cells(assignment: Assignment, student: str | None) -> Sequence[HandoutCell]:
     in_own_cells = {id for source in assignment.sources for id in source.outline.questions}
     if assignment.questions.candidates.keys() <= in_own_cells:
         return ()
@@ -25,7 +25,7 @@ def question_cells(assignment: Assignment, student: str | None) -> Sequence[Cell
     return handout_cells(assignment, student)
 
 
-def script(sheet: Sheet, questions: Sequence[Cell], solutions: Mapping[str, str]) -> str:
+def script(sheet: Sheet, questions: Sequence[HandoutCell], solutions: Mapping[str, str]) -> str:
     """`solutions` is empty, or holds each exercise's code by id."""
     advice = "Fill in each function, and keep its name. Check your work with: python check.py"
     lead = [f"{sheet.title} ({sheet.worth})", sheet.introduction, advice if sheet.problems else ""]
@@ -40,12 +40,12 @@ def script(sheet: Sheet, questions: Sequence[Cell], solutions: Mapping[str, str]
 
 
 def notebook(
-    sheet: Sheet, questions: Sequence[Cell], solutions: Mapping[str, str], setup: str
+    sheet: Sheet, questions: Sequence[HandoutCell], solutions: Mapping[str, str], setup: str
 ) -> str:
     """`setup` is the code that brings in `check`."""
     warning = f"**{FOR_STAFF}**" * bool(solutions)
     lead = [f"# {sheet.title} ({sheet.worth})", warning, sheet.introduction]
-    cells: list[Cell] = [("markdown", "\n\n".join(filter(None, lead)))]
+    cells: list[HandoutCell] = [("markdown", "\n\n".join(filter(None, lead)))]
     cells += [("code", setup), ("code", IMPORTS)] if sheet.problems else []
     cells += problem_cells(sheet.problems, solutions)
     # Ids that do not change keep a rebuilt notebook the same, byte for byte.
@@ -54,8 +54,8 @@ def notebook(
     return notebook_text(made, language_info={"name": "python"})
 
 
-def problem_cells(problems: Sequence[Problem], solutions: Mapping[str, str]) -> list[Cell]:
-    cells: list[Cell] = []
+def problem_cells(problems: Sequence[Problem], solutions: Mapping[str, str]) -> list[HandoutCell]:
+    cells: list[HandoutCell] = []
     for number, problem in enumerate(problems, 1):
         solution = solutions.get(problem.exercise.id)
         cells.append(("markdown", f"## {_heading(number, problem)}\n\n{problem.markdown}"))

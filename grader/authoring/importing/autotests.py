@@ -2,15 +2,15 @@
 
 import hashlib
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 
 from ...errors import GraderError
 
-_DIRECTIVE = re.compile(r"(\s*)#(.*?)AUTOTEST(.*)")
+_DIRECTIVE = re.compile(r"\s*#.*?AUTOTEST(.*)")
 _PLACEHOLDER = re.compile(r"\{\{\s*snippet\s*\}\}")
 # For a course with no autotests.yml.
 _DEFAULT_TEMPLATES = {
@@ -18,12 +18,33 @@ _DEFAULT_TEMPLATES = {
     "float": [{"test": "type({{snippet}})"}, {"test": "round({{snippet}}, 2)"}],
     "set": [{"test": "type({{snippet}})"}, {"test": "sorted(map(str, {{snippet}}))"}],
 }
+_RECORD = "__solution_gives__"
+
+# The text that the solution gives for each comparison, by its line's index and its expression.
+Texts = Mapping[tuple[int, str], str]
 
 
-def snippets_in(code: str) -> dict[int, list[str]]:
-    """The expressions of each directive, by its line's index."""
-    found = ((at, _DIRECTIVE.fullmatch(line)) for at, line in enumerate(code.split("\n")))
-    return {at: [s.strip() for s in each[3].split(";") if s.strip()] for at, each in found if each}
+class Autotest(NamedTuple):
+    """An expression that the directive at index `line` compares with the solution's."""
+
+    line: int
+    expression: str
+    message: str = ""
+
+
+def snippets_in(code: str) -> list[Autotest]:
+    """The expressions of the directives, as the author wrote them."""
+    return [
+        Autotest(at, snippet.strip())
+        for at, line in enumerate(code.split("\n"))
+        if (directive := _DIRECTIVE.fullmatch(line))
+        for snippet in directive[1].split(";")
+        if snippet.strip()
+    ]
+
+
+def types_in(code: str) -> list[Autotest]:
+    return [Autotest(line, f"type({snippet})") for line, snippet, _ in snippets_in(code)]
 
 
 def read_templates(notebook: Path) -> dict[str, Any]:
@@ -40,38 +61,59 @@ def read_templates(notebook: Path) -> dict[str, Any]:
     return _DEFAULT_TEMPLATES
 
 
-def checks_for(
-    snippet: str, type_text: str | None, templates: Mapping[str, Any]
-) -> list[tuple[str, str]]:
-    """The expressions to compare for a value of that type, each with its message."""
-    name = (type_text or "").removeprefix("<class '").removesuffix("'>")
-    same = (
-        key
-        for key in templates
-        if key.split(".")[0] == name.split(".")[0] and key.split(".")[-1] == name.split(".")[-1]
-    )
-    return [
-        (_filled(each["test"], snippet), _filled(each.get("fail", ""), snippet))
-        for each in templates[next(same, "default")]
-    ]
+def from_templates(code: str, types: Texts, templates: Mapping[str, Any]) -> list[Autotest]:
+    """What to compare of each snippet, given the solution's texts for `types_in(code)`."""
+    found = []
+    for line, snippet, _ in snippets_in(code):
+        name = types.get((line, f"type({snippet})"), "").removeprefix("<class '").removesuffix("'>")
+        key = next((key for key in templates if _ends(key) == _ends(name)), "default")
+        found += [
+            Autotest(line, _filled(each["test"], snippet), _filled(each.get("fail", ""), snippet))
+            for each in templates[key]
+        ]
+    return found
 
 
-def assertion(directive: str, expression: str, message: str, expected: str) -> str:
+def recording(code: str, autotests: Sequence[Autotest]) -> str:
+    """The code with a last expression that gives the `Texts` of these autotests."""
+
+    def record(each: Autotest, directive: str) -> str:
+        key = each.line, each.expression
+        return f"{directive.partition('#')[0]}{_RECORD}[{key!r}] = str({each.expression})"
+
+    return f"{_RECORD} = {{}}\n{_rewritten(code, autotests, record)}\n{_RECORD}"
+
+
+def with_assertions(code: str, autotests: Sequence[Autotest], texts: Texts) -> str:
     """A hashed directive's answer stays unreadable in the handout."""
-    found = _DIRECTIVE.fullmatch(directive)
-    assert found
-    indent, reason = found[1], f", {message!r}" if message else ""
-    if "HASHED" not in found[2]:
-        return f"{indent}assert str({expression}) == {expected!r}{reason}"
-    salt = hashlib.sha256(expression.encode()).hexdigest()[:8]
-    digest = hashlib.sha256((expected + salt).encode()).hexdigest()
-    hashed = f"hashlib.sha256((str({expression}) + {salt!r}).encode()).hexdigest()"
-    return f"{indent}import hashlib\n{indent}assert {hashed} == {digest!r}{reason}"
+
+    def assertion(each: Autotest, directive: str) -> str:
+        indent, _, options = directive.partition("AUTOTEST")[0].partition("#")
+        expected = texts.get((each.line, each.expression), "")
+        reason = f", {each.message!r}" if each.message else ""
+        if "HASHED" not in options:
+            return f"{indent}assert str({each.expression}) == {expected!r}{reason}"
+        salt = hashlib.sha256(each.expression.encode()).hexdigest()[:8]
+        digest = hashlib.sha256((expected + salt).encode()).hexdigest()
+        hashed = f"hashlib.sha256((str({each.expression}) + {salt!r}).encode()).hexdigest()"
+        return f"{indent}import hashlib\n{indent}assert {hashed} == {digest!r}{reason}"
+
+    return _rewritten(code, autotests, assertion)
 
 
-def with_lines(code: str, lines: Mapping[int, list[str]]) -> str:
-    """The code with each directive replaced by its `lines`."""
-    return "\n".join(new for at, old in enumerate(code.split("\n")) for new in lines.get(at, [old]))
+def _rewritten(
+    code: str, autotests: Sequence[Autotest], write: Callable[[Autotest, str], str]
+) -> str:
+    """The code with each directive replaced by what is written for its autotests."""
+    lines = []
+    for at, line in enumerate(code.split("\n")):
+        lines += [write(each, line) for each in autotests if each.line == at] or [line]
+    return "\n".join(lines)
+
+
+def _ends(type_name: str) -> tuple[str, str]:
+    """Its package and its last name, since the modules in between differ between versions."""
+    return type_name.partition(".")[0], type_name.rpartition(".")[2]
 
 
 def _filled(template: str, snippet: str) -> str:

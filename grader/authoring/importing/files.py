@@ -3,13 +3,13 @@
 import os
 import posixpath
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import islice, product
 from pathlib import Path
 from urllib.parse import unquote
 
 from ...course.notebooks.markers import without_hidden
-from ...course.notebooks.sources import imported_names, text_of
+from ...course.notebooks.sources import imported_names
 from .imported import ImportedSource
 
 MOST_BYTES = 200 << 20
@@ -22,70 +22,57 @@ def gather_files(source: ImportedSource, left_out: Collection[Path] = ()) -> Non
     """Only what is referred to comes along: the rest of the folder may hold solutions."""
     _move_outside_files(source)
     folder = source.origin.parent
-    found = {
-        name: path
-        for name in islice(_names_under(folder), _MOST_FILES)
-        if (path := folder / name) not in left_out and path != source.origin
-    }
-    found = _modules_above(source) | found
-    tests = [test for exercise in source.exercises for test in exercise.tests]
-    public = [
-        *(without_hidden(text_of(cell)) for cell in source.cells),
-        *(t.public_part().code for t in tests),
-    ]
-    given = _referred_to(found, "\n".join(public))
-    listed = {
-        n
-        for n in found
-        for each in map(posixpath.normpath, source.listed_files)
-        if f"{n}/".startswith(f"{each}/")
-    }
-    needed = _referred_to(found, "\n".join(test.code for test in tests))
-    withheld = [posixpath.normpath(name) for name in source.settings.pop("hidden_files", ())]
-    hidden = (needed - given - listed) | {
-        n for n in listed for each in withheld if f"{n}/".startswith(f"{each}/")
-    }
+    inside = {n: p for n, p in _files_under(folder).items() if p not in (*left_out, source.origin)}
+    found = _modules_above(source) | inside
+    public = [*map(without_hidden, source.texts), *(t.public_part().code for t in source.tests)]
+    given = _referred_to(found, "\n".join(public)) | _within(source.listed_files, found)
+    needed = _referred_to(found, "\n".join(test.code for test in source.tests))
+    if hidden := (needed - given) | _within(source.withheld_files, found):
+        source.settings["hidden_files"] = sorted(hidden)
     room = MOST_BYTES
-    for name in sorted(given | listed | needed):
+    for name in sorted(given | needed):
         if _is_written_by_solution(name, source):
             continue
-        room -= (size := found[name].stat().st_size)
-        if room < 0:
-            room += size
+        if (size := found[name].stat().st_size) > room:
             source.notes.append(f"{name}: left out, as the files would pass {MOST_BYTES >> 20} MB.")
         else:
-            source.files[name] = found[name].read_bytes()
-    source.settings |= {"hidden_files": sorted(hidden)} if hidden else {}
-    for name in source.listed_files:
-        if not (folder / name).exists():
-            source.notes.append(
-                f"{source.origin.name}: it lists the file {name}, which is not there."
-            )
+            source.files[name], room = found[name].read_bytes(), room - size
+    absent = (name for name in source.listed_files if not (folder / name).exists())
+    lead = f"{source.origin.name}: it lists the file"
+    source.notes += (f"{lead} {name}, which is not there." for name in absent)
+
+
+def _within(places: Iterable[str], names: Iterable[str]) -> set[str]:
+    """The names that are one of these files, or lie in one of these folders."""
+    starts = tuple(f"{posixpath.normpath(place)}/" for place in places)
+    return {name for name in names if f"{name}/".startswith(starts)}
 
 
 def _modules_above(source: ImportedSource) -> dict[str, Path]:
     """A notebook that extends `sys.path` may import its course's shared modules."""
-    text = "\n".join(map(text_of, source.cells))
+    text = "\n".join(source.texts)
     found: dict[str, Path] = {}
     names = {name.partition(".")[0] for name in imported_names(text)} if "sys.path" in text else ()
     for folder, name in product(source.origin.parents[2:0:-1], names):
-        inside = {f"{name}/{each}": folder / name / each for each in _names_under(folder / name)}
+        inside = _files_under(folder / name, f"{name}/")
         found |= inside if f"{name}/__init__.py" in inside else {}
         found |= {path.name: path} if (path := folder / f"{name}.py").is_file() else {}
     return found
 
 
-def _names_under(folder: Path) -> Iterator[str]:
+def _files_under(folder: Path, prefix: str = "") -> dict[str, Path]:
+    """By their path from `folder`, after `prefix`."""
+    paths = islice(_walk(folder), _MOST_FILES)
+    return {prefix + path.relative_to(folder).as_posix(): path for path in paths}
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    """Without notebooks, hidden files, caches and virtual environments."""
     for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(
-            f
-            for f in folders
-            if f[0] != "." and f != "__pycache__" and not Path(parent, f, "pyvenv.cfg").exists()
-        )
+        visible = (name for name in folders if name[0] != "." and name != "__pycache__")
+        folders[:] = sorted(n for n in visible if not Path(parent, n, "pyvenv.cfg").exists())
         paths = (Path(parent, name) for name in sorted(names) if name[0] != ".")
-        yield from (
-            p.relative_to(folder).as_posix() for p in paths if p.suffix != ".ipynb" and p.is_file()
-        )
+        yield from (path for path in paths if path.suffix != ".ipynb" and path.is_file())
 
 
 def _referred_to(files: dict[str, Path], text: str) -> set[str]:
@@ -104,16 +91,11 @@ def _named_in(text: str, names: Collection[str]) -> set[str]:
     code = {name for name in names if name.endswith(".py")}
     found = {name for name in code if name.partition("/")[0].removesuffix(".py") in modules}
     quoted = _QUOTED.findall(text)
-    starts = [f"{each}/" for each in quoted] + [
-        each for each in quoted if "/" in each.strip(".")[1:]
-    ]
+    starts = [f"{each}/" for each in quoted]
+    starts += [each for each in quoted if "/" in each.strip(".")[1:]]
     starts += re.findall(r"""["'](\w{3,})[{*%]""", text)
     data = sorted({*names} - code, key=len)
-    found |= {
-        name
-        for name in data
-        if ("." in name and name in text) or f"{name}/".startswith(tuple(starts))
-    }
+    found |= {n for n in data if ("." in n and n in text) or f"{n}/".startswith(tuple(starts))}
     for name in data:
         last = posixpath.basename(name)
         if "." in last and last in text and last not in map(posixpath.basename, found):
@@ -126,28 +108,19 @@ def _is_written_by_solution(name: str, source: ImportedSource) -> bool:
     stem = re.escape(posixpath.splitext(name)[0])
     path = rf"""["'](\./)?{stem}(\.\w+)?["']"""
     writes = re.compile(rf"""(save\w*|to_\w+)\(\s*{path}|open\(\s*{path}\s*,\s*["']w""")
-    return any(writes.search(text_of(cell)) for cell in source.cells if "SOLUTION" in text_of(cell))
+    return any(writes.search(text) for text in source.texts if "SOLUTION" in text)
 
 
 def _move_outside_files(source: ImportedSource) -> None:
     """A path that leads out of the notebook's folder gets a place inside it."""
-    texts = [
-        *map(text_of, source.cells),
-        *(t.code for each in source.exercises for t in each.tests),
-    ]
+    texts = [*source.texts, *(test.code for test in source.tests)]
     moved = {}
     for old in sorted({found for text in texts for found in _OUTSIDE.findall(text)}, reverse=True):
         path, new = source.origin.parent / old, old.lstrip("./")
-        inside = {
-            f"{new.rstrip('/')}/{n}": path / n for n in islice(_names_under(path), _MOST_FILES)
-        }
-        inside = {new: path} if path.is_file() and path.suffix != ".ipynb" else inside
-        if (
-            new
-            and ".." not in new
-            and inside
-            and sum(p.stat().st_size for p in inside.values()) < MOST_BYTES
-        ):
+        is_file = path.is_file() and path.suffix != ".ipynb"
+        inside = {new: path} if is_file else _files_under(path, f"{new.rstrip('/')}/")
+        size = sum(each.stat().st_size for each in inside.values())
+        if new and ".." not in new and inside and size < MOST_BYTES:
             source.files |= {name: each.read_bytes() for name, each in inside.items()}
             moved[old] = new
     if moved:

@@ -8,7 +8,6 @@ from typing import Any
 
 from ...course.notebooks.markers import Markers
 from ...course.notebooks.outline import Test, cell_label
-from ...course.notebooks.sources import text_of
 from ...course.notebooks.writing import new_cell
 
 _HEADING = re.compile(r"^\s*(?:#{1,6} +(.+)|\*\*(.+?)\*\*)", re.MULTILINE)
@@ -42,7 +41,10 @@ class ImportedQuestion:
 
 @dataclass
 class ImportedSource:
-    """One notebook or module. `settings` are keys of its entry under the assignment's `sources`."""
+    """One notebook or module. `settings` are keys of its entry under the assignment's `sources`.
+
+    `listed_files` are the files and folders that it names itself. Students get no `withheld_files`.
+    """
 
     origin: Path
     name: str
@@ -54,6 +56,16 @@ class ImportedSource:
     settings: dict[str, Any] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     listed_files: list[str] = field(default_factory=list)
+    withheld_files: list[str] = field(default_factory=list)
+
+    @property
+    def texts(self) -> list[str]:
+        """Of its cells."""
+        return [cell["source"] for cell in self.cells]
+
+    @property
+    def tests(self) -> list[Test]:
+        return [test for exercise in self.exercises for test in exercise.tests]
 
     def add_cell(
         self,
@@ -109,7 +121,7 @@ class ImportedSource:
         """The Markdown cells that have no tags, the nearest first."""
         for cell in reversed(self.cells):
             if cell["cell_type"] == "markdown" and not cell["metadata"]:
-                yield text_of(cell)
+                yield cell["source"]
 
 
 @dataclass

@@ -1,4 +1,4 @@
-"""The whole import: read, try, and save."""
+"""The whole import: read the files, run the solution, and save."""
 
 import tempfile
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from ...execution.protocol import Runner
 from ..scaffold import check_id, start_course
 from .imported import Imported
 from .reading import read_assignments
-from .trying import Trying, drop_unparsed
+from .solution_runs import SolutionRuns, drop_unparsed
 from .updating import save
 from .writing import course_files
 
@@ -34,15 +34,15 @@ def import_assignments(
     if not assignments:
         raise GraderError(f"{path} has no tests and no cells that are marked by hand.")
     for imported in assignments:
-        _try(imported, runner)
+        _run_solutions(imported, runner)
         if not is_course(root):
             start_course(root, empty=True)
         imported.notes += save(root, imported.id, course_files(imported))
         yield imported
 
 
-def _try(imported: Imported, runner: Runner) -> None:
-    """In a course of its own, so that a fault leaves the real one as it was."""
+def _run_solutions(imported: Imported, runner: Runner) -> None:
+    """This is done in a temporary course, so that a fault leaves the real one as it was."""
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder)
         for name in FOLDERS:
@@ -51,4 +51,4 @@ def _try(imported: Imported, runner: Runner) -> None:
         outlines = {s.path.name: s.outline for s in Course(root).assignments[imported.id].sources}
     for source in imported.sources:
         if source.exercises:
-            Trying(runner, source, outlines[source.name], [*outlines.values()]).complete()
+            SolutionRuns(runner, source, outlines[source.name], [*outlines.values()]).complete()

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Collection, Iterator
 
-from ...execution.loading.names import FUNCTIONS, bound_names, read_names
+from ...execution.loading.names import FUNCTIONS, IMPORTS, bound_names, read_names
 
 
 def with_markers(text: str, tested: Collection[str]) -> str:
@@ -16,19 +16,14 @@ def with_markers(text: str, tested: Collection[str]) -> str:
     body = module.body[ast.get_docstring(module) is not None :]
     spans = [span for statement in body for span in _spans(statement, tested, kept)]
     for first, last, lead in reversed(spans):
-        line = lines[first.lineno - 1]
-        start = (
-            min([first.lineno, *(each.lineno for each in getattr(first, "decorator_list", ()))]) - 1
-        )
+        line, decorators = lines[first.lineno - 1], getattr(first, "decorator_list", ())
+        start = min(each.lineno for each in (first, *decorators)) - 1
         indent, stop = line[: len(line) - len(line.lstrip())], last.end_lineno or last.lineno
         solution = lines[start:stop]
-        if line.encode()[: first.col_offset].strip():
+        if header := line.encode()[: first.col_offset].decode().rstrip():
             # The body shares its header's line.
-            lead, indent = (
-                f"{line.encode()[: first.col_offset].decode().rstrip()}\n",
-                f"{indent}    ",
-            )
-            solution[0] = indent + line.encode()[first.col_offset :].decode()
+            lead, indent = f"{header}\n", f"{indent}    "
+            solution[0] = indent + line[len(header) :].lstrip()
         # Comments above a solution often give it away.
         while start and lines[start - 1].lstrip().startswith("#") and not lead:
             start -= 1
@@ -48,7 +43,7 @@ def _spans(
     """The first and last statement of each solution, and the lines to put above it."""
     names = bound_names(statement)
     is_tested = any(name in tested for name in names)
-    if isinstance(statement, ast.Import | ast.ImportFrom) or any(name in kept for name in names):
+    if isinstance(statement, IMPORTS) or any(name in kept for name in names):
         return
     if isinstance(statement, ast.ClassDef) and is_tested:
         for method in statement.body:
@@ -58,8 +53,5 @@ def _spans(
         if body := statement.body[ast.get_docstring(statement) is not None :]:
             yield body[0], body[-1], ""
     else:
-        yield (
-            statement,
-            statement,
-            "".join(f"{name} = ...\n" for name in sorted(names) if name in tested),
-        )
+        blanks = "".join(f"{name} = ...\n" for name in sorted(names) if name in tested)
+        yield statement, statement, blanks

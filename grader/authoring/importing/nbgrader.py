@@ -4,8 +4,9 @@ from typing import Any
 
 from ...course.notebooks import markers
 from ...course.notebooks.outline import Test
-from ...course.notebooks.sources import ANSWER_TAG, LOCKED_TAG, text_of
+from ...course.notebooks.sources import ANSWER_TAG, LOCKED_TAG
 from ...errors import GraderError
+from ...execution.submission.notebooks import cell_text
 from .imported import ImportedExercise, ImportedQuestion, ImportedSource
 
 
@@ -24,7 +25,7 @@ def read_nbgrader(notebook: Any, source: ImportedSource, prefix: str) -> None:
             _read_cell(cell, source, prefix, where, waiting)
         except ValueError as error:
             raise GraderError(f"{where}: {error}. Nothing was imported.") from None
-    text = "\n".join(map(text_of, notebook["cells"]))
+    text = "\n".join(map(cell_text, notebook["cells"]))
     if markers.CODE_STUB.partition("\n")[0] in text and "BEGIN SOLUTION" not in text:
         source.notes.append(
             f"{source.origin.name}: it looks like a released copy, which has no solutions and no "
@@ -41,7 +42,7 @@ def _read_cell(
     cell: Any, source: ImportedSource, prefix: str, where: str, waiting: list[str]
 ) -> None:
     """`waiting` holds the hidden lines of locked cells, which run with the next test."""
-    flags, kind, text = _flags(cell), cell.get("cell_type", "code"), text_of(cell)
+    flags, kind, text = _flags(cell), cell.get("cell_type", "code"), cell_text(cell)
     name = str(flags.get("grade_id") or "")
     is_code, points = kind == "code", float(flags.get("points") or 0)
     handed = markers.as_handed(text, is_code, "nbgrader")

@@ -15,9 +15,9 @@ import yaml
 from ...course.notebooks import markers, syntax
 from ...course.notebooks.outline import Test
 from ...course.notebooks.probes import tidy_output
-from ...course.notebooks.sources import ANSWER_TAG, SOLUTION_TAG, text_of
+from ...course.notebooks.sources import ANSWER_TAG, SOLUTION_TAG
 from ...errors import GraderError
-from ...execution.loading.names import last_name
+from ...execution.submission.notebooks import cell_text
 from .imported import ImportedExercise, ImportedQuestion, ImportedSource
 
 _MARKER = re.compile(
@@ -30,6 +30,7 @@ _FENCE = re.compile(
 )
 _IGNORED_CELL = re.compile(r"#+\s*ignore\b", re.IGNORECASE)
 _OLD_TEST = re.compile(r"#+\s*(hidden\s+)?test\b", re.IGNORECASE)
+_HIDDEN_TEST = re.compile(r"\s*#.*\bhidden\b", re.IGNORECASE)
 _OLD_SOLUTION = re.compile(r"\s*(<strong>|\*\*)solution:?(</strong>|\*\*)", re.IGNORECASE)
 _TEST_CONFIG = re.compile(
     r"\A[^\n]*BEGIN\s*TEST\s*CONFIG[^\n]*\n(.*?)^[^\n]*END\s*TEST\s*CONFIG[^\n]*\n?",
@@ -58,17 +59,29 @@ class _Question:
     def answer_id(self) -> str:
         return f"{self.id}-marked" if self.tests else self.id
 
+    def as_question(self) -> ImportedQuestion:
+        """Its part that is marked by hand, which has the points only if there are no tests."""
+        points = self.config.get("points")
+        worth = float(points) if isinstance(points, int | float) and not self.tests else 0
+        return ImportedQuestion(self.answer_id, self.name, worth, "\n\n".join(self.prompt))
+
+    def as_exercise(self) -> ImportedExercise:
+        weights = _weights(self)
+        tests = [replace(test, weight=w) for (test, _), w in zip(self.tests, weights, strict=True)]
+        total, all_or_nothing = round(sum(weights), 6), bool(self.config.get("all_or_nothing"))
+        return ImportedExercise(self.id, self.name, total, tests, self.where, all_or_nothing)
+
 
 def is_otter(notebook: Any) -> bool:
     cells = (cell for original in notebook["cells"] for cell in _with_fences_split(original))
     return any(
-        cell["cell_type"] == "raw" and _MARKER.match(text_of(cell).lstrip()) for cell in cells
+        cell["cell_type"] == "raw" and _MARKER.match(cell_text(cell).lstrip()) for cell in cells
     )
 
 
 def read_otter(notebook: Any, source: ImportedSource, prefix: str) -> None:
     source.markers = "otter"
-    reader = _Reader(source, prefix)
+    reader = _MasterReader(source, prefix)
     for number, original in enumerate(notebook["cells"], 1):
         reader.where = f"{source.origin.name}, cell {number}"
         try:
@@ -79,7 +92,7 @@ def read_otter(notebook: Any, source: ImportedSource, prefix: str) -> None:
     reader.end_question()
 
 
-class _Reader:
+class _MasterReader:
     def __init__(self, source: ImportedSource, prefix: str) -> None:
         self.where = ""
         self._source, self._prefix = source, prefix
@@ -89,15 +102,13 @@ class _Reader:
         self._uses_doctests = True
 
     def read(self, cell: Any) -> None:
-        kind, text, question = cell["cell_type"], text_of(cell), self._question
+        kind, text, question = cell["cell_type"], cell_text(cell), self._question
         if kind != "markdown" and _IGNORED_CELL.match(text):
             return
         if kind == "raw" and (marker := _MARKER.match(text.lstrip())):
             self._read_marker(marker, text.lstrip())
             return
-        is_old_test = (
-            question and question.is_old_style and kind == "code" and _OLD_TEST.match(text)
-        )
+        is_old_test = question and question.is_old_style and _OLD_TEST.match(text)
         if question and kind == "code" and (self._block == "tests" or is_old_test):
             self._read_test(question, cell)
             return
@@ -126,20 +137,17 @@ class _Reader:
 
     def _read_ordinary(self, cell: Any, text: str) -> None:
         kind, question, source = cell["cell_type"], self._question, self._source
-        is_old_answer = bool(question and question.is_old_style) and (
-            kind == "code" or bool(_OLD_SOLUTION.match(text))
-        )
-        is_solution = self._block == "solution" or is_old_answer
+        is_old_style = question and question.is_old_style
+        is_old_answer = is_old_style and (kind == "code" or _OLD_SOLUTION.match(text))
+        is_solution = self._block == "solution" or bool(is_old_answer)
+        # This raises for markers that do not pair up, while the cell can still be named.
         markers.as_handed(text, kind == "code", "otter")
         if question and is_solution:
             question.has_solution = True
         elif question and kind == "markdown" and not self._block:
             question.prompt.append(text)
-        is_withheld = (
-            is_solution
-            and kind != "code"
-            and "otter_include" not in cell.get("metadata", {}).get("tags", [])
-        )
+        is_included = "otter_include" in cell.get("metadata", {}).get("tags", [])
+        is_withheld = is_solution and kind != "code" and not is_included
         if question and is_withheld and question.is_manual and not question.has_response:
             self._answers.append(source.add_cell("markdown", _RESPONSE))
         tags = [SOLUTION_TAG] if is_withheld else []
@@ -149,22 +157,16 @@ class _Reader:
             question.has_response |= kind != "code"
 
     def _read_test(self, question: _Question, cell: Any) -> None:
-        text = text_of(cell)
+        text = cell_text(cell)
         first, _, rest = text.partition("\n")
-        is_hidden = first.lstrip().startswith("#") and bool(
-            re.search(r"\bhidden\b", first, re.IGNORECASE)
-        )
+        is_hidden = bool(_HIDDEN_TEST.match(first))
         text = rest if is_hidden or (question.is_old_style and _OLD_TEST.match(first)) else text
         config: dict[str, Any] = {}
         if found := _TEST_CONFIG.match(text):
             config, text = _config(found[1]), text[found.end() :]
         hint = str(config.get("failure_message") or _leading_comment(text))
-        test = Test(
-            text.strip("\n") or "pass",
-            bool(config.get("hidden", is_hidden)),
-            isolated=True,
-            hint=hint,
-        )
+        is_hidden = bool(config.get("hidden", is_hidden))
+        test = Test(text.strip("\n") or "pass", is_hidden, isolated=True, hint=hint)
         test = _as_doctest(test, cell.get("outputs", [])) if self._uses_doctests else _as_call(test)
         points = config.get("points")
         question.tests.append((test, None if points is None else float(points)))
@@ -177,28 +179,13 @@ class _Reader:
         if question.is_manual:
             for cell in answers:
                 cell["metadata"].setdefault("tags", []).append(ANSWER_TAG + question.answer_id)
-            points = question.config.get("points")
-            worth = float(points) if isinstance(points, int | float) and not question.tests else 0
-            prompt = "\n\n".join(question.prompt)
-            source.questions.append(
-                ImportedQuestion(question.answer_id, question.name, worth, prompt)
-            )
+            source.questions.append(question.as_question())
         if question.tests:
-            weights = _weights(question)
-            tests = [
-                replace(test, weight=w)
-                for (test, _), w in zip(question.tests, weights, strict=True)
-            ]
-            is_whole = bool(question.config.get("all_or_nothing"))
-            total = round(sum(weights), 6)
-            source.exercises.append(
-                ImportedExercise(question.id, question.name, total, tests, question.where, is_whole)
-            )
+            source.exercises.append(question.as_exercise())
             source.add_cell("code", f'check("{question.id}")', question.name)
         elif not question.is_manual:
-            source.notes.append(
-                f"{question.where}: `{question.name}` has no tests, and so no points."
-            )
+            note = f"{question.where}: `{question.name}` has no tests, and so no points."
+            source.notes.append(note)
 
     def _configure(self, config: dict[str, Any]) -> None:
         source = self._source
@@ -207,48 +194,39 @@ class _Reader:
             if path.is_file():
                 config = _config(path.read_text("utf-8-sig", errors="replace")) | config
             else:
-                source.notes.append(
-                    f"{self.where}: its config_file, {config['config_file']}, is not there."
-                )
+                self._note(f"its config_file, {config['config_file']}, is not there")
         generate, seed, tests = (
             each if isinstance(each := config.get(key), dict) else {}
             for key in ("generate", "seed", "tests")
         )
         self._uses_doctests = bool(tests.get("ok_format", True))
         if seed.get("variable"):
-            source.settings |= {
-                "seed": seed.get("autograder_value"),
-                "seed_variable": seed["variable"],
-            }
+            source.settings.update(
+                seed=seed.get("autograder_value"), seed_variable=seed["variable"]
+            )
         elif generate.get("seed") is not None:
-            source.settings |= {
-                key: generate[key] for key in ("seed", "seed_variable") if key in generate
-            }
-        source.listed_files += map(
-            str, [*(config.get("files") or ()), *(config.get("autograder_files") or ())]
-        )
-        if config.get("autograder_files"):
-            source.settings["hidden_files"] = list(map(str, config["autograder_files"]))
+            source.settings |= {k: generate[k] for k in ("seed", "seed_variable") if k in generate}
+        given, hidden = ([*map(str, config.get(k) or ())] for k in ("files", "autograder_files"))
+        source.listed_files += given + hidden
+        source.withheld_files = hidden or source.withheld_files
         for key in ("plugins", "score_threshold", "points_possible"):
             if config.get(key) or generate.get(key):
-                source.notes.append(
-                    f"{self.where}: `{key}` has no counterpart here, and is left out."
-                )
+                self._note(f"`{key}` has no counterpart here, and is left out")
+
+    def _note(self, text: str) -> None:
+        self._source.notes.append(f"{self.where}: {text}.")
 
 
 def _with_fences_split(cell: Any) -> Iterator[Any]:
     """Each fenced marker becomes a raw cell, between the Markdown around it."""
-    parts = _FENCE.split(text_of(cell)) if cell["cell_type"] == "markdown" else []
+    parts = _FENCE.split(cell_text(cell)) if cell["cell_type"] == "markdown" else []
     if len(parts) < 2:
         yield cell
         return
     for place, part in enumerate(parts):
         if part.strip():
-            yield {
-                **cell,
-                "cell_type": "raw" if place % 2 else "markdown",
-                "source": part.strip("\n"),
-            }
+            kind = "raw" if place % 2 else "markdown"
+            yield {**cell, "cell_type": kind, "source": part.strip("\n")}
 
 
 def _config(text: str) -> dict[str, Any]:
@@ -275,8 +253,7 @@ def _as_doctest(test: Test, outputs: list[Any]) -> Test:
     results = (o.get("data", {}) for o in outputs if o.get("output_type") == "execute_result")
     shown = "".join("".join(data.get("text/plain", "")) for data in results)
     test = replace(test, prints=printed or None)
-    *_, last = syntax.statements_of(test.code) or [ast.Pass()]
-    if not isinstance(last, ast.Expr):
+    if not (last := syntax.last_expression(test.code)):
         return test
     is_condition = isinstance(last.value, ast.BoolOp) or syntax.compares(last.value)
     truth = tidy_output(shown) if outputs else "True" * is_condition
@@ -286,11 +263,7 @@ def _as_doctest(test: Test, outputs: list[Any]) -> Test:
         condition = forms[truth] if is_condition else f"({text}) == {truth}"
         above = test.code.split("\n")[: last.lineno - 1]
         return replace(test, code="\n".join([*above, f"assert {condition}"]))
-    is_statement = (
-        syntax.is_assertion_call(last.value)
-        or last_name(getattr(last.value, "func", last)) == "print"
-    )
-    return test if is_statement and not shown else replace(test, shows=shown)
+    return test if syntax.gives_no_value(last.value) and not shown else replace(test, shows=shown)
 
 
 def _as_call(test: Test) -> Test:

@@ -38,6 +38,8 @@ def capsys():
     with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
         yield types.SimpleNamespace(readouterr=readouterr)
 """
+_PATCHES = ("patch", "object", "dict")
+_SELF = ("self", "cls")
 _SET_UP = ("setUpClass", "setup_class", "setUp", "setup_method")
 _TEAR_DOWN = ("tearDown", "teardown_method")
 
@@ -58,17 +60,9 @@ def parse_file(path: Path) -> list[ast.stmt]:
 
 
 def read_tests(path: Path, source: ImportedSource, prefix: str) -> None:
-    shared = [
-        s
-        for folder in path.parents[1::-1]
-        if (c := folder / "conftest.py").is_file()
-        for s in parse_file(c)
-    ]
-    module = [
-        s
-        for s in [*shared, *parse_file(path)]
-        if not str(getattr(s, "module", "")).startswith(_NOT_NEEDED)
-    ]
+    conftests = (folder / "conftest.py" for folder in path.parents[1::-1])
+    statements = (s for file in (*filter(Path.is_file, conftests), path) for s in parse_file(file))
+    module = [s for s in statements if not str(getattr(s, "module", "")).startswith(_NOT_NEEDED)]
     for function, owner in _tests_in(module):
         where, name = f"{path.name}, line {function.lineno}", function.name
         marks = [*function.decorator_list, *(owner.decorator_list if owner else ())]
@@ -78,9 +72,8 @@ def read_tests(path: Path, source: ImportedSource, prefix: str) -> None:
         except (_NotCarried, ValueError) as reason:
             source.notes.append(f"{where}: `{name}` is not carried over, as {reason}.")
             continue
-        is_hidden = "hidden" in f"{path.name} {name}".lower() or _argument(
-            marks, "visibility"
-        ) not in (None, "visible")
+        is_visible = _argument(marks, "visibility") in (None, "visible")
+        is_hidden = not is_visible or "hidden" in f"{path.name} {name}".lower()
         has_weight = any(_mark_name(mark) == "weight" for mark in marks)
         points = float(weight or 0) if has_weight else len(codes)
         tests = [Test(code, is_hidden, isolated=True) for code in codes]
@@ -91,21 +84,20 @@ def read_tests(path: Path, source: ImportedSource, prefix: str) -> None:
 
 
 def _tests_in(module: list[ast.stmt]) -> Iterator[tuple[ast.FunctionDef, ast.ClassDef | None]]:
+    """Each test, with its class if it has one."""
     for statement in module:
-        if isinstance(statement, ast.ClassDef) and (
-            statement.name.startswith("Test") or _is_case(statement, module)
-        ):
-            yield from (
-                (m, statement)
-                for m in _members(statement, module)
-                if isinstance(m, ast.FunctionDef) and _is_test(m)
-            )
-        elif isinstance(statement, ast.FunctionDef) and _is_test(statement):
-            yield statement, None
+        if not isinstance(statement, ast.ClassDef):
+            yield from ((test, None) for test in _tests_among([statement]))
+        elif statement.name.startswith("Test") or _is_case(statement, module):
+            yield from ((test, statement) for test in _tests_among(_members(statement, module)))
 
 
-def _is_test(function: ast.FunctionDef) -> bool:
-    return function.name.startswith("test") and not _is_fixture(function)
+def _tests_among(statements: list[ast.stmt]) -> list[ast.FunctionDef]:
+    return [f for f in _functions(statements) if f.name.startswith("test") and not _is_fixture(f)]
+
+
+def _functions(statements: list[ast.stmt]) -> list[ast.FunctionDef]:
+    return [statement for statement in statements if isinstance(statement, ast.FunctionDef)]
 
 
 def _is_fixture(statement: ast.stmt) -> bool:
@@ -114,11 +106,8 @@ def _is_fixture(statement: ast.stmt) -> bool:
 
 def _bases(owner: ast.ClassDef, module: list[ast.stmt]) -> list[ast.ClassDef]:
     names = {last_name(base) for base in owner.bases} - {owner.name}
-    return [
-        each
-        for each in module[: module.index(owner)]
-        if isinstance(each, ast.ClassDef) and each.name in names
-    ]
+    above = module[: module.index(owner)]
+    return [each for each in above if isinstance(each, ast.ClassDef) and each.name in names]
 
 
 def _is_case(owner: ast.ClassDef, module: list[ast.stmt]) -> bool:
@@ -138,8 +127,11 @@ def _mark_name(mark: ast.expr) -> str:
 
 
 def _argument(marks: list[ast.expr], name: str) -> float | str | None:
-    calls = (m for m in marks if isinstance(m, ast.Call) and _mark_name(m) == name and m.args)
-    return next((ast.literal_eval(call.args[0]) for call in calls), None)
+    return next((ast.literal_eval(call.args[0]) for call in _calls(marks, name) if call.args), None)
+
+
+def _calls(marks: list[ast.expr], name: str) -> list[ast.Call]:
+    return [mark for mark in marks if isinstance(mark, ast.Call) and _mark_name(mark) == name]
 
 
 def _codes(
@@ -156,64 +148,37 @@ def _codes(
     members = _members(owner, module) if owner else []
     own = _OwnNames(members)
     test = own.as_function(function)
-    test.decorator_list = [
-        m for m in test.decorator_list if _mark_name(m) in ("patch", "object", "dict")
-    ]
-    fixtures = {f.name: f for f in ast.parse(_FIXTURES).body if isinstance(f, ast.FunctionDef)}
-    fixtures |= {
-        f.name: own.as_function(f)
-        for f in [*module, *members]
-        if isinstance(f, ast.FunctionDef) and _is_fixture(f)
-    }
-    before, after = own.around(members)
-    tests = {id(each) for each, _ in _tests_in(module)} | {id(c) for _, c in _tests_in(module)}
-    outer = [
-        s for s in module if id(s) not in tests and not _is_fixture(s) and not isinstance(s, ast.If)
-    ]
-    used = [
-        a.value for m in marks if _mark_name(m) == "usefixtures" for a in getattr(m, "args", ())
-    ]
+    test.decorator_list = [mark for mark in test.decorator_list if _mark_name(mark) in _PATCHES]
+    # Each patch fills a parameter, and one with a default needs no value.
+    wanted = [each.arg for each in test.args.args[len(test.decorator_list) :]]
+    wanted = wanted[: len(wanted) - len(test.args.defaults)]
+    declared = list(filter(_is_fixture, _functions([*module, *members])))
+    fixtures = {f.name: f for f in _functions(ast.parse(_FIXTURES).body)}
+    fixtures |= {f.name: own.as_function(f) for f in declared}
+    used = [vars(name)["value"] for call in _calls(marks, "usefixtures") for name in call.args]
     used += [
-        f.name
-        for f in [*module, *members]
-        if isinstance(f, ast.FunctionDef)
-        and "autouse=True" in "".join(map(ast.unparse, f.decorator_list))
+        f.name for f in declared if "autouse=True" in "".join(map(ast.unparse, f.decorator_list))
     ]
-    grids = [
-        _parameters(m, outer)
-        for m in marks
-        if isinstance(m, ast.Call) and _mark_name(m) == "parametrize"
-    ]
-    for chosen in itertools.product(*grids):
-        given = {name: value for each in chosen for name, value in each.items()}
-        wanted = [each.arg for each in test.args.args[len(test.decorator_list) :]]
-        wanted = wanted[: len(wanted) - len(test.args.defaults)]
-        made = _Fixtures(fixtures, given)
+    before, after = (own.lines_of(names, members) for names in (_SET_UP, _TEAR_DOWN))
+    tests = {node for pair in _tests_in(module) for node in pair}
+    outer = [s for s in module if s not in tests and not _is_fixture(s) and type(s) is not ast.If]
+    for chosen in itertools.product(*(_cases(m, outer) for m in _calls(marks, "parametrize"))):
+        made = _Fixtures(fixtures, {name: value for each in chosen for name, value in each.items()})
         for name in [*used, *wanted]:
             made.make(name)
-        call = ast.Call(
-            ast.Name(test.name, ast.Load()),
-            [],
-            [ast.keyword(n, given.get(n, ast.Name(n, ast.Load()))) for n in wanted],
-        )
-        ending = [*after, *made.after]
-        run: ast.stmt = ast.Try([ast.Expr(call)], [], [], ending) if ending else ast.Expr(call)
-        body = [*before, *made.before, test, run]
+        call, ending = ast.Expr(made.call(test.name, wanted)), [*after, *made.after]
+        body = [*before, *made.before, test, ast.Try([call], [], [], ending) if ending else call]
         whole = ast.Module([*syntax.needed_for(body, [*outer, *own.helpers(members)]), *body], [])
         yield ast.unparse(ast.fix_missing_locations(whole))
 
 
-def _parameters(mark: ast.Call, outer: list[ast.stmt]) -> list[dict[str, ast.expr]]:
+def _cases(mark: ast.Call, outer: list[ast.stmt]) -> list[dict[str, ast.expr]]:
     """The expressions of each case of a `parametrize`."""
     arguments = [*mark.args, *(each.value for each in mark.keywords if each.arg != "ids")]
     if len(arguments) != 2:
         raise _NotCarried("its `parametrize` is indirect")
     stated, cases = ast.literal_eval(arguments[0]), arguments[1]
-    names = (
-        [name.strip() for name in stated.split(",") if name.strip()]
-        if isinstance(stated, str)
-        else list(stated)
-    )
+    names = stated.replace(",", " ").split() if isinstance(stated, str) else list(stated)
     for statement in outer:
         match statement, cases:
             case ast.Assign([ast.Name(name)], value), ast.Name(wanted) if name == wanted:
@@ -221,10 +186,8 @@ def _parameters(mark: ast.Call, outer: list[ast.stmt]) -> list[dict[str, ast.exp
     if isinstance(cases, ast.List | ast.Tuple):
         rows = list(cases.elts)
     else:
-        rows = [
-            syntax.expression(f"list(cases)[{at}]", cases=cases)
-            for at in range(_count(cases, outer))
-        ]
+        places = range(_count(cases, outer))
+        rows = [syntax.expression(f"list(cases)[{at}]", cases=cases) for at in places]
     return [dict(zip(names, _fields(row, len(names)), strict=True)) for row in rows]
 
 
@@ -244,9 +207,8 @@ def _fields(row: ast.expr, count: int) -> list[ast.expr]:
         return list(row.args)
     if count == 1:
         return [row]
-    return list(getattr(row, "elts", ())) or [
-        syntax.expression(f"row[{at}]", row=row) for at in range(count)
-    ]
+    fields = getattr(row, "elts", None)
+    return fields or [syntax.expression(f"row[{at}]", row=row) for at in range(count)]
 
 
 class _Fixtures:
@@ -256,6 +218,11 @@ class _Fixtures:
         self.before: list[ast.stmt] = []
         self.after: list[ast.stmt] = []
         self._fixtures, self._given, self._made = fixtures, given, set(given)
+
+    def call(self, function: str, names: list[str]) -> ast.Call:
+        """A call that passes each of these parameters its value, or its fixture."""
+        values = [ast.keyword(n, self._given.get(n, ast.Name(n, ast.Load()))) for n in names]
+        return ast.Call(ast.Name(function, ast.Load()), [], values)
 
     def make(self, name: str) -> None:
         if name in self._made:
@@ -268,11 +235,7 @@ class _Fixtures:
         needs = [each.arg for each in fixture.args.args]
         for each in needs:
             self.make(each)
-        call = ast.Call(
-            ast.Name(fixture.name, ast.Load()),
-            [self._given.get(n, ast.Name(n, ast.Load())) for n in needs],
-            [],
-        )
+        call = self.call(fixture.name, needs)
         self.before.append(fixture)
         if any(isinstance(part, ast.Yield) for part in ast.walk(fixture)):
             self.before.append(syntax.template(f"{name}_steps = call", call=call))
@@ -286,9 +249,8 @@ class _OwnNames(ast.NodeTransformer):
     """Turns a test class's attributes into plain names, so that its expected values can be told."""
 
     def __init__(self, members: list[ast.stmt]) -> None:
-        stored = (
-            part for each in members for part in ast.walk(each) if isinstance(part, ast.Attribute)
-        )
+        parts = (part for member in members for part in ast.walk(member))
+        stored = (part for part in parts if isinstance(part, ast.Attribute))
         self._names = {p.attr for p in stored if isinstance(p.ctx, ast.Store) and _is_self(p.value)}
         self._names |= bound_names(*members)
 
@@ -299,46 +261,33 @@ class _OwnNames(ast.NodeTransformer):
 
     def as_function(self, method: ast.FunctionDef) -> ast.FunctionDef:
         function: ast.FunctionDef = self.visit(copy.deepcopy(method))
-        function.args.args = [
-            each for each in function.args.args if each.arg not in ("self", "cls")
-        ]
+        function.args.args = [each for each in function.args.args if each.arg not in _SELF]
         for argument in function.args.args:
             argument.annotation = None
         function.returns = None
         return function
 
-    def around(self, members: list[ast.stmt]) -> tuple[list[ast.stmt], list[ast.stmt]]:
-        """The lines that run before each test, and those that run after it."""
-        methods = {
-            m.name: self.as_function(m).body for m in members if isinstance(m, ast.FunctionDef)
-        }
-        before, after = (
-            [
-                line
-                for name in names
-                for line in methods.get(name, ())
-                if "super()" not in ast.unparse(line)
-            ]
-            for names in (_SET_UP, _TEAR_DOWN)
-        )
-        return before, after
+    def lines_of(self, names: tuple[str, ...], members: list[ast.stmt]) -> list[ast.stmt]:
+        """The bodies of the methods with these names, without their calls of `super()`."""
+        methods = {each.name: each for each in _functions(members)}
+        bodies = (self.as_function(methods[name]).body for name in names if name in methods)
+        return [line for body in bodies for line in body if "super()" not in ast.unparse(line)]
 
     def helpers(self, members: list[ast.stmt]) -> list[ast.stmt]:
         """The class's other members, and the `self` whose assertions they use."""
         lines = ast.parse("import unittest\nself = unittest.TestCase()").body if members else []
         for member in members:
-            if isinstance(member, ast.FunctionDef):
-                helper = self.as_function(member)
-                helper.name, helper.decorator_list = f"self_{member.name}", []
-                if stored := sorted(n for n in bound_names(*helper.body) if n.startswith("self_")):
-                    helper.body.insert(0, ast.Global(stored))
-                lines.append(helper)
-            elif isinstance(member, ast.Assign) and isinstance(
-                target := member.targets[0], ast.Name
-            ):
-                lines.append(syntax.template(f"self_{target.id} = value", value=member.value))
+            match member:
+                case ast.FunctionDef(name):
+                    helper = self.as_function(member)
+                    helper.name, helper.decorator_list = f"self_{name}", []
+                    stored = sorted(n for n in bound_names(*helper.body) if n.startswith("self_"))
+                    helper.body[:0] = [ast.Global(stored)] if stored else []
+                    lines.append(helper)
+                case ast.Assign([ast.Name(name), *_], value):
+                    lines.append(syntax.template(f"self_{name} = value", value=value))
         return lines
 
 
 def _is_self(node: ast.expr) -> bool:
-    return isinstance(node, ast.Name) and node.id in ("self", "cls")
+    return isinstance(node, ast.Name) and node.id in _SELF

@@ -40,14 +40,9 @@ def _assignment(imported: Imported) -> str:
         "sources:",
     ]
     for source in sources:
-        entry = {
-            "file": f"{imported.id}/{source.name}",
-            "markers": source.markers,
-            **source.settings,
-        }
-        lines.append(
-            indent(yaml.safe_dump([entry], sort_keys=False, allow_unicode=True), "  ").rstrip()
-        )
+        entry = {"file": f"{imported.id}/{source.name}", "markers": source.markers}
+        text = yaml.safe_dump([entry | source.settings], sort_keys=False, allow_unicode=True)
+        lines.append(indent(text, "  ").rstrip())
     exercises = [(each.id, each.points) for source in sources for each in source.exercises]
     questions = [(each.id, each.points) for source in sources for each in source.questions]
     for key, items in {"exercises": exercises, "questions": questions}.items():
@@ -76,13 +71,8 @@ def _test(test: Test, unsealed: str) -> Iterator[str]:
 
 
 def _question(question: ImportedQuestion) -> str:
-    prompt = (
-        _IMAGE.sub("", question.prompt)
-        .replace("{{", "{ {")
-        .replace("{{", "{ {")
-        .expandtabs(4)
-        .strip()
-    )
+    # In a question, `{{` would start an expression.
+    prompt = re.sub(r"\{(?=\{)", "{ ", _IMAGE.sub("", question.prompt)).expandtabs(4).strip()
     return yaml_file(
         "question",
         [
@@ -103,12 +93,9 @@ def _source(source: ImportedSource) -> str:
 
 
 def _pair(key: str, value: object) -> str:
-    if (
-        isinstance(value, str)
-        and value.endswith("\n")
-        and value.strip()
-        and _FIT_FOR_A_BLOCK.fullmatch(value)
-    ):
-        lines = "\n".join(line and f"  {line}" for line in value.rstrip("\n").split("\n"))
-        return f"{key}: |{'2' * value[0].isspace()}\n{lines}"
+    """A line of YAML, or a block for text that ends its line."""
+    text = value if isinstance(value, str) else ""
+    if text.endswith("\n") and text.strip() and _FIT_FOR_A_BLOCK.fullmatch(text):
+        lines = "\n".join(line and f"  {line}" for line in text.rstrip("\n").split("\n"))
+        return f"{key}: |{'2' * text[0].isspace()}\n{lines}"
     return f"{key}: {yaml_scalar(value)}"

@@ -104,6 +104,16 @@ class Outline:
         return self.name.endswith(".py")
 
     @property
+    def modules(self) -> dict[str, str]:
+        """The text of each Python file among its files."""
+        names = (name for name in self.files if name.endswith(".py"))
+        return {name: self.files[name].decode(errors="replace") for name in names}
+
+    @property
+    def tests(self) -> list[Test]:
+        return [test for exercise in self.exercises.values() for test in exercise.tests]
+
+    @property
     def questions(self) -> set[str]:
         return {cell.question for cell in self.cells if cell.question}
 

@@ -33,7 +33,7 @@ class Plan:
 
     @cached_property
     def whole(self) -> dict[TestKey, SplitTest]:
-        return dict(_Reader(self.outline).split(set()))
+        return dict(_NotebookReader(self.outline).split(set()))
 
     @cached_property
     def apart(self) -> set[TestKey]:
@@ -42,23 +42,20 @@ class Plan:
 
     @cached_property
     def first(self) -> dict[TestKey, SplitTest]:
-        return dict(_Reader(self.outline).split(self.apart)) if self.apart else self.whole
+        return dict(_NotebookReader(self.outline).split(self.apart)) if self.apart else self.whole
 
     def test(self, key: TestKey) -> Test:
         return self.outline.exercises[key[0]].tests[key[1]]
 
 
-class _Reader:
+class _NotebookReader:
     """Goes through the author's notebook, keeping track of what each name stands for."""
 
     def __init__(self, outline: Outline) -> None:
         self._outline, self._scope = outline, Scope()
         self._helpers = {
-            name.removesuffix(".py").replace("/", "."): syntax.statements_of(
-                content.decode(errors="replace")
-            )
-            for name, content in outline.files.items()
-            if name.endswith(".py")
+            name.removesuffix(".py").replace("/", "."): syntax.statements_of(text)
+            for name, text in outline.modules.items()
         }
         cells = [cell for cell in outline.cells if cell.is_code and not cell.checks]
         self._mentioned = {word for cell in cells for word in re.findall(r"\w+", cell.solved)}
@@ -84,9 +81,8 @@ class _Reader:
                     found = scopes.imported(statement, self._helpers)
                     names.update((n, replace(each, is_doubtful=not is_given)) for n, each in found)
             elif isinstance(statement, ast.FunctionDef) and not cell.is_answer:
-                is_check = statement.name.startswith(("test", "check")) and syntax.asserts(
-                    statement
-                )
+                is_named_so = statement.name.startswith(("test", "check"))
+                is_check = is_named_so and syntax.asserts(statement)
                 names[statement.name] = Binding(function=statement if is_check else None)
 
     def _split(self, test: Test, name: str) -> SplitTest:
@@ -105,11 +101,8 @@ class _Reader:
 
     def _write(self, test: Test, name: str, unsealed: str) -> SplitTest:
         """An unsealed test is sent as it stands. The notebook's names change only on success."""
-        statements, scope = (
-            syntax.parse_test(test.code, test.hidden),
-            Scope(dict(self._scope.names)),
-        )
-        writer = ProbeWriter(scope, sends_checks=bool(unsealed))
+        statements = syntax.parse_test(test.code, test.hidden)
+        writer = ProbeWriter(Scope(dict(self._scope.names)), sends_checks=bool(unsealed))
         has_value = test.partial_credit or test.shows is not None
         last = statements.pop() if has_value and statements else None
         if last is not None and not isinstance(last, ast.Expr):
@@ -126,11 +119,8 @@ class _Reader:
                     if test.shows is not None:
                         writer.check_text(number, ast.unparse(last), test.shows)
         if test.prints is not None:
-            body = [
-                ast.With(
-                    [ast.withitem(syntax.expression(f"{RECORDER}.see_printed({printed})"))], body
-                )
-            ]
+            printing = syntax.expression(f"{RECORDER}.see_printed({printed})")
+            body = [ast.With([ast.withitem(printing)], body)]
             with writer.at(syntax.parse_test("pass", test.hidden)[0]):
                 writer.check_text(printed, "the printed text", test.prints)
         if not unsealed and not (writer.checks or writer.has_judged):

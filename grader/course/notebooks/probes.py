@@ -66,10 +66,8 @@ class ProbeWriter:
     @contextmanager
     def at(self, statement: ast.stmt) -> Iterator[None]:
         """What is written inside comes from this statement of the test."""
-        outer, shown = (
-            self._line,
-            statement.test if isinstance(statement, ast.Assert) else statement,
-        )
+        outer = self._line
+        shown = statement.test if isinstance(statement, ast.Assert) else statement
         text = ast.unparse(shown).partition("\n")[0]
         self._lines.append(ProbeLine(text, self.is_hidden or syntax.hidden(statement)))
         self._line = len(self._lines) - 1
@@ -181,19 +179,8 @@ class ProbeWriter:
         """Add the check that the text seen under `number` is `expected`, but for its spacing."""
         constants = {"tidy": tidy_output, "read": _as_literal, "text": tidy_output(expected)}
         mine = f"tidy(seen({number}))"
-        sides = f"read({mine})", "read(text)"
-        self.checks.append(
-            Check(
-                f"{mine} == text",
-                constants,
-                subject,
-                {number: subject},
-                self.is_hidden,
-                "",
-                sides,
-                subject,
-            )
-        )
+        check = Check(f"{mine} == text", constants, subject, {number: subject}, self.is_hidden)
+        self.checks.append(replace(check, sides=(f"read({mine})", "read(text)"), subject=subject))
 
     def finish(self, name: str, isolated: bool, unsealed: str, credit: int | None) -> SplitTest:
         module = ast.fix_missing_locations(ast.Module(self.scope.probe, []))

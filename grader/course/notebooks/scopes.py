@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from importlib import import_module
 from typing import Any
 
-from ...execution.loading.names import bound_names, last_name, read_names
+from ...execution.loading.names import IMPORTS, bound_names, last_name, read_names
 from ...execution.runtime.notebook_steps import nose_tools
 from . import syntax
 from .syntax import Unsealed
@@ -87,9 +87,7 @@ class Scope:
         """Whether it is the same for every student. `strictly` counts escaped values as unknown."""
         for part in ast.walk(node):
             name = last_name(part)
-            if isinstance(
-                part, ast.Lambda | ast.NamedExpr | ast.Await | ast.Import | ast.ImportFrom
-            ):
+            if isinstance(part, (ast.Lambda, ast.NamedExpr, ast.Await, *IMPORTS)):
                 return False
             is_own = isinstance(part, ast.Name) and not self[name].is_library
             if not is_own and _NOT_A_CONSTANT.fullmatch(name):

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import CourseError
+from ...execution.submission.notebooks import cell_text
 from ..documents import Document
 from ..location import stays_inside
 from .markers import as_handed, has_solution, without_hidden
@@ -99,8 +100,7 @@ class SourceFile:
         """The top-level modules that its solution, tests and helper modules seem to import."""
         outline = self.outline
         texts = [cell.solved for cell in outline.cells if cell.is_code]
-        texts += [test.code for each in outline.exercises.values() for test in each.tests]
-        texts += [c.decode(errors="replace") for n, c in outline.files.items() if n.endswith(".py")]
+        texts += [*(test.code for test in outline.tests), *outline.modules.values()]
         return {name.partition(".")[0] for name in imported_names("\n".join(texts))} - _OLD_TOOLS
 
     @cached_property
@@ -111,7 +111,7 @@ class SourceFile:
         return digest.hexdigest()
 
     def _cell(self, number: int, cell: Any) -> OutlineCell:
-        text, is_code = text_of(cell), cell.get("cell_type") == "code"
+        text, is_code = cell_text(cell), cell.get("cell_type") == "code"
         tags = cell.get("metadata", {}).get("tags", [])
         try:
             handed = "" if SOLUTION_TAG in tags else as_handed(text, is_code, self.spec.markers)
@@ -159,7 +159,7 @@ def parse_notebook(text: str, label: str) -> Any:
 
             notebook = nbformat.reads(text, as_version=4)
         for cell in notebook["cells"]:
-            text_of(cell)
+            cell_text(cell)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise CourseError(f"{label} is not a whole notebook. Open it and save it again.") from None
     return notebook
@@ -169,7 +169,3 @@ def imported_names(text: str) -> set[str]:
     """The modules that the text seems to import."""
     parts = (part for found in _IMPORT.findall(text) for part in ",".join(found).split(","))
     return {part.split()[0] for part in parts if part.strip()}
-
-
-def text_of(cell: Any) -> str:
-    return re.sub(r"\r\n?", "\n", "".join(cell.get("source") or ""))

@@ -265,9 +265,7 @@ class Splitter:
                 raise Unsealed(f"a loop has more than {MOST_CHECKS:,} turns")
             for value in values:
                 self._scope.names["__item__"] = Binding(value, is_hidden=True)
-                names = self._scope.execute(
-                    _assignment(node.target, ast.Name("__item__", ast.Load()))
-                )
+                names = self._scope.execute(_assignment(node.target, syntax.expression("__item__")))
                 for name in bound_names(node.target):
                     self._bind(name, names[name])
                 yield

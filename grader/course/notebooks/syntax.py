@@ -23,6 +23,12 @@ def statements_of(text: str) -> list[ast.stmt]:
     return [item for item in parse(Place("", 1, text)) if not isinstance(item, Unparsed)]
 
 
+def last_expression(text: str) -> ast.Expr | None:
+    """A cell's last statement, if that is an expression."""
+    *_, last = statements_of(text) or [ast.Pass()]
+    return last if isinstance(last, ast.Expr) else None
+
+
 def parse_test(code: str, is_hidden: bool) -> list[ast.stmt]:
     """Raises SyntaxError. `hidden` then answers for each statement."""
     items, lines = list(parse(Place("", 1, code))), hidden_lines(code)
@@ -74,6 +80,11 @@ def changed_names(node: ast.AST) -> set[str]:
 
 def is_assertion_call(node: ast.AST) -> bool:
     return isinstance(node, ast.Call) and bool(_ASSERTION.fullmatch(last_name(node.func)))
+
+
+def gives_no_value(node: ast.expr) -> bool:
+    """Whether it calls `print` or an assertion."""
+    return is_assertion_call(node) or last_name(getattr(node, "func", node)) == "print"
 
 
 def asserts(node: ast.AST) -> bool:

@@ -14,7 +14,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ...execution.loading.names import FUNCTIONS, parameters
-from .live_code import Step, header
+from .live_code import Clause, header
 
 _SYNONYMS = {
     **dict.fromkeys(("dot", "matmul"), "MatMult"),
@@ -58,7 +58,7 @@ _VARIABLE = _leaf("a variable")
 
 
 class Features:
-    """Collects `(feature, line)` for the steps of one upload. `imported` maps aliases to names."""
+    """Collects `(feature, line)` for one upload's clauses. `imported` maps aliases to names."""
 
     def __init__(self, imported: Mapping[str, str]) -> None:
         self._imported = imported
@@ -66,24 +66,24 @@ class Features:
         self._found: set[tuple[int, int]] = set()
         self._line = 0
 
-    def of(self, step: Step) -> set[tuple[int, int]]:
+    def of(self, clause: Clause) -> set[tuple[int, int]]:
         self._found = set()
-        self._steps([step], self._globals)
+        self._clauses([clause], self._globals)
         return self._found
 
-    def _steps(self, steps: Iterable[Step], names: Variables) -> None:
-        headers: dict[Step | None, Value] = {}
-        for step in steps:
-            node = step.node
+    def _clauses(self, clauses: Iterable[Clause], names: Variables) -> None:
+        headers: dict[Clause | None, Value] = {}
+        for clause in clauses:
+            node = clause.node
             self._line = getattr(node, "lineno", self._line)
             if isinstance(node, FUNCTIONS):
-                self._steps(step.inner, _with_parameters(names, node.args))
+                self._clauses(clause.inner, _with_parameters(names, node.args))
             elif isinstance(node, ast.ClassDef):
-                self._steps(step.inner, ChainMap({}, names))
+                self._clauses(clause.inner, ChainMap({}, names))
             elif not isinstance(node, ast.Import | ast.ImportFrom):
-                value = headers[step] = self._statement(node, names)
+                value = headers[clause] = self._statement(node, names)
                 self._found.add((value.shape, self._line))
-                if outer := headers.get(step.parent):
+                if outer := headers.get(clause.parent):
                     self._found.add((hash((outer.depth_1, value.depth_2)), self._line))
 
     def _statement(self, node: ast.AST, names: Variables) -> Value:

@@ -17,7 +17,7 @@ from ...execution.loading.parsing import Place, parse
 from ...execution.submission import Cell, Source, Submission
 from ...grading.pools import handout_owners
 from .features import Features, text_hash
-from .live_code import Body, Step
+from .live_code import Body, Clause
 
 MOST_LINES = 5_000
 MOST_FEATURES = 50_000
@@ -91,23 +91,23 @@ def fingerprint(sources: Sequence[Source], handout: Handout) -> Fingerprint:
     for node, place in list(places.items()):
         if isinstance(node, ast.If | ast.While):
             places |= {each: place for each in ast.walk(node) if isinstance(each, ast.stmt)}
-    imported = dict(_imports(body.steps))
-    exercises = _exercise_of_steps(body, handout.wanted, set(imported))
+    imported = dict(_imports(body.clauses))
+    exercises = _exercise_of_clauses(body, handout.wanted, set(imported))
     features = Features(imported)
     excerpts: dict[ast.AST, tuple[int, Excerpt]] = {}
     code: list[tuple[int, int, int]] = []
     lines = {place: place.text.split("\n") for place in set(places.values())}
     room = MOST_LINES
-    for step in body.steps:
-        if step not in exercises or room <= 0:
+    for clause in body.clauses:
+        if clause not in exercises or room <= 0:
             continue
-        top = _top_statement(step)
+        top = _top_statement(clause)
         if top not in excerpts:
-            excerpt = _excerpt(exercises[step], top, places[top], lines[places[top]], room)
+            excerpt = _excerpt(exercises[clause], top, places[top], lines[places[top]], room)
             excerpts[top] = len(excerpts), excerpt
             room -= len(excerpt.lines)
         index, excerpt = excerpts[top]
-        own = (each for each in features.of(step) if each[0] not in handout.features)
+        own = (each for each in features.of(clause) if each[0] not in handout.features)
         code += sorted((feature, index, line - excerpt.start) for feature, line in own)
     shown = tuple(excerpt for _, excerpt in excerpts.values())
     comments = (row for row in _comments(shown) if row[0] not in handout.features)
@@ -132,43 +132,43 @@ def _statements(sources: Iterable[Source]) -> list[tuple[ast.stmt, Place]]:
         return [(node, p) for p in places for node in parse(p) if isinstance(node, ast.stmt)]
 
 
-def _exercise_of_steps(
+def _exercise_of_clauses(
     body: Body, wanted: Mapping[str, Sequence[str]], libraries: set[str]
-) -> dict[Step, str]:
+) -> dict[Clause, str]:
     """A helper belongs to the first exercise that uses it. With no answer, all code counts."""
     own = {
-        id: [step for name in names for step in body.writers.get(name, ())]
+        id: [clause for name in names for clause in body.writers.get(name, ())]
         for id, names in wanted.items()
     }
-    exercises = {step: id for id in reversed(own) for step in own[id]}
+    exercises = {clause: id for id in reversed(own) for clause in own[id]}
     if not exercises:
-        return {step: OTHER_CODE for step in body.steps if not _is_import(step)}
+        return {clause: OTHER_CODE for clause in body.clauses if not _is_import(clause)}
     # A line such as `np.testing.assert_equal(...)` looks as if it changed the library.
-    demos = {step for step in body.steps if step.writes <= libraries and not step.inner}
-    demos -= {*exercises, *(step.parent for step in body.steps)}
-    for id, steps in own.items():
-        others = demos | {step for step, owner in exercises.items() if owner != id}
-        exercises |= dict.fromkeys(body.needed_by(steps, but=others), id)
-    return {step: id for step, id in exercises.items() if not _is_import(step)}
+    demos = {clause for clause in body.clauses if clause.writes <= libraries and not clause.inner}
+    demos -= {*exercises, *(clause.parent for clause in body.clauses)}
+    for id, clauses in own.items():
+        others = demos | {clause for clause, owner in exercises.items() if owner != id}
+        exercises |= dict.fromkeys(body.needed_by(clauses, but=others), id)
+    return {clause: id for clause, id in exercises.items() if not _is_import(clause)}
 
 
-def _is_import(step: Step) -> bool:
-    return isinstance(step.node, ast.Import | ast.ImportFrom)
+def _is_import(clause: Clause) -> bool:
+    return isinstance(clause.node, ast.Import | ast.ImportFrom)
 
 
-def _imports(steps: Iterable[Step]) -> Iterator[tuple[str, str]]:
-    for step in steps:
-        if isinstance(step.node, ast.Import | ast.ImportFrom):
-            for each in step.node.names:
+def _imports(clauses: Iterable[Clause]) -> Iterator[tuple[str, str]]:
+    for clause in clauses:
+        if isinstance(clause.node, ast.Import | ast.ImportFrom):
+            for each in clause.node.names:
                 yield each.asname or each.name.partition(".")[0], each.name.rpartition(".")[2]
-        yield from _imports(step.inner)
+        yield from _imports(clause.inner)
 
 
-def _top_statement(step: Step) -> ast.stmt:
-    while step.parent:
-        step = step.parent
-    assert isinstance(step.node, ast.stmt)
-    return step.node
+def _top_statement(clause: Clause) -> ast.stmt:
+    while clause.parent:
+        clause = clause.parent
+    assert isinstance(clause.node, ast.stmt)
+    return clause.node
 
 
 def _excerpt(exercise: str, node: ast.stmt, place: Place, lines: list[str], room: int) -> Excerpt:

@@ -13,7 +13,7 @@ from ..results import ExerciseResult, GroupResult, Headline, Status
 from ..scores import award
 from ..wrong_outputs import wrong_outputs_in_test
 from .feedback import explain, failed_unseen
-from .matching import Handout, Match, Step
+from .matching import AuthorCells, Match, Step
 from .running import Reply, run_steps
 from .uploads import find_work
 from .verdicts import TestVerdict, judge_test
@@ -28,7 +28,7 @@ class NotebookGrader:
     """Grades the tests of one notebook or module. The tests are split once, for every student."""
 
     def __init__(self, outline: Outline) -> None:
-        self.outline, self.plan, self._handout = outline, Plan(outline), Handout(outline)
+        self.outline, self.plan, self._handout = outline, Plan(outline), AuthorCells(outline)
 
     def match(self, work: Source) -> Match:
         return Match(self._handout, work)

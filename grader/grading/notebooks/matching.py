@@ -62,7 +62,7 @@ class _Own:
     is_labelled: bool = False
 
 
-class Handout:
+class AuthorCells:
     """The author's cells, made ready to be matched many times."""
 
     def __init__(self, outline: Outline) -> None:
@@ -80,7 +80,7 @@ class Handout:
 class Match:
     """One notebook of a student's, set against the handout."""
 
-    def __init__(self, handout: Handout, source: Source) -> None:
+    def __init__(self, handout: AuthorCells, source: Source) -> None:
         self.source, self._handout = source, handout
         own = [_Own(cell, True, _Text(cell.text)) for cell in source.code]
         own += [_Own(cell, False, _Text(cell.text)) for cell in source.prose]
@@ -141,7 +141,8 @@ class Match:
         above = range(self._handout.by_check[id] - 1, -1, -1)
         cells = self._handout.cells
         place = next((p for p in above if cells[p].is_answer and cells[p].is_code), None)
-        return place not in self.answered and any(own.place == place for own in self._own if place)
+        is_there = place is not None and any(own.place == place for own in self._own)
+        return is_there and place not in self.answered
 
     def answer_to(self, question: str) -> str:
         """What the student wrote for a question that is marked by hand, as Markdown."""

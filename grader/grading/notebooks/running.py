@@ -105,9 +105,7 @@ def probe_call(split: SplitTest, seed: int = NO_SEED) -> Call:
 @lru_cache(maxsize=16)
 def _authors_imports(outline: Outline) -> frozenset[str]:
     """Those of the tests and of the course's modules, and the assertions that tests load late."""
-    tests = [test.code for exercise in outline.exercises.values() for test in exercise.tests]
-    modules = (data for name, data in outline.files.items() if name.endswith(".py"))
-    code = "\n".join([*tests, *(data.decode(errors="replace") for data in modules)])
+    code = "\n".join([*(test.code for test in outline.tests), *outline.modules.values()])
     return frozenset({"numpy.testing", "unittest", *imports_in(code)})
 
 

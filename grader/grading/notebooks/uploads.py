@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ...course.notebooks.outline import Outline
+from ...execution.loading.finding import is_set_aside
 from ...execution.loading.magics import module_name
 from ...execution.submission.records import Cell, Source, Submission
-from .matching import Handout, Match
+from .matching import AuthorCells, Match
 
 _MOST_CANDIDATES = 50
-_SPARE = re.compile(r"old|backup|copy|draft", re.IGNORECASE)
 
 
-def find_work(outline: Outline, handout: Handout, upload: Submission) -> Match | None:
+def find_work(outline: Outline, handout: AuthorCells, upload: Submission) -> Match | None:
     """Of the files that are much like the handout, the one with the most answers."""
     own = [s for s in upload.sources if posixpath.basename(s.path) not in outline.files]
     matches = [Match(handout, source) for source in own[:_MOST_CANDIDATES]]
@@ -29,7 +29,7 @@ def find_work(outline: Outline, handout: Handout, upload: Submission) -> Match |
         defined = len(wanted & _names(text))
         lead = (is_work and is_named, is_work * defined) if outline.is_module else ()
         likely = 2 * match.sure >= most
-        return *lead, likely, len(match.answered), not _SPARE.search(source.path), is_named, defined
+        return *lead, likely, len(match.answered), not is_set_aside(source), is_named, defined
 
     return max(matches, key=rank, default=None)
 
