@@ -11,6 +11,7 @@ from ..values import Rule, as_numbers
 from ..values.distributions import MOST_COMPARISONS
 from ..values.kind import Record
 from .cases import CaseDrawer
+from .course import Assignment
 from .earlier import RightVersions
 from .exercise import Exercise, Part
 from .mistakes import MistakeRunner, known_mistakes
@@ -56,6 +57,11 @@ def prepare(exercise: Exercise, seeds: Seeds, *, practice: bool = False) -> Suit
     return Suite(
         exercise.id, spec.title, tuple(cases), weights, task, mistakes, assisted, runner.together
     )
+
+
+def practice_cases(assignment: Assignment, exercise: Exercise) -> Suite:
+    """The same for every student, so that a class cannot pool its handouts for more cases."""
+    return prepare(exercise, assignment.course.seeds.branch(assignment.id), practice=True)
 
 
 def wanted_by(exercise: Exercise) -> tuple[Wanted, ...]:

@@ -10,15 +10,20 @@ from .protocol import Raised, Run, Task
 _SHARED_LIMITS = ("memory", "scratch", "threads")
 
 
-def skipping_always(task: Task) -> Task:
-    """The task with the next way of skipping: all that is safe to, and then more than that."""
-    return _loaded(task, skips="always" if task.loading.skips == "when slow" else "last resort")
-
-
 def stopped_while_loading(task: Task, run: Run) -> bool:
     """Whether code that could have been skipped may have crashed or hung the process."""
     can_skip_more = task.loading.skips in ("when slow", "always")
     return can_skip_more and run.stop is not None and not run.located
+
+
+def skipping_more(task: Task, run: Run) -> Task:
+    """The task to try next, after `run` has `stopped_while_loading`.
+
+    The loader itself crashes a process that sticks in one long call. A plain run might have got
+    past that, so at first only what is safe is skipped.
+    """
+    may_be_stuck = task.loading.skips == "when slow" and run.stop and run.stop.reason == "crash"
+    return _loaded(task, skips="always" if may_be_stuck else "last resort")
 
 
 def reconsidered(task: Task, run: Run, run_again: Callable[[Task], Run]) -> tuple[Task, Run]:

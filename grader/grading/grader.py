@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 from .. import __version__
@@ -12,7 +12,7 @@ from ..course.course import Assignment
 from ..course.exercise import Exercise
 from ..course.seeds import Seeds
 from ..course.suite import Suite
-from ..course.suites import prepare
+from ..course.suites import practice_cases, prepare
 from ..errors import (
     ConfinementUnavailable,
     CourseError,
@@ -28,6 +28,7 @@ from .notebooks.assignments import OwnNotebooks, points_for_tests, with_cases
 from .pools import Given, grade_handed
 from .results import ExerciseResult, Headline, QuestionResult, Result
 from .reviews import review_items, with_cell_outputs
+from .second_file import for_second_file, has_second_file, second_file_is_better
 
 NOT_YOUR_FAULT = Headline(
     "run",
@@ -61,6 +62,7 @@ class Grader:
         self._runner, self._owns_runner = runner, runner is None
         self._draw = draw
         self._shared: dict[str, Suite | CourseError] = {}
+        self._practice = cache(partial(practice_cases, assignment))
 
     def __enter__(self) -> "Grader":
         return self
@@ -248,17 +250,44 @@ class Grader:
         suites = [self._suite(exercise, student, seeds[exercise.id]) for exercise, _ in given]
         tasks = {suite.id: suite.task for suite in suites if isinstance(suite, Suite)}
         runs = self._run(runner, submission, tasks)
-        results = []
-        for (exercise, points), suite in zip(given, suites, strict=True):
-            if not isinstance(suite, Suite):
-                results.append(_grader_error(exercise, points, suite))
-                continue
-            result = _assessed(exercise, points, suite, runs[suite.id])
+        return tuple(
+            self._result(runner, submission, exercise, points, suite, runs[suite.id])
+            if isinstance(suite, Suite)
+            else _grader_error(exercise, points, suite)
+            for (exercise, points), suite in zip(given, suites, strict=True)
+        )
+
+    def _result(
+        self,
+        runner: Runner,
+        submission: Submission,
+        exercise: Exercise,
+        points: float,
+        suite: Suite,
+        run: Run | GraderError,
+    ) -> ExerciseResult:
+        """From the first run, unless a second file or right versions of earlier answers count."""
+
+        def run_again(task: Task) -> Run:
+            again = self._run(runner, submission, {suite.id: task})[suite.id]
+            if isinstance(again, GraderError):
+                raise again
+            return again
+
+        result = _assessed(exercise, points, suite, run)
+        try:
+            has_choice = result.status != "passed" and isinstance(run, Run) and has_second_file(run)
+            if has_choice and second_file_is_better(self._practice(exercise), run_again):
+                suite = for_second_file(suite)
+                result = _assessed(exercise, points, suite, run_again(suite.task))
             if suite.assisted and result.status not in ("passed", "not_attempted"):
-                run = self._run(runner, submission, {suite.id: suite.assisted})[suite.id]
-                result = _better(exercise, result, _assessed(exercise, points, suite, run))
-            results.append(result)
-        return tuple(results)
+                assisted = _assessed(exercise, points, suite, run_again(suite.assisted))
+                result = _better(exercise, result, assisted)
+        except ConfinementUnavailable:
+            raise
+        except GraderError as fault:
+            return _grader_error(exercise, points, fault)
+        return result
 
     def _run(
         self, runner: Runner, submission: Submission, tasks: Mapping[str, Task]

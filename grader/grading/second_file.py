@@ -19,10 +19,8 @@ def has_second_file(run: Run) -> bool:
 
 def second_file_is_better(practice: Suite, run: Callable[[Task], Run]) -> bool:
     """Whether it passes more practice cases than the file that is graded otherwise."""
-    first, second = (
-        _passed(each, run(each.task)) for each in (practice, for_second_file(practice))
-    )
-    return second > first
+    first, second = _passed(practice, run(practice.task)), for_second_file(practice)
+    return first < len(practice.cases) and _passed(second, run(second.task)) > first
 
 
 def for_second_file(suite: Suite) -> Suite:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from ..course.course import Assignment
 from ..course.exercise import Exercise
 from ..course.suite import Case, KnownMistake, Reveal, Suite
-from ..course.suites import prepare
+from ..course.suites import practice_cases, prepare
 from ..execution.protocol import Outcome
 from ..execution.runtime.arguments import unpack
 from ..values.codec import plain
@@ -29,8 +29,8 @@ def hidden_calls(assignment: Assignment, exercise: Exercise, student: str | None
 
 
 def practice_suite(assignment: Assignment, exercise: Exercise, hidden: set[bytes]) -> Suite:
-    """The same for every student, so that a class cannot pool its handouts for more cases."""
-    suite = prepare(exercise, assignment.course.seeds.branch(assignment.id), practice=True)
+    """The practice cases, without any that are also `hidden`, and with only what may be shown."""
+    suite = practice_cases(assignment, exercise)
     kept = [
         index
         for index, case in enumerate(suite.cases)

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from grader import Course, Grader
+from grader.course.suites import practice_cases
 from grader.execution.submission.folders import files_at
 from grader.handout.kit import pickles
 from tests.courses import DOUBLE, write_course
@@ -91,7 +92,24 @@ def test_the_check_and_the_grade_agree_on_a_folder(handout, in_notebook, in_scri
     out = python(handout, "check.py").stdout
     assert f"Your answers are taken from {graded.file}." in out
     assert f"{int(graded.score == 10)} of 5 passed" in out
-    assert graded.score == 10 or (in_notebook and in_script)
+    assert graded.score == 10
+    is_chosen_by_the_checks = in_notebook == UNIT_PROJECT
+    assert any("as it passes more" in note for note in graded.notes) == is_chosen_by_the_checks
+
+
+def test_hidden_cases_never_choose_between_a_notebook_and_a_script(handout):
+    """The draft passes every practice case, so `check.py` gives the script no advantage."""
+    assignment = Course().assignments["headline"]
+    cases = practice_cases(assignment, assignment.exercises.candidates["projection"]).cases
+    known = [float(np.sum(case.inputs["x"])) for case in cases]
+    draft = PROJECT.replace("    proxy =", f"    assert float(np.sum(x)) in {known}\n    proxy =")
+    fill_in(handout / "headline.ipynb", draft)
+    with (handout / "headline.py").open("a") as script:
+        script.write(PROJECT)
+    with Grader(assignment) as grader:
+        graded = grader.grade(files_at(handout), "one").exercises[1]
+    assert (graded.file, graded.score < 10) == ("headline.ipynb", True)
+    assert "is also in headline.py. The one in headline.ipynb was graded." in graded.notes[0]
 
 
 def test_a_damaged_notebook_is_named(handout):

@@ -55,6 +55,7 @@ def located_fields(located: Located) -> tuple[object, ...]:
         located.has_skipped,
         located.is_repairable,
         located.global_read,
+        located.has_second_file,
     )
 
 
@@ -69,7 +70,7 @@ def read_raised(fields: object) -> Raised:
 
 
 def read_located(name: str, fields: object) -> Located:
-    state, file, notes, raised, has_skipped, is_repairable, read = _record(fields, 7)
+    state, file, notes, raised, has_skipped, is_repairable, read, has_second = _record(fields, 8)
     if read_text(state) not in _STATES:
         raise Malformed
     return Located(
@@ -81,6 +82,7 @@ def read_located(name: str, fields: object) -> Located:
         has_skipped is True,
         is_repairable is True,
         None if read is None else GlobalRead(*map(_read_name, _record(read, 3))),
+        has_second is True,
     )
 
 

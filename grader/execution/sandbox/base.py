@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from ...errors import GraderError
 from ..protocol import Run, Task
-from ..reloading import reconsidered, skipping_always, stopped_while_loading
+from ..reloading import reconsidered, skipping_more, stopped_while_loading
 from ..resuming import resumed
 from ..submission.records import Submission
 
@@ -46,8 +46,8 @@ class ProcessRunner(ABC):
             if len(done) > 1 and done[-1].stop and done[-1].stop.reason in _MAY_BE_INHERITED:
                 done.pop()
             elif stopped_while_loading(tasks[batch[len(done) - 1]], done[-1]):
-                done.pop()
-                tasks = [skipping_always(task) for task in tasks]
+                stopped = done.pop()
+                tasks = [skipping_more(task, stopped) for task in tasks]
             runs.update(zip(batch, done, strict=False))
         return [runs[index] for index in range(len(tasks))]
 

@@ -29,7 +29,7 @@ def clock(kind, seconds):
     return m.HEADER.pack(kind, REAL.size) + REAL.pack(seconds)
 
 
-FOUND = message(m.LOCATED, ("found", None, (), None, False, False, None))
+FOUND = message(m.LOCATED, ("found", None, (), None, False, False, None, False))
 
 
 def started():
@@ -47,9 +47,9 @@ def started():
         message(m.RETURNED, "before it was located"),
         message(m.FORBIDDEN, "<script>"),
         message(m.STOP, "<script>"),
-        message(m.LOCATED, ("passed", None, (), None, False, False, None)),
-        message(m.LOCATED, ("found", 3, (), None, False, False, None)),
-        message(m.LOCATED, ("found", None, "notes", None, False, False, None)),
+        message(m.LOCATED, ("passed", None, (), None, False, False, None, False)),
+        message(m.LOCATED, ("found", 3, (), None, False, False, None, False)),
+        message(m.LOCATED, ("found", None, "notes", None, False, False, None, False)),
         FOUND + FOUND,
         FOUND + clock(m.DONE, 0),
         FOUND + clock(m.WORKING, float("nan")),
