@@ -3,9 +3,11 @@
 python -m benchmarks.arithmetic CASES_FOLDER CLASS_SIZE SECONDS_FILE
 """
 
+import io
 import pickle
 import sys
 import time
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
@@ -30,4 +32,5 @@ def main(cases: Path, size: int) -> float:
 
 
 if __name__ == "__main__":
-    Path(sys.argv[3]).write_text(str(main(Path(sys.argv[1]), int(sys.argv[2]))))
+    with redirect_stdout(io.StringIO()):
+        Path(sys.argv[3]).write_text(str(main(Path(sys.argv[1]), int(sys.argv[2]))))

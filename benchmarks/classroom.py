@@ -1,4 +1,8 @@
-"""A made-up class for the headline assignment: every submission differs, and half is wrong."""
+"""A made-up class for the headline assignment: every submission differs, and half is wrong.
+
+A third of the students leave a `print` in each answer. Nobody shares their outcomes, so each of
+those answers is judged and diagnosed afresh.
+"""
 
 import json
 import random
@@ -84,6 +88,8 @@ def make_class(size: int, wrong_share: float = 0.5) -> list[Student]:
                 code = code.replace(*chance.choice(slips))
             else:
                 right.add(exercise)
+            if number % 3 == 2:
+                code = "    print(ID)\n    return".join(code.rsplit("    return", 1))
             cells[exercise] = code.replace("ID", str(number))
         students.append(Student(f"s{number:05}", cells, frozenset(right)))
     return students

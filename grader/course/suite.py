@@ -179,6 +179,11 @@ class Suite:
         return replace(self, cases=cases, task=task, mistakes=mistakes)
 
     @cached_property
+    def recent_results(self) -> dict[Hashable, Any]:
+        """Where grading keeps the results that another student may earn too."""
+        return {}
+
+    @cached_property
     def easiest_first(self) -> list[int]:
         """The cases' indices, from the one easiest to work by hand. Those never shown go last."""
         keys = [(case.fixed, _effort(case)) for case in self.cases]

@@ -187,6 +187,7 @@ class Run:
     answer: its trial lacks a name, its index is in `stopped`, or a stop kept it from being run.
     `stop` is the first stop, and `forbidden` the first forbidden function that was called.
     `cpu_seconds` counts against the limit; `other_seconds` were spent loading or asleep.
+    Two runs of a task that have the same `digest` have the same outcomes. Not every run has one.
     """
 
     located: tuple[Located, ...] = ()
@@ -196,6 +197,7 @@ class Run:
     cpu_seconds: float = 0.0
     other_seconds: float = 0.0
     stopped: tuple[int, ...] = ()
+    digest: bytes | None = field(default=None, compare=False)
 
 
 class Runner(Protocol):

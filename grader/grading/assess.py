@@ -19,6 +19,7 @@ from .results import ExerciseResult, GroupResult, Headline, Status
 from .scores import score
 from .wrong_outputs import wrong_outputs
 
+_RESULTS_KEPT = 32
 _STOP_ADVICE = {
     "cpu": "Look for a loop whose condition never changes, or for work repeated needlessly.",
     "wall": "Look for a call that sleeps or waits.",
@@ -28,14 +29,27 @@ _STOP_ADVICE = {
 
 
 def assess(suite: Suite, run: Run, points: float) -> ExerciseResult:
-    """Raises CourseError where the exercise's check is at fault, and GraderError where we are."""
+    """Raises CourseError where the exercise's check is at fault, and GraderError where we are.
+
+    In a class, many answers give the very same outcomes. Those are judged and diagnosed once.
+    """
+    located = tuple(replace(each, file=None) for each in run.located)
+    key, recent = (run.digest, located, run.forbidden, points), suite.recent_results
+    result: ExerciseResult = recent.pop(key, None) or _assess(suite, run, points)
+    if run.digest:
+        recent[key] = result
+        if len(recent) > _RESULTS_KEPT:
+            del recent[next(iter(recent))]
+    return replace(result, file=next((each.file for each in run.located if each.file), None))
+
+
+def _assess(suite: Suite, run: Run, points: float) -> ExerciseResult:
     unscored = ExerciseResult(
         suite.id,
         suite.title,
         0.0,
         points,
         "failed",
-        file=next((located.file for located in run.located if located.file), None),
         notes=tuple(dict.fromkeys(note for located in run.located for note in located.notes)),
         load_error=next((located.raised for located in run.located if located.raised), None),
     )

@@ -1,6 +1,10 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
+from grader import Course, Grader
+from grader.course.location import builtin_root
 from grader.errors import GraderError
 from grader.execution.protocol import Located, Outcome, Run
 from grader.grading import diagnosis, pictures
@@ -58,3 +62,27 @@ def test_feedback_on_a_table_speaks_of_its_labels(tmp_path, answer, words):
     table = "__import__('pandas').DataFrame(rng.normal(size=(3, 2)), list('xyz'), list('ab'))"
     result = assessed(small_suite(tmp_path, "lambda t: t", {"t": table}, count=4), answer)
     assert words in told(result) if words else result.score == 10, told(result)
+
+
+def test_answers_with_the_same_outcomes_are_judged_once_and_keep_their_own_files(monkeypatch):
+    diagnosed = []
+    diagnose = diagnosis.diagnose
+    monkeypatch.setattr(
+        "grader.grading.assess.diagnose", lambda e: diagnosed.append(e) or diagnose(e)
+    )
+    answers = {
+        "a.py": "return n * d, k * n",
+        "b.py": "return d * n, n * k",
+        "c.py": "print('mine'); return n * d, k * n",
+        "d.py": "return n * d, k * (n + d)",
+    }
+    with Grader(Course(builtin_root(), secret="s").assignments["headline"]) as grader:
+        a, b, c, d = (
+            grader.grade({name: f"def storage_counts(n, d, k): {body}".encode()}, name).exercises[0]
+            for name, body in answers.items()
+        )
+    assert len(diagnosed) == 2
+    assert (a.file, b.file) == ("a.py", "b.py")
+    assert replace(a, file="b.py") == b
+    assert (a.case.printed, c.case.printed) == ("", "mine\n")
+    assert (a.status, d.status) == ("failed", "passed")

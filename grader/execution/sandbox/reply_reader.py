@@ -1,5 +1,6 @@
 """Reading a child's replies in the trusted process, and holding it to its time limits."""
 
+import hashlib
 import math
 import time
 from collections.abc import Sequence
@@ -18,6 +19,17 @@ _MAX_MESSAGES = 100_000
 _STARTING_SECONDS = 120
 # A child that wants the CPU and is not getting it is given this many times its CPU limit.
 _STARVATION = 60
+# What the outcomes are read from.
+_OF_OUTCOMES = frozenset(
+    (
+        messages.RETURNED,
+        messages.RAISED,
+        messages.SKIPPED,
+        messages.PRINTED,
+        messages.NOTED,
+        messages.STEPS,
+    )
+)
 
 
 @dataclass
@@ -35,6 +47,7 @@ class _Answers:
         self.task = task
         self.located: list[Located] = []
         self.outcomes: list[Outcome | None] = []
+        self.digest = hashlib.sha256()
         self.printed = ""
         self.noted: dict[str, Any] = {}
         self.forbidden: str | None = None
@@ -65,7 +78,10 @@ class _Answers:
         # A stop always belongs to a call, even one that comes to light after the last has returned.
         outcomes = self.outcomes[:-1] if stop and self.is_complete() else self.outcomes
         cpu, other = self.working.cpu, self.working.idle + self.preparing.idle + self.preparing.cpu
-        return Run(tuple(self.located), tuple(outcomes), stop, self.forbidden, cpu, other)
+        digest = None if stop else self.digest.digest()
+        return Run(
+            tuple(self.located), tuple(outcomes), stop, self.forbidden, cpu, other, digest=digest
+        )
 
 
 class ReplyReader:
@@ -154,6 +170,8 @@ class ReplyReader:
             start = at + HEADER.size
             if start + size > len(view):
                 break
+            if kind in _OF_OUTCOMES:
+                self._answers.digest.update(view[at : start + size])
             at = start + size
             self._read_message(kind, view[start:at], cpu)
         return at
