@@ -19,7 +19,7 @@ from ..execution.submission.formats import is_named_as_code
 from ..execution.submission.ignored_files import KIT_FOLDER
 from ..grades.similarity.fingerprints import (
     Fingerprint,
-    Handout,
+    GivenWork,
     fingerprint,
     read_handout,
     wanted_names,
@@ -84,12 +84,12 @@ def compare(
 
 
 @lru_cache(1)
-def _handout(assignment: Assignment) -> tuple[Handout, str]:
+def _handout(assignment: Assignment) -> tuple[GivenWork, str]:
     wanted = wanted_names(assignment)
     try:
         files = Handouts(assignment).files()
     except CourseError as fault:
-        return Handout(wanted), str(fault)
+        return GivenWork(wanted), str(fault)
     code = {n: data for n, data in files.items() if is_named_as_code(n) and KIT_FOLDER not in n}
     return read_handout(wanted, sources_in(code).sources), ""
 

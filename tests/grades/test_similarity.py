@@ -8,12 +8,12 @@ from hypothesis import strategies as st
 from benchmarks.disguises import as_notebook, disguised
 from benchmarks.similar import read_class
 from grader.execution.submission import Submission, read_submission
-from grader.grades.similarity.fingerprints import Handout, fingerprint, read_handout
+from grader.grades.similarity.fingerprints import GivenWork, fingerprint, read_handout
 from grader.grades.similarity.pairs import Student, find_pairs
 from grader.grading.results import WrongOutputs
 
 NAMES = {"storage_counts", "project", "power_iteration", "msp", "kmeans_vq"}
-HANDOUT = Handout({name: (name,) for name in sorted(NAMES)})
+HANDOUT = GivenWork({name: (name,) for name in sorted(NAMES)})
 CODES, SOURCES = read_class("headline")
 HONEST = {id: code for id, code in CODES.items() if id not in SOURCES}
 PLAIN = """import numpy as np

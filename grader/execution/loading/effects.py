@@ -20,7 +20,8 @@ import numpy as np
 
 from . import standins
 from .dependencies import Dependencies
-from .names import DEFINITIONS, IMPORTS, bound_names, imported_modules, root_name
+from .libraries import KNOWN_LIBRARIES
+from .names import DEFINITIONS, IMPORTS, bound_names, imported_modules, last_name, root_name
 from .statements import Statement
 
 # The functions of these modules work on their arguments, on files and on the global random
@@ -28,15 +29,15 @@ from .statements import Statement
 _COMPUTING_MODULES = re.compile(
     r"""
       abc | bisect | cmath | collections(\.abc)? | copy | dataclasses | datetime | enum | fractions
-    | functools | heapq | itertools | json | math | numbers | operator | pickle | pprint | random
-    | re | statistics | string | textwrap | time | types | typing
+    | functools | hashlib | heapq | itertools | json | math | numbers | operator | pickle | pprint
+    | random | re | statistics | string | textwrap | time | types | typing
     | numpy(\.(fft|linalg|polynomial|random|testing|typing|lib\.stride_tricks))?
     | pandas(\.testing)?
     | scipy\.(fft|integrate|interpolate|linalg|ndimage|optimize|signal|special|stats)
     | scipy\.(sparse(\.linalg)?|spatial(\.distance)?)
     | sklearn\.(?!experimental|externals|utils)[a-z]\w+
-    | torch(\.(autograd|distributions|fft|linalg|special|testing|utils\.data))?
-    | torch\.(nn(\.(functional|init|utils(\.rnn)?))?|optim(\.lr_scheduler)?)
+    | torch(\.(amp|autograd|distributions|fft|linalg|special|testing|utils\.data))?
+    | torch\.(nn(\.(functional|init|parameter|utils(\.rnn)?))?|optim(\.lr_scheduler)?)
     | tqdm(\.(auto|autonotebook|notebook))? | IPython(\.core)?\.display | packaging\.version
     """,
     re.VERBOSE,
@@ -46,7 +47,8 @@ _SETTINGS = re.compile(
     r"|\w*detect_anomaly|autocast_\w+|non_deterministic|tzset|pandas|test|_(?!_name__)\w*"
 )
 _OTHER_HARMLESS = re.compile(
-    r"warnings\.warn|gc\.collect|timeit\.default_timer|\w+\.__version__"
+    r"warnings\.warn|io\.(Bytes|String)IO|os\.getenv|gc\.collect|timeit\.default_timer"
+    r"|\w+\.__version__"
     r"|sys\.(exit|maxsize|version\w*|float_info\.\w+|std(out|err)\.(write|flush))"
     r"|torch\.(cuda|mps|backends\.mps)\.(is_available|empty_cache|synchronize|manual_seed\w*)"
     rf"|matplotlib\.pyplot\.({'|'.join(standins.PYPLOT_NAMES)})"
@@ -55,7 +57,7 @@ _OTHER_HARMLESS = re.compile(
 _SELF_CONTAINED = re.compile(
     r"""(
       argparse | concurrent | csv | glob | joblib | logging | multiprocessing | pathlib | shutil
-    | tempfile | os\.(path|cpu_count|getcwd|listdir|makedirs|mkdir|remove)
+    | queue | tempfile | threading | os\.(path|cpu_count|getcwd|listdir|makedirs|mkdir|remove)
     | PIL | catboost | check | cv2 | flax | gym | gymnasium | ipywidgets | jax | keras | lightgbm
     | matplotlib | mpl_toolkits | networkx | optax | packaging | plotly | pylab | scipy | seaborn
     | skimage | sklearn | statsmodels | sympy | tensorflow | torchvision | xgboost
@@ -87,6 +89,12 @@ class LibraryName(NamedTuple):
     @property
     def is_self_contained(self) -> bool:
         return bool(_SELF_CONTAINED.fullmatch(self.path))
+
+    @property
+    def is_yet_to_be_found(self) -> bool:
+        """Whether the file may still write the module, or add its folder to the path."""
+        is_known = self.path.partition(".")[0] in (*KNOWN_LIBRARIES, *standins.LIBRARIES)
+        return not is_known and _is_absent(self.path)
 
     @property
     def effect(self) -> Effect:
@@ -157,10 +165,13 @@ class LibraryUse:
         for node in filterfalse(self._dependencies.imports_helper, use.imports):
             yield from _unknown_imports(node)
         visible = use.reads | bound_names(*use.imports)
-        inner = {node.value for node in use.all(ast.Attribute)}
+        left_out = {node.value for node in use.all(ast.Attribute)}
+        # As a context, this setting undoes itself.
+        contexts = (getattr(item.context_expr, "func", item) for item in use.all(ast.withitem))
+        left_out |= {node for node in contexts if last_name(node) == "set_grad_enabled"}
         called = {node.func for node in use.all(ast.Call)}
         for node in use.all(ast.Attribute, ast.Name):
-            if node not in inner and (parts := _dotted(node)) and parts[0] in visible:
+            if node not in left_out and (parts := _dotted(node)) and parts[0] in visible:
                 is_assigned = len(parts) > 1 and not isinstance(node.ctx, ast.Load)
                 for path in self._resolve(parts):
                     yield LibraryName(path, node in called, is_assigned)

@@ -57,7 +57,8 @@ class Skipping:
         """A function runs last of all. Other code has run, but may have left an object."""
         holds_function = bool(statement.names.later_reads)
         least = Effect.OWN_LIBRARY if holds_function else Effect.ANYTHING
-        return any(each.effect >= least for each in self._libraries.names[statement])
+        used = self._libraries.names[statement]
+        return any(each.effect >= least or each.is_yet_to_be_found for each in used)
 
     @cached_property
     def _changes(self) -> set[Statement]:

@@ -120,7 +120,7 @@ def is_flat_literal(value: ast.expr | None) -> bool:
 
 
 def is_numeric(value: ast.expr | None, numeric_names: Container[str]) -> bool:
-    """Whether it gives a constant, a number or an array of numbers."""
+    """Whether it gives a constant, a number or an array. A tensor's sums keep hold of it."""
     # A long sum is nested too deeply for recursion.
     pending = [value]
     while pending:
@@ -133,7 +133,7 @@ def is_numeric(value: ast.expr | None, numeric_names: Container[str]) -> bool:
                 pass
             case ast.Call(made) | ast.Attribute(ast.Call(made)) | (ast.Attribute() as made):
                 words = set(map(last_name, ast.walk(part)))
-                if root_name(made) not in ("math", "np", "numpy", "torch") or words & _NOT_NUMBERS:
+                if root_name(made) not in ("math", "np", "numpy") or words & _NOT_NUMBERS:
                     return False
             case ast.Name(name):
                 if name not in numeric_names:

@@ -32,7 +32,7 @@ Numbers = NDArray[np.int64]
 
 
 @dataclass(frozen=True)
-class Handout:
+class GivenWork:
     """What every student was given: the names that each exercise asks for, and code."""
 
     wanted: Mapping[str, tuple[str, ...]]
@@ -77,14 +77,14 @@ def wanted_names(assignment: Assignment) -> dict[str, tuple[str, ...]]:
     return wanted | {OTHER_CODE: tuple(sorted(answered.difference(*wanted.values())))}
 
 
-def read_handout(wanted: Mapping[str, tuple[str, ...]], sources: Sequence[Source]) -> Handout:
+def read_handout(wanted: Mapping[str, tuple[str, ...]], sources: Sequence[Source]) -> GivenWork:
     """Its code is read both whole and as an answer, since what is left out changes the hashes."""
-    found = [fingerprint(sources, Handout(names)) for names in (wanted, {})]
+    found = [fingerprint(sources, GivenWork(names)) for names in (wanted, {})]
     hashes = (rows[:, 0].tolist() for each in found for rows in (each.code, each.comments))
-    return Handout(wanted, frozenset().union(*hashes))
+    return GivenWork(wanted, frozenset().union(*hashes))
 
 
-def fingerprint(sources: Sequence[Source], handout: Handout) -> Fingerprint:
+def fingerprint(sources: Sequence[Source], handout: GivenWork) -> Fingerprint:
     places = dict(_statements(sources))
     body = Body(places)
     # The body of `if True:` is taken for top-level code.

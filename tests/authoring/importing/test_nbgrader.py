@@ -98,6 +98,17 @@ def test_the_blank_handout_is_not_attempted(tides, handout):
     assert {(each.score, each.status) for each in result.items} == {(0, "not_attempted")}
 
 
+def test_a_blank_answer_in_the_first_cell_is_not_attempted(imported):
+    made = imported([answer("x", "x = 1"), graded("is_one", "assert x == 1")])
+    blank = [answer("x", made.assignment.sources[0].cells[0].handed)]
+    assert made.result(blank, "is_one").status == "not_attempted"
+
+
+def test_the_word_folder_does_not_mark_a_notebook_as_old(tides):
+    wrong = notebook(edited(CELLS, "x - np.mean(x)", "x"))
+    assert tides.scores({"backup/hw.ipynb": wrong, "folder/hw.ipynb": notebook(CELLS)}) == FULL
+
+
 def test_the_handout_has_the_cells_and_files_but_no_solution_or_hidden_test(handout):
     nbformat.validate(nbformat.reads(handout["hw.ipynb"].decode(), 4))
     texts = ["".join(each["source"]) for each in json.loads(handout["hw.ipynb"])["cells"]]

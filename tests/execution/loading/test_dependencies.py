@@ -97,6 +97,10 @@ DEFINITIONS = {
     "in place": "import numpy as np\nA = np.zeros((2, 2))\nnp.fill_diagonal(A, 21)\nX = A.sum()",
     "seed": "import random\nrandom.seed(1)\nX = random.random() - random.Random(1).random() + 42",
     "file": "with open('x', 'w') as s:\n s.write('42')\nwith open('x') as s:\n X = int(s.read())",
+    "gradient": (
+        "import torch\nx = torch.tensor(21.0, requires_grad=True)\n"
+        "y = x**2\ny.backward()\nX = x.grad"
+    ),
     "iterator": "it = iter([0, 42])\nskipped = next(it)\nX = next(it)",
     "class attribute": "class C:\n    v = 0\nC.v = 42\nX = C.v",
     "class method": "class C:\n @classmethod\n def put(cls): cls.v = 42\nC.put()\nX = C.v",
@@ -200,6 +204,12 @@ def test_the_function_is_defined(code, skips):
 def test_cells_that_were_run_in_another_order(skips):
     cells = ["X = T[0] + K", "def f():\n    return X", "T = []\nT.append(40)", "K = 2"]
     assert answer(cells, skips=skips) == 42
+
+
+def test_a_module_that_the_file_writes_and_then_imports(skips):
+    name = f"written_{skips}"
+    code = f"with open('{name}.py', 'w') as s:\n s.write('X = 42')\nfrom {name} import X"
+    assert answer(code + GET_X, skips=skips) == 42
 
 
 def test_a_name_put_among_the_builtins(skips, monkeypatch):

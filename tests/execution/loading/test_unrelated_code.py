@@ -77,7 +77,8 @@ class Net(nn.Module):
         return F.relu(self.layer(x))
 net = Net().to(device)
 for epoch in tqdm(range(10**9)):
-    net(torch.ones(2)).backward()
+    with torch.set_grad_enabled(True):
+        net(torch.ones(2)).backward()
     with torch.no_grad():
         for p in net.parameters():
             p.data -= p.grad * f()
