@@ -17,7 +17,7 @@ from .errors import Refusal
 from .mark_store import DatabaseMarks
 from .storage.columns import now
 from .storage.database import rows
-from .storage.tables import Appeal, Coursework, Member, Submission
+from .storage.tables import Appeal, Coursework, Member, StoredSubmission
 
 
 def is_open(coursework: Coursework, moment: datetime) -> bool:
@@ -36,14 +36,14 @@ def queue(coursework: Coursework) -> Select[Appeal, Member]:
     return query.where(Appeal.coursework_id == coursework.id).order_by(*order)
 
 
-def appealable(submission: Submission, grade: Grade, made: Sequence[Appeal]) -> list[Item]:
+def appealable(submission: StoredSubmission, grade: Grade, made: Sequence[Appeal]) -> list[Item]:
     """Marked items. Each can be appealed once an attempt, and in one attempt at a time."""
     used = {a.item for a in made if a.submission_id == submission.id or not a.replied_at}
     items = grade.result.items if submission.state == "graded" else ()
     return [each for each in items if each.id not in used and each.status != "needs_marking"]
 
 
-def make(db: Session, submission: Submission, grade: Grade, id: str, reason: str) -> None:
+def make(db: Session, submission: StoredSubmission, grade: Grade, id: str, reason: str) -> None:
     coursework = db.get_one(Coursework, submission.coursework_id)
     made = made_by(db, coursework.id, submission.member_id)
     if any((a.submission_id, a.item, a.reason) == (submission.id, id, reason) for a in made):

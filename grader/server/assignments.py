@@ -17,7 +17,14 @@ from . import grades, versions
 from .course_files import CourseFiles, Snapshot
 from .rules import Rules
 from .storage.database import Database
-from .storage.tables import CourseInstance, Coursework, GradeRecord, Member, Submission, Version
+from .storage.tables import (
+    CourseInstance,
+    Coursework,
+    GradeRecord,
+    Member,
+    StoredSubmission,
+    Version,
+)
 
 log = logging.getLogger(__name__)
 
@@ -146,6 +153,6 @@ def _reach_query(is_staff: bool, in_lms: bool, *columns: str) -> Select[Coursewo
 def unused_ids(course: CourseInstance) -> Select[str]:
     """The ids of the hidden assignments in which nobody has work or a grade."""
     query = select(Coursework.assignment).filter_by(course_id=course.id, visible=False)
-    for table in (GradeRecord, Submission):
+    for table in (GradeRecord, StoredSubmission):
         query = query.where(~select(table).where(table.coursework_id == Coursework.id).exists())
     return query

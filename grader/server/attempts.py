@@ -10,7 +10,7 @@ from http import HTTPStatus
 from ..course.dates import write_moment
 from .errors import Refusal
 from .rules import Rules
-from .storage.tables import GradeRecord, Member, Submission
+from .storage.tables import GradeRecord, Member, StoredSubmission
 
 _MINUTE = timedelta(minutes=1)
 _HOUR = timedelta(hours=1)
@@ -21,10 +21,10 @@ class Allowance:
     rules: Rules
     member: Member
     record: GradeRecord | None
-    history: Sequence[Submission]
+    history: Sequence[StoredSubmission]
 
     @property
-    def used(self) -> list[Submission]:
+    def used(self) -> list[StoredSubmission]:
         """The submissions that use an attempt. One in the queue does, unless it fails there."""
         return [each for each in self.history if not each.is_free]
 

@@ -17,7 +17,7 @@ from . import submissions
 from .errors import Refusal
 from .storage.columns import now
 from .storage.database import rows
-from .storage.tables import Content, DraftField, DraftFile, Submission
+from .storage.tables import Content, DraftField, DraftFile, StoredSubmission
 
 CODE = "code"
 PASTED_NAME = "pasted_code.py"
@@ -52,7 +52,7 @@ class Draft:
         self._key = {"coursework_id": coursework_id, "member_id": member_id}
 
     @cached_property
-    def _history(self) -> Sequence[Submission]:
+    def _history(self) -> Sequence[StoredSubmission]:
         return submissions.history(self._db, **self._key)
 
     def contents(self) -> Contents:
@@ -127,7 +127,7 @@ class Draft:
         return {file.name: file.data for file in self._db.execute(query.order_by(DraftFile.id))}
 
     @property
-    def last_attempt(self) -> Submission | None:
+    def last_attempt(self) -> StoredSubmission | None:
         return next(reversed(submissions.gradable(self._history)), None)
 
     @cached_property

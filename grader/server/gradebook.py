@@ -16,7 +16,7 @@ from ..grading.results_json import result_from_json
 from . import grades
 from .rules import Rules
 from .storage.database import Database
-from .storage.tables import Change, Coursework, GradeRecord, Member, Submission
+from .storage.tables import Change, Coursework, GradeRecord, Member, StoredSubmission
 
 # `Member.label` as a column, for lists too long to load as members.
 LABEL = func.coalesce(func.nullif(Member.name, ""), func.nullif(Member.email, ""), Member.subject)
@@ -34,26 +34,30 @@ def students(coursework: Coursework) -> Select[Member, GradeRecord]:
     )
 
 
-def with_shown_work(coursework: Coursework) -> Select[Member, GradeRecord, Submission]:
+def with_shown_work(coursework: Coursework) -> Select[Member, GradeRecord, StoredSubmission]:
     """Each student with the attempt that counts or, failing that, their last one."""
-    other = aliased(Submission)
+    other = aliased(StoredSubmission)
     last = select(func.max(other.id)).where(
         other.coursework_id == coursework.id, other.member_id == Member.id
     )
     shown = func.coalesce(GradeRecord.submission_id, last.correlate(Member).scalar_subquery())
     return (
-        students(coursework).add_columns(Submission).outerjoin(Submission, Submission.id == shown)
+        students(coursework)
+        .add_columns(StoredSubmission)
+        .outerjoin(StoredSubmission, StoredSubmission.id == shown)
     )
 
 
-def all_submissions(coursework: Coursework) -> Select[Submission, Member]:
-    query = select(Submission, Member).join(Member, Member.id == Submission.member_id)
-    faults_first = (Submission.state != "fault", Submission.id.desc())
-    return query.where(Submission.coursework_id == coursework.id).order_by(*faults_first)
+def all_submissions(coursework: Coursework) -> Select[StoredSubmission, Member]:
+    query = select(StoredSubmission, Member).join(Member, Member.id == StoredSubmission.member_id)
+    faults_first = (StoredSubmission.state != "fault", StoredSubmission.id.desc())
+    return query.where(StoredSubmission.coursework_id == coursework.id).order_by(*faults_first)
 
 
 def fault_count(coursework: Coursework) -> Select[int]:
-    return select(func.count(Submission.id)).filter_by(coursework_id=coursework.id, state="fault")
+    return select(func.count(StoredSubmission.id)).filter_by(
+        coursework_id=coursework.id, state="fault"
+    )
 
 
 def changes(coursework: Coursework) -> Select[Change, Member]:
@@ -61,7 +65,7 @@ def changes(coursework: Coursework) -> Select[Change, Member]:
     return query.where(Change.coursework_id == coursework.id).order_by(Change.id.desc())
 
 
-def raw_score(submission: Submission) -> float | None:
+def raw_score(submission: StoredSubmission) -> float | None:
     if submission.state != "graded" or not submission.summary:
         return None
     return result_from_json(submission.summary).score
@@ -79,7 +83,7 @@ def statistics(database: Database, rules: Rules, reports_url: str) -> ClassStati
 def grade_table(database: Database, rules: Rules) -> Iterator[list[Cell]]:
     ids = rules.assignment.item_ids
     yield header(ids)
-    waiting = select(Submission.member_id).filter_by(
+    waiting = select(StoredSubmission.member_id).filter_by(
         coursework_id=rules.coursework.id, state="queued"
     )
     who = (Member.subject, Member.name, Member.email)

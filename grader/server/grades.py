@@ -23,7 +23,7 @@ from . import outbox, submissions, term_entries
 from .errors import Refusal
 from .rules import Rules
 from .storage.database import Database, rows
-from .storage.tables import Change, Coursework, GradeRecord, Link, Mark, Member, Submission
+from .storage.tables import Change, Coursework, GradeRecord, Link, Mark, Member, StoredSubmission
 
 
 @dataclass(frozen=True)
@@ -54,13 +54,16 @@ def is_in_force(mark: Mark) -> bool:
     return bool(mark.out_of) or "ticks" in mark.sheet
 
 
-def attempt_of(submission: Submission, raw: Result, given: hand_marks.Given) -> Attempt:
+def attempt_of(submission: StoredSubmission, raw: Result, given: hand_marks.Given) -> Attempt:
     adjustments = hand_marks.adjustments(raw, str(submission.id), given)
     return Attempt(raw, submission.arrived_at, adjustments, submission.held or (), id=submission.id)
 
 
 def history_of(
-    db: Session, rules: Rules, record: GradeRecord, instead: Mapping[int, Submission] | None = None
+    db: Session,
+    rules: Rules,
+    record: GradeRecord,
+    instead: Mapping[int, StoredSubmission] | None = None,
 ) -> History:
     """A member's attempts and rules. A preview replaces some submissions with `instead`."""
     stored = submissions.history(db, record.coursework_id, record.member_id)
@@ -154,7 +157,7 @@ def _post(db: Session, links: Iterable[Link], record: GradeRecord) -> None:
     columns = [link for link in links if link.line_item]
     if not columns or db.get_one(Member, record.member_id).is_staff:
         return
-    submission = record.submission_id and db.get_one(Submission, record.submission_id)
+    submission = record.submission_id and db.get_one(StoredSubmission, record.submission_id)
     submitted_at = submission.arrived_at if submission else None
     for link in columns:
         if record.score is None or record.maximum is None:

@@ -6,15 +6,14 @@ from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
 from ..course.course import Assignment
-from ..execution.submission import Submission as Upload
-from ..execution.submission import read_submission
+from ..execution.submission import Submission, read_submission
 from ..grades import marking
 from ..grades.hand_marks import HandMark, SavedComment, key_of
 from ..grades.marking import Answer, Claim, WorkToMark
 from . import gradebook, grades, submissions
 from .rules import Rules
 from .storage.columns import now
-from .storage.tables import GradeRecord, Mark, MarkerClaim, Member, RubricComment, Submission
+from .storage.tables import GradeRecord, Mark, MarkerClaim, Member, RubricComment, StoredSubmission
 
 _OVERRIDDEN = "This student's total is overridden, so no mark changes their grade."
 
@@ -43,7 +42,7 @@ class DatabaseMarks:
         return list(map(WorkToMark._make, rows.all()))
 
     def answer(self, id: int, item: str) -> Answer | None:
-        submission = self.db.get(Submission, id) if id < 2**31 else None
+        submission = self.db.get(StoredSubmission, id) if id < 2**31 else None
         if submission is None or submission.coursework_id != self.rules.coursework.id:
             return None
         result = submissions.full_result(self.db, id) if submission.state == "graded" else None
@@ -58,9 +57,9 @@ class DatabaseMarks:
         names = (member.label, member.email, member.subject)
         return Answer(id, str(member.id), str(id), names, result, found, mark, overruled)
 
-    def submission(self, answer: Answer) -> Upload:
+    def submission(self, answer: Answer) -> Submission:
         files = submissions.files_of(self.db, answer.id)
-        return read_submission(files) if files else Upload(())
+        return read_submission(files) if files else Submission(())
 
     def marks(self, item: str) -> list[tuple[str, HandMark]]:
         rows = self.db.scalars(select(Mark).filter_by(**self._own, question=item))
@@ -84,7 +83,7 @@ class DatabaseMarks:
         return SavedComment.model_validate(row)
 
     def claims(self) -> list[Claim]:
-        query = select(MarkerClaim).join(Submission).filter_by(**self._own)
+        query = select(MarkerClaim).join(StoredSubmission).filter_by(**self._own)
         rows = self.db.scalars(query.where(MarkerClaim.at >= now() - marking.CLAIM))
         return [Claim(row.submission_id, row.question, row.session, row.marker) for row in rows]
 

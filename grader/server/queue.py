@@ -31,7 +31,7 @@ from .storage.tables import (
     Member,
     PreviewResult,
     Regrade,
-    Submission,
+    StoredSubmission,
 )
 from .workers import ServerWorkers
 
@@ -49,8 +49,8 @@ BEHIND_SECONDS = 1
 GATHER_SECONDS = 0.25
 
 _ROWS_TO_UPDATE = (
-    select(Submission, Content, Coursework, Member, GradeRecord)
-    .select_from(Submission)
+    select(StoredSubmission, Content, Coursework, Member, GradeRecord)
+    .select_from(StoredSubmission)
     .join(Content)
     .join(Coursework)
     .join(Member)
@@ -58,7 +58,7 @@ _ROWS_TO_UPDATE = (
         GradeRecord,
         (GradeRecord.coursework_id == Coursework.id) & (GradeRecord.member_id == Member.id),
     )
-    .where(Submission.id.in_(bindparam("ids", expanding=True)))
+    .where(StoredSubmission.id.in_(bindparam("ids", expanding=True)))
 )
 
 
@@ -229,13 +229,13 @@ class Queue:
 
     def _ungraded(self, job: _Job, error: Exception) -> Result:
         with self._database.reading() as db:
-            submission = db.get_one(Submission, job.submission_id)
+            submission = db.get_one(StoredSubmission, job.submission_id)
             student = db.get_one(Member, job.member_id).subject
         grader = Grader(self._assignments.assignment(job.version))
         return grader.ungraded(student, error, seed=submission.seed)
 
     def _store(self, db: Session, job: _Job, outcome: submissions.Graded, draws: Draws) -> None:
-        submission = db.get_one(Submission, job.submission_id)
+        submission = db.get_one(StoredSubmission, job.submission_id)
         coursework = db.get_one(Coursework, submission.coursework_id)
         # If staff have applied another version meanwhile, the work stays queued for that one.
         if submission.state != "queued" or coursework.version != job.version:
@@ -251,7 +251,7 @@ class Queue:
         if previewed and previewed.batch == job.batch:
             previewed.state, previewed.summary = outcome.state, outcome.summary
             previewed.result = outcome.result
-            coursework_id = db.get_one(Submission, job.submission_id).coursework_id
+            coursework_id = db.get_one(StoredSubmission, job.submission_id).coursework_id
             regrade = db.get_one(Regrade, coursework_id)
             if regrade.state == "preview":
                 old = self._assignments.rules(db.get_one(Coursework, coursework_id))
@@ -276,18 +276,18 @@ def _waiting() -> tuple[Executable, Executable]:
     """The queries for the next upload and preview. Building one costs more than running it."""
     busy: BindParameter[int] = bindparam("busy", expanding=True)
     unusable: BindParameter[str] = bindparam("unusable", expanding=True)
-    free = select(Submission.id, Submission.member_id, Submission.arrived_at)
-    free = free.where(Submission.member_id.not_in(busy))
+    free = select(StoredSubmission.id, StoredSubmission.member_id, StoredSubmission.arrived_at)
+    free = free.where(StoredSubmission.member_id.not_in(busy))
     uploads = (
         free.join(Coursework)
         .add_columns(Coursework.version)
-        .where(Submission.state == "queued", Coursework.version.is_not(None))
+        .where(StoredSubmission.state == "queued", Coursework.version.is_not(None))
         .where(Coursework.version.not_in(unusable))
-        .order_by(Submission.id)
+        .order_by(StoredSubmission.id)
     )
     previewed = (
-        free.join(PreviewResult, PreviewResult.submission_id == Submission.id)
-        .join(Regrade, Regrade.coursework_id == Submission.coursework_id)
+        free.join(PreviewResult, PreviewResult.submission_id == StoredSubmission.id)
+        .join(Regrade, Regrade.coursework_id == StoredSubmission.coursework_id)
         .add_columns(Regrade.version, PreviewResult.batch)
         .where(PreviewResult.state == "queued", Regrade.version.not_in(unusable))
     )

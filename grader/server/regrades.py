@@ -20,7 +20,7 @@ from .errors import Refusal
 from .rules import Rules
 from .storage.columns import now
 from .storage.database import Database
-from .storage.tables import Coursework, GradeRecord, PreviewResult, Regrade, Submission
+from .storage.tables import Coursework, GradeRecord, PreviewResult, Regrade, StoredSubmission
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ def start(db: Session, coursework_id: int, version: str, actor: str) -> None:
     if regrade and regrade.state == "preview" and regrade.version == version:
         return
     _delete_previews(db, coursework_id)
-    newest = db.scalar(select(func.max(Submission.id)).filter_by(coursework_id=coursework_id))
+    newest = db.scalar(select(func.max(StoredSubmission.id)).filter_by(coursework_id=coursework_id))
     regrade = Regrade(
         coursework_id=coursework_id,
         batch=secrets.token_hex(8),
@@ -55,7 +55,7 @@ def start(db: Session, coursework_id: int, version: str, actor: str) -> None:
     _add_previews(db, db.merge(regrade))
 
 
-def include(db: Session, submission: Submission) -> None:
+def include(db: Session, submission: StoredSubmission) -> None:
     """Add a submission that has just been graded to the preview, if there is one."""
     regrade = db.get(Regrade, submission.coursework_id)
     if regrade and regrade.state == "preview":
@@ -75,11 +75,14 @@ def discard(db: Session, coursework_id: int, batch: str | None) -> None:
 
 
 def progress(db: Session, regrade: Regrade) -> Progress:
-    queued, is_newer = PreviewResult.state == "queued", Submission.id > regrade.newest_submission
+    queued, is_newer = (
+        PreviewResult.state == "queued",
+        StoredSubmission.id > regrade.newest_submission,
+    )
     counts = (queued & ~is_newer, queued & is_newer, PreviewResult.state == "fault")
     columns = (func.count(), *map(func.count().filter, counts))
-    query = select(*columns).select_from(PreviewResult).join(Submission)
-    query = query.where(Submission.coursework_id == regrade.coursework_id)
+    query = select(*columns).select_from(PreviewResult).join(StoredSubmission)
+    query = query.where(StoredSubmission.coursework_id == regrade.coursework_id)
     return Progress(*map(int, db.execute(query).one()))
 
 
@@ -169,30 +172,33 @@ def close_if_done(db: Session, assignments: Assignments, coursework_id: int) -> 
 
 def members(db: Session, coursework_id: int) -> Sequence[int]:
     """Everyone who has work or a grade in the assignment."""
-    tables = (GradeRecord, Submission)
+    tables = (GradeRecord, StoredSubmission)
     queries = (select(table.member_id).filter_by(coursework_id=coursework_id) for table in tables)
     return sorted(db.scalars(union(*queries)))
 
 
 def preview_results(
     db: Session, coursework_id: int, member_id: int
-) -> list[tuple[PreviewResult, Submission]]:
-    query = select(PreviewResult, Submission).join(
-        Submission, Submission.id == PreviewResult.submission_id
+) -> list[tuple[PreviewResult, StoredSubmission]]:
+    query = select(PreviewResult, StoredSubmission).join(
+        StoredSubmission, StoredSubmission.id == PreviewResult.submission_id
     )
     query = query.where(
-        Submission.coursework_id == coursework_id, Submission.member_id == member_id
+        StoredSubmission.coursework_id == coursework_id, StoredSubmission.member_id == member_id
     )
-    return [(previewed, old) for previewed, old in db.execute(query.order_by(Submission.id.desc()))]
+    return [
+        (previewed, old)
+        for previewed, old in db.execute(query.order_by(StoredSubmission.id.desc()))
+    ]
 
 
 def replacements(
     db: Session,
     rules: Rules,
     record: GradeRecord,
-    results: Sequence[tuple[PreviewResult, Submission]],
+    results: Sequence[tuple[PreviewResult, StoredSubmission]],
     never_lower: bool,
-) -> dict[int, Submission]:
+) -> dict[int, StoredSubmission]:
     """A student's submissions as the regrade would leave them, by id. Nothing is stored.
 
     A fault never takes the place of a grade.
@@ -211,8 +217,10 @@ def replacements(
     return found
 
 
-def _regraded(previewed: PreviewResult, old: Submission, never_lower: bool) -> Submission:
-    new = Submission(
+def _regraded(
+    previewed: PreviewResult, old: StoredSubmission, never_lower: bool
+) -> StoredSubmission:
+    new = StoredSubmission(
         id=old.id, arrived_at=old.arrived_at, state=previewed.state, summary=previewed.summary
     )
     if never_lower and old.state == "graded" and old.summary:
@@ -220,7 +228,9 @@ def _regraded(previewed: PreviewResult, old: Submission, never_lower: bool) -> S
     return new
 
 
-def _lowers(db: Session, rules: Rules, record: GradeRecord, *plans: dict[int, Submission]) -> bool:
+def _lowers(
+    db: Session, rules: Rules, record: GradeRecord, *plans: dict[int, StoredSubmission]
+) -> bool:
     before, after = (grades.history_of(db, rules, record, each).final for each in plans)
     if before is None or after is None:
         return False
@@ -230,9 +240,11 @@ def _lowers(db: Session, rules: Rules, record: GradeRecord, *plans: dict[int, Su
 def _add_previews(db: Session, regrade: Regrade) -> None:
     """Work that is still in the queue is added by `include`, once it has been graded."""
     is_previewed = (
-        select(PreviewResult).where(PreviewResult.submission_id == Submission.id).exists()
+        select(PreviewResult).where(PreviewResult.submission_id == StoredSubmission.id).exists()
     )
-    rows = _submissions(regrade.coursework_id).where(Submission.state != "queued", ~is_previewed)
+    rows = _submissions(regrade.coursework_id).where(
+        StoredSubmission.state != "queued", ~is_previewed
+    )
     columns = ["submission_id", "batch"]
     db.execute(insert(PreviewResult).from_select(columns, rows.add_columns(literal(regrade.batch))))
 
@@ -244,4 +256,4 @@ def _delete_previews(db: Session, coursework_id: int) -> None:
 
 
 def _submissions(coursework_id: int) -> "Select[int]":
-    return select(Submission.id).filter_by(coursework_id=coursework_id)
+    return select(StoredSubmission.id).filter_by(coursework_id=coursework_id)

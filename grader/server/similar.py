@@ -19,7 +19,7 @@ from . import gradebook, submissions
 from .rules import Rules
 from .storage.columns import now
 from .storage.database import Database
-from .storage.tables import Coursework, Member, Submission
+from .storage.tables import Coursework, Member, StoredSubmission
 
 log = logging.getLogger(__name__)
 
@@ -56,7 +56,7 @@ class Comparisons:
             run = self._runs.pop(id, None)
             if run is None or (again and run.outcome.done()):
                 with self._database.reading() as db:
-                    newest = db.scalar(select(func.max(Submission.id))) or 0
+                    newest = db.scalar(select(func.max(StoredSubmission.id))) or 0
                 run = ComparisonRun(now(), newest, self._thread.submit(self._compare, rules))
             self._runs[id] = run
             if len(self._runs) > _RUNS_KEPT:
@@ -88,19 +88,24 @@ class Comparisons:
 
     def _candidates(self, coursework: Coursework) -> Iterator[UploadToCompare]:
         """Each attempt draws its own cases, so no two students share a draw."""
-        shown = gradebook.with_shown_work(coursework).where(Submission.id.is_not(None))
-        columns = (Submission.id, gradebook.LABEL, Member.subject, Member.email)
+        shown = gradebook.with_shown_work(coursework).where(StoredSubmission.id.is_not(None))
+        columns = (StoredSubmission.id, gradebook.LABEL, Member.subject, Member.email)
         with self._database.reading() as db:
             rows = db.execute(shown.with_only_columns(*columns)).all()
         for id, label, subject, email in rows:
             with self._database.reading() as db:
-                summary, files = db.get_one(Submission, id).summary, submissions.files_of(db, id)
+                summary, files = (
+                    db.get_one(StoredSubmission, id).summary,
+                    submissions.files_of(db, id),
+                )
             result = result_from_json(summary) if summary else None
             student = student_of(str(id), label, result)
             yield UploadToCompare(student, list(filter(None, (subject, email))), files)
 
 
 def uploads_since(db: Session, coursework: Coursework, run: ComparisonRun) -> int:
-    query = select(func.count(Submission.id)).join(Member, Member.id == Submission.member_id)
-    newer = (Submission.coursework_id == coursework.id, Submission.id > run.newest)
+    query = select(func.count(StoredSubmission.id)).join(
+        Member, Member.id == StoredSubmission.member_id
+    )
+    newer = (StoredSubmission.coursework_id == coursework.id, StoredSubmission.id > run.newest)
     return db.scalar(query.where(*newer, Member.role == "student")) or 0

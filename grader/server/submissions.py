@@ -19,34 +19,43 @@ from .attempts import Allowance
 from .errors import Refusal
 from .rules import Rules
 from .storage.database import rows
-from .storage.tables import Content, File, GradeRecord, Member, Submission, SubmissionState
+from .storage.tables import Content, File, GradeRecord, Member, StoredSubmission, SubmissionState
 from .tokens import digest
 
 MAX_STORED_BYTES = 1_000_000_000
 
 # Every upload runs these, and building a query costs as much as running it.
-_IN_COURSEWORK = Submission.coursework_id == bindparam("coursework")
-_THEIRS = _IN_COURSEWORK & (Submission.member_id == bindparam("member"))
-_HISTORY = select(Submission).where(_THEIRS).order_by(Submission.arrived_at, Submission.id)
-_NEWEST = select(Submission.seed).where(_IN_COURSEWORK).order_by(Submission.id.desc())
+_IN_COURSEWORK = StoredSubmission.coursework_id == bindparam("coursework")
+_THEIRS = _IN_COURSEWORK & (StoredSubmission.member_id == bindparam("member"))
+_HISTORY = (
+    select(StoredSubmission)
+    .where(_THEIRS)
+    .order_by(StoredSubmission.arrived_at, StoredSubmission.id)
+)
+_NEWEST = select(StoredSubmission.seed).where(_IN_COURSEWORK).order_by(StoredSubmission.id.desc())
 _LAST_SEEDS = select(
     _NEWEST.limit(1).scalar_subquery(),
-    _NEWEST.where(Submission.state != "queued").limit(1).scalar_subquery(),
+    _NEWEST.where(StoredSubmission.state != "queued").limit(1).scalar_subquery(),
 )
 _FILES = select(File.name, File.data).where(File.submission_id == bindparam("id")).order_by(File.id)
 _TO_GRADE = (
     select(Member.subject, Content.answers, Content.draws)
-    .add_columns(Submission.coursework_id, Submission.member_id, Submission.seed, Submission.state)
-    .select_from(Submission)
+    .add_columns(
+        StoredSubmission.coursework_id,
+        StoredSubmission.member_id,
+        StoredSubmission.seed,
+        StoredSubmission.state,
+    )
+    .select_from(StoredSubmission)
     .join(Content)
     .join(Member)
-    .where(Submission.id == bindparam("id"))
+    .where(StoredSubmission.id == bindparam("id"))
 )
 _EARLIER = (
-    select(Submission.id, Submission.summary, Content.draws)
+    select(StoredSubmission.id, StoredSubmission.summary, Content.draws)
     .join(Content)
-    .where(_THEIRS, Submission.state == "graded")
-    .order_by(Submission.id.desc())
+    .where(_THEIRS, StoredSubmission.state == "graded")
+    .order_by(StoredSubmission.id.desc())
 )
 
 
@@ -90,16 +99,16 @@ class Graded:
         return cls(state, result_to_json(slim(result)), result_to_json(result))
 
 
-def history(db: Session, coursework_id: int, member_id: int) -> Sequence[Submission]:
+def history(db: Session, coursework_id: int, member_id: int) -> Sequence[StoredSubmission]:
     return db.scalars(_HISTORY, {"coursework": coursework_id, "member": member_id}).all()
 
 
-def gradable(history: Sequence[Submission]) -> list[Submission]:
+def gradable(history: Sequence[StoredSubmission]) -> list[StoredSubmission]:
     """The submissions that have a grade, or may yet get one."""
     return [each for each in history if each.state in ("queued", "graded")]
 
 
-def accept(db: Session, rules: Rules, member: Member, work: SentWork) -> Submission:
+def accept(db: Session, rules: Rules, member: Member, work: SentWork) -> StoredSubmission:
     """The submission that stands for this work: an earlier one, or else a new one.
 
     Call it in one transaction, so that two requests cannot share an attempt.
@@ -110,8 +119,8 @@ def accept(db: Session, rules: Rules, member: Member, work: SentWork) -> Submiss
 
 
 def _repeated(
-    db: Session, rules: Rules, member: Member, earlier: Sequence[Submission], work: SentWork
-) -> Submission | None:
+    db: Session, rules: Rules, member: Member, earlier: Sequence[StoredSubmission], work: SentWork
+) -> StoredSubmission | None:
     """The submission that already stands for this work, if there is one.
 
     Where the latest attempt counts, going back to older work is a new attempt. Staff may always
@@ -125,7 +134,7 @@ def _repeated(
     return next(iter(same), None)
 
 
-def _holds(db: Session, submission: Submission, work: SentWork) -> bool:
+def _holds(db: Session, submission: StoredSubmission, work: SentWork) -> bool:
     """A submission from the first release has no digest, so its contents are compared."""
     if submission.digest or submission.size != work.size:
         return submission.digest == work.digest
@@ -134,8 +143,8 @@ def _holds(db: Session, submission: Submission, work: SentWork) -> bool:
 
 
 def _add(
-    db: Session, rules: Rules, member: Member, earlier: Sequence[Submission], work: SentWork
-) -> Submission:
+    db: Session, rules: Rules, member: Member, earlier: Sequence[StoredSubmission], work: SentWork
+) -> StoredSubmission:
     """Store the work as a new attempt, if the rules allow one."""
     record = db.get(GradeRecord, (rules.coursework.id, member.id))
     if refusal := Allowance(rules, member, record, earlier).refusal(work.arrived_at):
@@ -143,7 +152,7 @@ def _add(
     if work.size + sum(each.size for each in earlier) > MAX_STORED_BYTES:
         message = f"Your uploads here would pass {MAX_STORED_BYTES // 10**6} MB. Send less."
         raise Refusal(message, HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
-    submission = Submission(
+    submission = StoredSubmission(
         coursework_id=rules.coursework.id,
         member_id=member.id,
         fingerprint=work.fingerprint,
@@ -171,7 +180,7 @@ def _unseen_seed(db: Session, coursework_id: int) -> int:
     return secrets.randbits(31) if latest is None or latest == shown else latest
 
 
-def store(db: Session, submission: Submission, graded: Graded) -> None:
+def store(db: Session, submission: StoredSubmission, graded: Graded) -> None:
     submission.state, submission.summary = graded.state, graded.summary
     submission.is_free |= graded.state != "graded"
     db.get_one(Content, submission.id).result = graded.result

@@ -17,7 +17,7 @@ from . import grades, term_entries, term_settings
 from .rules import Rules
 from .storage.columns import now
 from .storage.database import Database
-from .storage.tables import Coursework, GradeRecord, Member, Submission, TermEntry
+from .storage.tables import Coursework, GradeRecord, Member, StoredSubmission, TermEntry
 
 
 def students(course_id: int) -> "Select[Member]":
@@ -79,8 +79,8 @@ class CourseTerm:
         self._complete(member_ids)
         ids = {id: rules.coursework.assignment for id, rules in self._rules.items()}
         # In this order, work that is graded between the two reads is not taken for missing.
-        waiting = select(Submission.member_id, Submission.coursework_id)
-        waiting = waiting.where(Submission.state.in_(("queued", "fault")))
+        waiting = select(StoredSubmission.member_id, StoredSubmission.coursework_id)
+        waiting = waiting.where(StoredSubmission.state.in_(("queued", "fault")))
         ungraded = [row for row in self._read(waiting) if row.coursework_id in ids]
         columns = (
             TermEntry.member_id,

@@ -9,7 +9,7 @@ import pytest
 from fastapi.routing import iter_route_contexts
 from sqlalchemy import select
 
-from grader.server.storage.tables import Appeal, File, Link, RubricComment, Submission
+from grader.server.storage.tables import Appeal, File, Link, RubricComment, StoredSubmission
 from grader.server.web.limits import Rate
 from tests.server.harness import RIGHT, answers, shown_secret, words
 
@@ -84,7 +84,7 @@ class World:
         submission = int(report.url.path.rpartition("/")[2])
         course = int(self.owner.home.rpartition("/")[2])
         with server.backend.database.writing() as db:
-            coursework = db.get(Submission, submission).coursework_id
+            coursework = db.get(StoredSubmission, submission).coursework_id
             comment = RubricComment(
                 coursework_id=coursework, question="essay", text="Good", points=1
             )

@@ -12,7 +12,7 @@ from grader.course.course import Course
 from grader.grading.grader import Grader
 from grader.grading.results_json import result_to_json
 from grader.server import resubmission
-from grader.server.storage.tables import Submission
+from grader.server.storage.tables import StoredSubmission
 from tests.server.harness import HALF_RIGHT, RIGHT, SAMPLE_COURSE, WRONG, answers, field, words
 
 HALVE = "def halve(x):\n    return 0.5 * x\n"
@@ -127,7 +127,7 @@ def test_another_assignment_s_answers_to_a_shared_question_use_no_attempt(studen
 def test_work_from_before_an_upgrade_is_known_again(server, student):
     student.submit(RIGHT, "exam")
     with server.backend.database.writing() as db:
-        db.execute(update(Submission).filter_by(member_id=student.id).values(digest=None))
+        db.execute(update(StoredSubmission).filter_by(member_id=student.id).values(digest=None))
     assert "already handed in this work" in words(student.submit(RIGHT, "exam"))
 
 

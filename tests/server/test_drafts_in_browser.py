@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 from sqlalchemy import delete, func, select
 
-from grader.server.storage.tables import Submission, Token
+from grader.server.storage.tables import StoredSubmission, Token
 from grader.server.web.routes import assignments
 from tests.server.harness import RIGHT, SAMPLE_COURSE, eventually, running_server
 
@@ -41,7 +41,7 @@ class Student:
 
     def submissions(self):
         with self.server.backend.database.reading() as db:
-            return db.scalar(select(func.count(Submission.id)).filter_by(member_id=self.id))
+            return db.scalar(select(func.count(StoredSubmission.id)).filter_by(member_id=self.id))
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from grader.grades.grades import grade_attempt
 from grader.grading.results_json import result_from_json
 from grader.server import grades
 from grader.server.data_folder import DataFolder
-from grader.server.storage.tables import Submission
+from grader.server.storage.tables import StoredSubmission
 from tests.server.test_upgrade import OLD, restore
 
 
@@ -35,6 +35,6 @@ def test_a_mark_on_a_partly_automatic_answer(tmp_path, new_database, automatic, 
             restore(connection, tables)
         database.migrate()
         with database.reading() as db:
-            submission, given = db.get(Submission, row["id"]), grades.marks_of(db, *key)
+            submission, given = db.get(StoredSubmission, row["id"]), grades.marks_of(db, *key)
     attempt = grades.attempt_of(submission, result_from_json(submission.summary), given)
     assert grade_attempt(attempt, Deadline(DeadlineSpec())).score == score

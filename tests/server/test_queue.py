@@ -9,7 +9,7 @@ from grader.course.course import Course
 from grader.grading.grader import Grader
 from grader.grading.results_json import result_to_json
 from grader.server import resubmission
-from grader.server.storage.tables import Submission
+from grader.server.storage.tables import StoredSubmission
 from tests.server.harness import HALF_RIGHT, RIGHT, SAMPLE_COURSE, WRONG, eventually, words
 
 HALVE = "def halve(x):\n    return {}\n"
@@ -22,7 +22,7 @@ def hand_in(user, code):
 
 def stored(server, id):
     with server.backend.database.reading() as db:
-        return db.get_one(Submission, id)
+        return db.get_one(StoredSubmission, id)
 
 
 @contextmanager

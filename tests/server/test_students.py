@@ -9,7 +9,7 @@ from sqlalchemy import select
 from grader.batch.workers import WorkerLost
 from grader.batch.workers.local import LocalPool
 from grader.server.queue import MAX_TRIES
-from grader.server.storage.tables import Submission
+from grader.server.storage.tables import StoredSubmission
 from grader.server.workers import ServerWorkers
 from tests.server.harness import HALF_RIGHT, RIGHT, WRONG, words
 
@@ -18,7 +18,9 @@ PICTURE = b"\x89PNG\r\n\x1a\n\0\0"
 
 def stored(server, student):
     with server.backend.database.reading() as db:
-        query = select(Submission).filter_by(member_id=student.id).order_by(Submission.id)
+        query = (
+            select(StoredSubmission).filter_by(member_id=student.id).order_by(StoredSubmission.id)
+        )
         return db.scalars(query).all()
 
 

@@ -207,8 +207,8 @@ class Link(Numbered):
     coursework_id: Mapped[int | None] = _coursework_column(index=True)
 
 
-class Submission(Numbered):
-    """One attempt. `summary` is its result without feedback; `fingerprint` finds repeats."""
+class StoredSubmission(Numbered):
+    """An attempt's row. `summary` is its result without feedback; `fingerprint` finds repeats."""
 
     __tablename__ = "submissions"
     __table_args__ = (
@@ -235,7 +235,7 @@ class Content(Base):
     """The bulk of a submission, apart so that lists stay quick."""
 
     __tablename__ = "contents"
-    submission_id: Mapped[int] = mapped_column(ForeignKey(Submission.id), primary_key=True)
+    submission_id: Mapped[int] = mapped_column(ForeignKey(StoredSubmission.id), primary_key=True)
     answers: Mapped[dict[str, Any]]
     # The answers in its files, with which to fill in the next form.
     uploaded_answers: Mapped[dict[str, Any] | None]
@@ -246,7 +246,7 @@ class Content(Base):
 
 class File(Numbered):
     __tablename__ = "files"
-    submission_id: Mapped[int] = mapped_column(ForeignKey(Submission.id), index=True)
+    submission_id: Mapped[int] = mapped_column(ForeignKey(StoredSubmission.id), index=True)
     name: Mapped[str]
     data: Mapped[bytes] = mapped_column(deferred=True)
 
@@ -298,7 +298,7 @@ class PreviewResult(Base):
     """A submission graded again for a preview. It has no result while it waits its turn."""
 
     __tablename__ = "trials"
-    submission_id: Mapped[int] = mapped_column(ForeignKey(Submission.id), primary_key=True)
+    submission_id: Mapped[int] = mapped_column(ForeignKey(StoredSubmission.id), primary_key=True)
     batch: Mapped[str]
     state: Mapped[SubmissionState] = mapped_column(default="queued", index=True)
     summary: Mapped[dict[str, Any] | None]
@@ -319,9 +319,9 @@ class GradeRecord(Base):
     comment: Mapped[str] = mapped_column(default="")
     score: Mapped[float | None]
     maximum: Mapped[float | None]
-    submission_id: Mapped[int | None] = mapped_column(ForeignKey(Submission.id))
+    submission_id: Mapped[int | None] = mapped_column(ForeignKey(StoredSubmission.id))
     # An attempt that could count once these questions of it are marked.
-    unmarked_id: Mapped[int | None] = mapped_column(ForeignKey(Submission.id))
+    unmarked_id: Mapped[int | None] = mapped_column(ForeignKey(StoredSubmission.id))
     unmarked: Mapped[list[str]] = mapped_column(default=list)
     # For the statistics and the grade table: the submission that they show, its outcome, and the
     # grade's cells as JSON. Such texts are null in rows from version 0.1.0 until first needed.
@@ -402,7 +402,7 @@ class MarkerClaim(Base):
     __tablename__ = "claims"
     session: Mapped[str] = mapped_column(primary_key=True)
     marker: Mapped[str]
-    submission_id: Mapped[int] = mapped_column(ForeignKey(Submission.id))
+    submission_id: Mapped[int] = mapped_column(ForeignKey(StoredSubmission.id))
     question: Mapped[str]
     at: Mapped[datetime] = mapped_column(default=now)
 
@@ -417,7 +417,7 @@ class Appeal(Numbered):
     )
     coursework_id: Mapped[int] = _coursework_column()
     member_id: Mapped[int] = mapped_column(ForeignKey(Member.id))
-    submission_id: Mapped[int] = mapped_column(ForeignKey(Submission.id))
+    submission_id: Mapped[int] = mapped_column(ForeignKey(StoredSubmission.id))
     item: Mapped[str]
     title: Mapped[str]
     reason: Mapped[str]

@@ -11,15 +11,14 @@ from sqlalchemy.orm import Session
 from ...course.questions.paper import paper_for
 from ...course.questions.slots import answers_in_files
 from ...errors import UnreadableUpload
-from ...execution.submission import Submission as Upload
-from ...execution.submission import read_submission
+from ...execution.submission import Submission, read_submission
 from .. import jobs, submissions
 from ..answers import Answers, FieldProblem
 from ..drafts import CODE, PASTED_NAME, Draft, Edit
 from ..errors import Refusal
 from ..resubmission import file_digests
 from ..storage.columns import now
-from ..storage.tables import Submission
+from ..storage.tables import StoredSubmission
 from ..submissions import SentWork
 from ..tokens import digest
 from .intake import Sent
@@ -42,7 +41,7 @@ class WorkRefusal(Refusal):
 class Accepted:
     """A `repeat` is an earlier submission of the same work, sent by another request."""
 
-    submission: Submission
+    submission: StoredSubmission
     is_repeat: bool
 
 
@@ -106,7 +105,7 @@ def _answers(
     context: RequestContext,
     typed: Mapping[str, str],
     filled_in: Mapping[str, str],
-    upload: Upload | None,
+    upload: Submission | None,
 ) -> Answers:
     if not (typed or context.rules.assignment.spec.questions):
         return Answers()
@@ -176,17 +175,17 @@ def _doubled_name(sent: Sent) -> str | None:
     return next((name for name, count in counts.items() if count > 1), None)
 
 
-def _read(files: Mapping[str, bytes]) -> Upload | None:
+def _read(files: Mapping[str, bytes]) -> Submission | None:
     """Read an upload, if possible. One that is unreadable is still stored and reported on."""
     try:
         with _UNPACKING:
-            return read_submission(files) if files else Upload(())
+            return read_submission(files) if files else Submission(())
     except UnreadableUpload:
         return None
 
 
 def _digest(
-    context: RequestContext, files: Mapping[str, bytes], upload: Upload | None, answers: Answers
+    context: RequestContext, files: Mapping[str, bytes], upload: Submission | None, answers: Answers
 ) -> str:
     """A digest of the work that ignores zip dates and a lone file's name.
 

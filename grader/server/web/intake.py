@@ -20,7 +20,7 @@ from ..backend import Backend
 from ..drafts import CODE
 from ..errors import Refusal
 from ..storage.columns import now
-from ..storage.tables import Submission
+from ..storage.tables import StoredSubmission
 from .access import Viewer, read_form
 from .limits import MAX_FORM_BYTES, allow_body
 from .request_context import RequestContext, submission_of
@@ -70,16 +70,16 @@ async def receiving_work(request: Request, context: RequestContext) -> AsyncIter
 
 async def once_graded(
     request: Request, viewer: Viewer, submission_id: int, seconds: float, young: float = 0
-) -> tuple[RequestContext, Submission]:
+) -> tuple[RequestContext, StoredSubmission]:
     """The submission when it leaves the queue, or as it is when the time is up.
 
     It is waited for during `seconds`, and in any case until it is `young` seconds old.
     """
     backend: Backend = request.app.state.backend
 
-    def current() -> Submission:
+    def current() -> StoredSubmission:
         with backend.database.reading() as db:
-            return db.get_one(Submission, submission_id)
+            return db.get_one(StoredSubmission, submission_id)
 
     with backend.queue.notifications.listening(submission_id) as graded:
         found = await run_in_threadpool(submission_of, request, backend, viewer, submission_id)

@@ -25,7 +25,7 @@ from ..course_files import Snapshot
 from ..errors import NotFound, Refusal
 from ..rules import Rules
 from ..storage.columns import now
-from ..storage.tables import Coursework, GradeRecord, Member, Submission
+from ..storage.tables import Coursework, GradeRecord, Member, StoredSubmission
 from .access import AnyMember, CurrentBackend, Staff, Viewer
 
 T = TypeVar("T")
@@ -90,7 +90,7 @@ class RequestContext:
         graded = grades.history_of(db, self.rules, record).grades if record else []
         return {grade.attempt.id: grade for grade in graded}
 
-    def attempt(self, db: Session, submission: Submission) -> Grade | None:
+    def attempt(self, db: Session, submission: StoredSubmission) -> Grade | None:
         """One submission with its feedback, to which the reveal level is yet to be applied."""
         result = submissions.full_result(db, submission.id)
         if result is None:
@@ -104,7 +104,7 @@ class RequestContext:
         return grade_attempt(grades.attempt_of(submission, result, given), deadline)
 
     def report(
-        self, submission: Submission, grade: Grade, author: Member, *, fragment: bool
+        self, submission: StoredSubmission, grade: Grade, author: Member, *, fragment: bool
     ) -> str:
         return render_report(
             grade.result,
@@ -116,7 +116,7 @@ class RequestContext:
             is_attempt=submission.state != "unreadable",
         )
 
-    def sees_everything(self, submission: Submission) -> bool:
+    def sees_everything(self, submission: StoredSubmission) -> bool:
         """Whether the report is unabridged. It is for staff, except on their own tries."""
         member = self.viewer.member
         return member.is_staff and (
@@ -127,7 +127,7 @@ class RequestContext:
         with self.backend.database.reading() as db:
             return db.scalar(gradebook.fault_count(self.coursework)) or 0
 
-    def _for_its_author(self, db: Session, submission: Submission, result: Result) -> Result:
+    def _for_its_author(self, db: Session, submission: StoredSubmission, result: Result) -> Result:
         """Hide the marks of work that used no attempt, and solutions while attempts remain."""
         if submission.state == "unreadable":
             blank = tuple(
@@ -199,10 +199,10 @@ def contexts_of(backend: Backend, viewer: Viewer) -> list[RequestContext]:
 
 def submission_of(
     request: Request, backend: Backend, viewer: Viewer, submission_id: int
-) -> tuple[RequestContext, Submission]:
+) -> tuple[RequestContext, StoredSubmission]:
     """A submission, if it is the viewer's own or the viewer is staff of its course."""
     with backend.database.reading() as db:
-        submission = db.get(Submission, submission_id)
+        submission = db.get(StoredSubmission, submission_id)
         if not submission or not (
             viewer.member.is_staff or submission.member_id == viewer.member.id
         ):

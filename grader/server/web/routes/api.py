@@ -13,7 +13,7 @@ from ....grading.results import Result
 from ....grading.reveal import revealed
 from ....lms.lti.vocabulary import Role
 from ... import gradebook, jobs, submissions
-from ...storage.tables import GradeRecord, Submission, SubmissionState
+from ...storage.tables import GradeRecord, StoredSubmission, SubmissionState
 from ..access import CurrentBackend, RowId, TokenHolder, anyone, require_staff
 from ..hand_in import hand_in
 from ..intake import MAX_WAIT_SECONDS, once_graded, receiving_work
@@ -219,7 +219,7 @@ def _info(db: Session, context: RequestContext) -> AssignmentInfo:
     )
 
 
-def _receipt(context: RequestContext, submission: Submission) -> Receipt:
+def _receipt(context: RequestContext, submission: StoredSubmission) -> Receipt:
     return Receipt(
         id=submission.id,
         assignment=context.coursework.assignment,
@@ -229,7 +229,7 @@ def _receipt(context: RequestContext, submission: Submission) -> Receipt:
     )
 
 
-def _feedback(context: RequestContext, submission: Submission) -> Feedback:
+def _feedback(context: RequestContext, submission: StoredSubmission) -> Feedback:
     feedback = Feedback(**dict(_receipt(context, submission)))
     with context.backend.database.reading() as db:
         attempt = None if submission.state == "queued" else context.attempt(db, submission)

@@ -10,7 +10,7 @@ from ....report.html import stylesheet
 from ....report.similar import sections
 from ...errors import Refusal
 from ...similar import ComparisonRun, uploads_since
-from ...storage.tables import Submission
+from ...storage.tables import StoredSubmission
 from ..access import RowId
 from ..listing import Listing, RequestedListing
 from ..pages import page, redirect
@@ -38,7 +38,7 @@ def show_pair(
     other: Annotated[str, Query(max_length=20)] = "",
 ) -> Response:
     with context.backend.database.reading() as db:
-        stored = db.get(Submission, submission)
+        stored = db.get(StoredSubmission, submission)
         if stored is None or stored.coursework_id != context.coursework.id:
             raise Refusal("There is no such submission here.", HTTPStatus.NOT_FOUND)
     found = _outcome(context.backend.comparisons.latest(context.rules))

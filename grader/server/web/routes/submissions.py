@@ -11,7 +11,7 @@ from ... import appeals
 from ...errors import NotFound, Refusal
 from ...storage.columns import now
 from ...storage.database import rows
-from ...storage.tables import File, Member, Submission
+from ...storage.tables import File, Member, StoredSubmission
 from ..access import AnyMember, CurrentBackend, RowId
 from ..intake import MAX_WAIT_SECONDS, once_graded
 from ..marking.forms import LONGEST_COMMENT
@@ -27,11 +27,11 @@ USUAL_SECONDS = 2
 
 def _found(
     request: Request, backend: CurrentBackend, viewer: AnyMember, submission: RowId
-) -> tuple[RequestContext, Submission]:
+) -> tuple[RequestContext, StoredSubmission]:
     return submission_of(request, backend, viewer, submission)
 
 
-Found = Annotated[tuple[RequestContext, Submission], Depends(_found)]
+Found = Annotated[tuple[RequestContext, StoredSubmission], Depends(_found)]
 
 
 @router.get("")
@@ -72,7 +72,7 @@ def make_appeal(
 def _page(
     request: Request,
     context: RequestContext,
-    submission: Submission,
+    submission: StoredSubmission,
     refusal: Refusal | None = None,
     **typed: str,
 ) -> Response:
