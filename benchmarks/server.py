@@ -21,7 +21,7 @@ from sqlalchemy import func, select
 from grader.course.location import builtin_root
 from grader.server.data_folder import DataFolder
 from grader.server.serving import allow_many_connections
-from grader.server.storage.tables import Member, Submission
+from grader.server.storage.tables import Member, StoredSubmission
 from tests.lms.lti.lms import Lms
 from tests.server.harness import eventually
 from tests.server.postgres import running_postgres
@@ -180,7 +180,11 @@ def rush(bench, count, per_minute):
         print(f"  upload to report: {spread(seconds)}")
         print(f"  within 2 s: {sum(each <= 2 for each in seconds) / count:.1%}")
         with bench.database.reading() as db:
-            seeds = set(db.scalars(select(Submission.seed).order_by(-Submission.id).limit(count)))
+            seeds = set(
+                db.scalars(
+                    select(StoredSubmission.seed).order_by(-StoredSubmission.id).limit(count)
+                )
+            )
         taken = time.perf_counter() - start
         print(f"  all graded by {taken:.0f} s: {60 * count / taken:.0f} a minute")
         print(f"  uploads that share a draw of cases: {count / len(seeds):.0f}")
@@ -199,7 +203,7 @@ def killed(bench, per_minute):
     wait_for_grades(bench, uploads)
     with bench.database.reading() as db:
         theirs = Member.subject.in_([each.student for each in students])
-        stored = db.scalar(select(func.count(Submission.id)).join(Member).where(theirs))
+        stored = db.scalar(select(func.count(StoredSubmission.id)).join(Member).where(theirs))
     if stored != KILL_UPLOADS:
         sys.exit(f"{KILL_UPLOADS} uploads were stored as {stored}.")
     print(f"{KILL_UPLOADS} uploads with a kill -9 halfway: each stored once, graded and in the LMS")

@@ -20,7 +20,7 @@ from grader.server.storage.tables import (
     Member,
     PreviewResult,
     Regrade,
-    Submission,
+    StoredSubmission,
     TermChange,
     TermEntry,
 )
@@ -55,9 +55,9 @@ def sign_in(database, names):
 def grow_class(database, size):
     with database.writing() as db:
         graded = (
-            select(Member, Submission, GradeRecord, Delivery)
+            select(Member, StoredSubmission, GradeRecord, Delivery)
             .join(GradeRecord, GradeRecord.member_id == Member.id)
-            .join(Submission, Submission.id == GradeRecord.submission_id)
+            .join(StoredSubmission, StoredSubmission.id == GradeRecord.submission_id)
             .join(Delivery, Delivery.member_id == Member.id)
         )
         originals = db.execute(graded.options(undefer("*"))).all()
@@ -66,10 +66,10 @@ def grow_class(database, size):
         names = [{"subject": f"copy-{n}", "name": f"Student {n}"} for n in range(len(copied))]
         rows = [values_of(row.Member, **name) for row, name in zip(copied, names, strict=True)]
         members = list(zip(copied, add_all(db, Member, rows), strict=True))
-        rows = [values_of(row.Submission, member_id=id) for row, id in members]
+        rows = [values_of(row.StoredSubmission, member_id=id) for row, id in members]
         records = [
             values_of(row.GradeRecord, member_id=id, submission_id=work, shown_id=work)
-            for (row, id), work in zip(members, add_all(db, Submission, rows), strict=True)
+            for (row, id), work in zip(members, add_all(db, StoredSubmission, rows), strict=True)
         ]
         db.execute(insert(GradeRecord), records)
         rows = [values_of(row.Delivery, member_id=id, next_try_at=None) for row, id in members]
@@ -83,10 +83,10 @@ def grow_preview(database):
     Grading 10,000 uploads again would take minutes, so each gets the result of the one before.
     """
     with database.writing() as db:
-        coursework = db.get(Coursework, db.scalar(select(Submission.coursework_id).limit(1)))
+        coursework = db.get(Coursework, db.scalar(select(StoredSubmission.coursework_id).limit(1)))
         regrades.start(db, coursework.id, coursework.version, "Teacher")
         batch = db.get(Regrade, coursework.id).batch
-        work = db.execute(select(Submission.id, Submission.summary)).all()
+        work = db.execute(select(StoredSubmission.id, StoredSubmission.summary)).all()
         rows = [
             {"submission_id": each.id, "state": "graded", "summary": before.summary}
             for each, before in zip(work, work[-1:] + work[:-1], strict=True)

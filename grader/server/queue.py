@@ -20,7 +20,7 @@ from . import grades, previews, regrades, submissions
 from .assignments import Assignments
 from .background import BackgroundThread
 from .notifications import Notifications
-from .resubmission import DrawnResult, Draws
+from .resubmission import DrawnResult, Draws, GradingJob
 from .rules import Rules
 from .storage.columns import now
 from .storage.database import BATCH_SIZE, Database
@@ -43,6 +43,8 @@ RETRY_SECONDS = 1
 SLOW_SECONDS = 0.5
 SLOW_FACTOR = 5
 RECENT_JOBS = 32
+# Jobs that are read before a worker is free for them, so that it does not wait for the database.
+READ_AHEAD = 2
 LONG_WAIT = timedelta(seconds=0.5)
 BEHIND_SECONDS = 1
 # While uploads wait, results are stored this often: many together cost far less than each alone.
@@ -93,6 +95,7 @@ class Queue:
         self._database = database
         self._assignments = assignments
         self._workers = workers
+        self._next: deque[tuple[_Job, GradingJob | Exception]] = deque()
         # Only the starting thread adds to this, and only the storing thread removes.
         self._under_way: dict[_Job, _Running] = {}
         self._durations: defaultdict[str, deque[float]] = defaultdict(
@@ -125,19 +128,12 @@ class Queue:
         self._storer.stop()
 
     def _start_more(self) -> None:
-        while self._has_room():
-            # Before the database is read, or a job that has just been stored could start again.
-            busy_members = {job.member_id for job in self._under_way.copy()}
-            with self._database.reading() as db:
-                job = _next_job(db, busy_members, self._unusable)
-                if job is None:
-                    break
-                if not self._assignments.is_usable(job.version):
-                    self._unusable.add(job.version)
-                    continue
-                running = self._under_way[job] = _Running(self._submit(db, job), time.monotonic())
-            running.future.add_done_callback(partial(self._ended, job, running.started))
-        while self._when_idle and not self._under_way:
+        while True:
+            while self._next and self._has_room():
+                self._start(*self._next.popleft())
+            if len(self._next) >= READ_AHEAD or not self._read_next():
+                break
+        while self._when_idle and not (self._under_way or self._next):
             self._when_idle.pop()()
 
     def _has_room(self) -> bool:
@@ -158,18 +154,31 @@ class Queue:
         self._starter.wake()
         self._storer.wake()
 
-    def _submit(self, db: Session, job: _Job) -> Future[DrawnResult]:
-        """Hand a job to the workers. If that fails, the future holds the error."""
+    def _read_next(self) -> bool:
+        """Read one more job from the database. Returns whether one was waiting."""
+        # Before the database is read, or a job that has just been stored could start again.
+        busy = {job.member_id for job in (*self._under_way.copy(), *(j for j, _ in self._next))}
+        with self._database.reading() as db:
+            job = _next_job(db, busy, self._unusable)
+            if job and self._assignments.is_usable(job.version):
+                self._next.append((job, _work_for(db, job)))
+            elif job:
+                self._unusable.add(job.version)
+        return job is not None
+
+    def _start(self, job: _Job, work: GradingJob | Exception) -> None:
+        """Hand a job to the workers. If that fails, its future holds the error."""
+        if not job.batch and now() - job.arrived_at > LONG_WAIT:
+            self._behind_until = time.monotonic() + BEHIND_SECONDS
         try:
-            if not job.batch and now() - job.arrived_at > LONG_WAIT:
-                self._behind_until = time.monotonic() + BEHIND_SECONDS
-            return self._workers.grade(job.version, submissions.grading_job(db, job.submission_id))
-        except DBAPIError:
-            raise
+            if isinstance(work, Exception):
+                raise work
+            future = self._workers.grade(job.version, work)
         except Exception as error:
-            failed: Future[DrawnResult] = Future()
-            failed.set_exception(error)
-            return failed
+            future = Future()
+            future.set_exception(error)
+        running = self._under_way[job] = _Running(future, time.monotonic())
+        future.add_done_callback(partial(self._ended, job, running.started))
 
     def _store_ended(self) -> None:
         """Results that are ready together share a transaction. If it fails, each has its own."""
@@ -259,6 +268,16 @@ class Queue:
                 previews.store_change(db, old, new, regrade.batch, job.member_id)
             regrades.finish_member(db, self._assignments, coursework_id, job.member_id)
             regrades.close_if_done(db, self._assignments, coursework_id)
+
+
+def _work_for(db: Session, job: _Job) -> GradingJob | Exception:
+    """A stored submission that cannot be read fails as a job, and so does not block the queue."""
+    try:
+        return submissions.grading_job(db, job.submission_id)
+    except DBAPIError:
+        raise
+    except Exception as error:
+        return error
 
 
 def _next_job(db: Session, busy_members: set[int], unusable: set[str]) -> _Job | None:

@@ -22,7 +22,7 @@ from ..staff_forms import FormText, checking, read_text
 router = APIRouter(prefix="/courses/{course}/submissions/{submission}")
 
 # Most reports are ready by then, so Hand in leads straight to them, with no page in between.
-USUAL_SECONDS = 2
+USUAL_SECONDS = 3
 
 
 def _found(
