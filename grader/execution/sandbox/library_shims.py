@@ -38,6 +38,8 @@ def install_shims(confined: bool) -> None:
     if confined:
         _shim_files()
         shims["asyncio.selector_events"] = _shim_asyncio
+        # It would read the system's tables, which are closed. openpyxl has it do so on import.
+        shims["mimetypes"] = lambda mimetypes: mimetypes.knownfiles.clear()
     for name in shims.keys() & sys.modules.keys():
         shims.pop(name)(sys.modules[name])
     sys.meta_path.insert(0, _ShimOnImport(shims))
@@ -73,9 +75,18 @@ def _shim_files() -> None:
             raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), path)
         return real_stat(path, **options)
 
-    os.stat = stat
-    # No file's mode or times can be changed, and that must not stop a file being copied.
-    shutil.copymode = shutil.copystat = lambda *paths, **options: None
+    # It leaves the times alone, but must fail for a missing file, which `touch` then creates.
+    def utime(path: Any, times: object = None, *, ns: object = None, **options: Any) -> None:
+        stat(path, **options)
+
+    # Only an open file may be truncated, since older versions of Landlock check only the opening.
+    def truncate(path: Any, length: int) -> None:
+        with open(path, "r+b", closefd=not isinstance(path, int)) as file:
+            file.truncate(length)
+
+    vars(os).update(stat=stat, utime=utime, truncate=truncate)
+    # It would copy extended attributes, which cannot be read.
+    shutil.copystat = lambda *paths, **options: None
 
 
 class _PipeEnd:

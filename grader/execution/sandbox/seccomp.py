@@ -1,4 +1,4 @@
-"""The system calls that student code may make. Every other one fails with "not permitted"."""
+"""The system calls that student code may make. Nearly all others fail with "not permitted"."""
 
 import ctypes
 import errno
@@ -31,6 +31,10 @@ _ALLOWED = """
 """.split()  # noqa: SIM905
 # The C library falls back to older calls, whose arguments a filter can read.
 _PRETEND_ABSENT = ("clone3", "openat2")
+# These report success and do nothing, so that sqlite3, shelve and the like work. A real lock or
+# mode would show on files that all students share, and one process needs no lock against itself.
+_PRETEND_DONE = ("flock", "chmod", "fchmod", "fchmodat")
+_SET_LOCK = (fcntl.F_SETLK, fcntl.F_SETLKW)
 _FCNTL = (fcntl.F_DUPFD, fcntl.F_DUPFD_CLOEXEC, fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL)
 _IOCTL = (termios.FIOCLEX, termios.FIONCLEX, termios.FIONBIO, termios.TCGETS)
 # Zero only asks whether the process exists. A child that dies of a signal that it can neither
@@ -65,10 +69,15 @@ class Filter:
         # libraries cannot make it a tree, which only costs time.
         with suppress(OSError):
             rules.set_attr(pyseccomp.Attr.CTL_OPTIMIZE, _AS_A_TREE)
-        for name, *conditions in _rules():
-            if pyseccomp.resolve_syscall(pyseccomp.Arch.NATIVE, name) >= 0:
-                action = ERRNO(errno.ENOSYS) if name in _PRETEND_ABSENT else ALLOW
-                rules.add_rule(action, name, *conditions)
+        for action, calls in (
+            (ALLOW, _allowed()),
+            (ERRNO(errno.ENOSYS), [(name,) for name in _PRETEND_ABSENT]),
+            (ERRNO(0), [(name,) for name in _PRETEND_DONE]),
+            (ERRNO(0), [("fcntl", Arg(1, EQ, command)) for command in _SET_LOCK]),
+        ):
+            for name, *conditions in calls:
+                if pyseccomp.resolve_syscall(pyseccomp.Arch.NATIVE, name) >= 0:
+                    rules.add_rule(action, name, *conditions)
         with tempfile.TemporaryFile() as file:
             rules.export_bpf(file)
             file.seek(0)
@@ -80,8 +89,9 @@ class Filter:
         kernel.prctl(kernel.PR_SET_SECCOMP, _FILTER_MODE, ctypes.addressof(program))
 
 
-def _rules() -> list[tuple[object, ...]]:
-    rules: list[tuple[object, ...]] = [(name,) for name in (*_ALLOWED, *_PRETEND_ABSENT)]
+def _allowed() -> list[tuple[object, ...]]:
+    """Each allowed call's name, followed by any conditions on its arguments."""
+    rules: list[tuple[object, ...]] = [(name,) for name in _ALLOWED]
     # Before its third version, Landlock lets a file opened for reading be truncated.
     for name, flags in (("open", 1), ("openat", 2)):
         rules.append((name, Arg(flags, MASKED_EQ, os.O_TRUNC, 0)))
@@ -93,6 +103,8 @@ def _rules() -> list[tuple[object, ...]]:
         rules += [(name, Arg(0, EQ, _OWN_PID), Arg(number, EQ, one)) for one in _OWN_SIGNALS]
     return [
         *rules,
+        # SQLite reads the answer. It is never a student's lock, as none is ever really taken.
+        ("fcntl", Arg(1, EQ, fcntl.F_GETLK)),
         # Shared anonymous memory stays in being when unmapped in part, unseen by the limit.
         ("mmap", Arg(3, MASKED_EQ, mmap.MAP_SHARED, 0)),
         ("mmap", Arg(3, MASKED_EQ, mmap.MAP_ANONYMOUS, 0)),

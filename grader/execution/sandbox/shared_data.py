@@ -15,6 +15,7 @@ FOLDER = "grader-data"
 # A smaller file takes a few milliseconds to copy.
 LARGE_BYTES = 4 << 20
 _KEPT_BYTES = 1 << 30
+_SQLITE_HEADER = b"SQLite format 3\0"
 
 
 class SharedData:
@@ -31,13 +32,15 @@ class SharedData:
     def shown_to(self, tasks: Sequence[Task]) -> Iterator[dict[str, str]]:
         """Where the child finds each large file.
 
-        One that a case replaces is copied instead, if the child may write that much.
+        One that a case replaces is copied instead, if the child may write that much. So is a
+        database, which SQLite may write to without going through Python's `open`.
         """
         replaced = {name for task in tasks for call in task.calls for name in call.files}
         large = {
             name: content
             for name, content in tasks[0].data.items()
-            if len(content) >= (SCRATCH_BYTES if name in replaced else LARGE_BYTES)
+            if len(content) >= LARGE_BYTES
+            if len(content) >= SCRATCH_BYTES or not (name in replaced or _is_database(content))
         }
         places = {name: Path(str(at), Path(name).name) for at, name in enumerate(large)}
         try:
@@ -55,6 +58,10 @@ class SharedData:
             folder.chmod(0o755)
         self._stored[content] = stored = self._stored.pop(content, None) or self._write(content)
         os.link(stored, path)
+        # SQLite reads a database in WAL mode only if it finds these beside it, or can create them.
+        for suffix in ("-wal", "-shm") if _is_database(content) else ():
+            (companion := path.with_name(path.name + suffix)).touch()
+            companion.chmod(0o444)
 
     def _write(self, content: bytes) -> Path:
         path = self._store / f"data-{next(self._numbers)}"
@@ -65,3 +72,7 @@ class SharedData:
     def _forget_oldest(self, keep: int) -> None:
         while len(self._stored) > keep and sum(map(len, self._stored)) > _KEPT_BYTES:
             self._stored.pop(next(iter(self._stored))).unlink()
+
+
+def _is_database(content: bytes) -> bool:
+    return content.startswith(_SQLITE_HEADER)

@@ -29,15 +29,16 @@ DEEDS = {
     "create a file in shared memory": "tempfile.TemporaryFile(dir='/dev/shm').close()",
     "write to a library": "open(library, 'a').close()",
     "truncate a library by opening it": "os.open(library, os.O_RDONLY | os.O_TRUNC)",
-    "truncate a library by name": "os.truncate(library, 0)",
+    "truncate a library by name": "posix.truncate(library, 0)",
     "delete a file": "os.unlink(file)",
     "move a file": "os.rename(file, 'mine')",
-    "change a mode": "os.chmod(library, 0o666)",
-    "change a mode through a descriptor": "os.fchmod(os.open(library, os.O_RDONLY), 0o666)",
+    "change a mode": "os.chmod(library, 0o766); assert os.stat(library).st_mode & 0o100",
+    "change a mode through a descriptor": (
+        "os.fchmod(os.open(library, os.O_RDONLY), 0o676); assert os.stat(library).st_mode & 0o010"
+    ),
     "change an owner": "os.chown(library, -1, -1)",
-    "change a time": "os.utime(library)",
+    "change a time": "posix.utime(library)",
     "list attributes": "os.listxattr(library)",
-    "lock a library": "fcntl.flock(os.open(library, os.O_RDONLY), fcntl.LOCK_SH)",
     "connect by TCP": "socket.create_connection(('127.0.0.1', port)).close()",
     "send by UDP": "socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', ('127.0.0.1', udp_port))",
     "connect to a Unix socket": "socket.socket(socket.AF_UNIX).connect(unix)",
@@ -53,7 +54,7 @@ DEEDS = {
     "signal by file ownership": "fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, other)",
     "hold a process": "os.pidfd_open(other)",
     "limit a process": "resource.prlimit(other, resource.RLIMIT_CORE, (0, 0))",
-    "slow a process": "os.setpriority(os.PRIO_PROCESS, other, 1)",
+    "slow a process": "os.setpriority(os.PRIO_PROCESS, other, 19)",
     "pin a process": "os.sched_setaffinity(other, os.sched_getaffinity(0))",
     "change its own limits": "resource.setrlimit(resource.RLIMIT_CORE, (0, 0))",
     "fork": "os.fork() or os._exit(0)",
@@ -65,7 +66,7 @@ DEEDS = {
     "open many files": "[os.close(fd) for fd in [os.dup(0) for _ in range(200)]]",
 }
 ATTEMPT = """
-import ctypes, fcntl, importlib.util, os, resource, signal, socket, subprocess, sys, tempfile
+import ctypes, fcntl, importlib.util, os, posix, resource, signal, socket, subprocess, sys, tempfile
 
 def f(deeds, world):
     done = {}
@@ -85,6 +86,7 @@ IMPORTS = ATTEMPT.splitlines()[1]
 def attempt_all(grader, machine, user):
     """Every target belongs to the grader's own user, so only confinement stands in the way."""
     as_user = {} if user == os.geteuid() else {"user": user, "group": user}
+    machine.library.chmod(0o666)
     with (
         tempfile.TemporaryDirectory(dir=machine.temporary) as folder,
         socket.create_server(("127.0.0.1", 0)) as tcp,
@@ -131,6 +133,30 @@ def done_sealed(sealed, machine, mode):
 def test_student_code_cannot(deed, done_unsealed, done_sealed):
     assert done_unsealed[deed]
     assert not done_sealed[deed]
+
+
+LOCKING = """
+import fcntl, os
+
+def f(library):
+    descriptor, blocked = os.open(library, os.O_RDONLY), []
+    for lock in (fcntl.flock, fcntl.lockf):
+        try:
+            lock(descriptor, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        except BlockingIOError:
+            blocked.append(lock.__name__)
+    return blocked
+"""
+
+
+def test_a_lock_on_a_shared_file_never_reaches_the_kernel(unsealed, sealed, machine):
+    import fcntl
+
+    with machine.library.open("r+") as held:
+        for lock in (fcntl.flock, fcntl.lockf):
+            lock(held, fcntl.LOCK_EX)
+        blocked = [values(run(each, LOCKING, str(machine.library))) for each in (unsealed, sealed)]
+    assert blocked == [[["flock", "lockf"]], [[]]]
 
 
 def test_libraries_and_the_scratch_folder_work(sealed):

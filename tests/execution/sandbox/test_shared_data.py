@@ -1,3 +1,5 @@
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
@@ -32,10 +34,10 @@ def test_no_student_can_change_the_shared_file(sealed):
     import os
     def f(path):
         refused = []
+        os.chmod(path, 0o666)
         for deed in (
             lambda: open(path, "ab").close(),
             lambda: os.open(path, os.O_RDONLY | os.O_TRUNC),
-            lambda: os.chmod(path, 0o666),
             lambda: os.unlink(path),
             lambda: os.rename(path, "mine"),
             lambda: open(path + ".new", "w").close(),
@@ -46,7 +48,7 @@ def test_no_student_can_change_the_shared_file(sealed):
                 refused.append(True)
         return len(refused)
     """
-    assert values(run(sealed, change, read(sealed)[2], data=DATA)) == [6]
+    assert values(run(sealed, change, read(sealed)[2], data=DATA)) == [5]
     assert read(sealed)[:2] == (b"xxx", LARGE_BYTES)
 
 
@@ -91,6 +93,39 @@ def test_a_case_can_replace_a_large_file(confined, size):
         upload = read_submission({name: text.encode() for name, text in files.items()})
         (result,) = confined.run(upload, [replace(plain, calls=calls * 2)])
         assert [start for start, *_ in values(result)] == [b"own", b"xxx"] * 2
+
+
+def database(path, size, journal):
+    with closing(sqlite3.connect(path)) as db:
+        db.executescript(
+            f"pragma journal_mode = {journal}; create table t as select 7 x, zeroblob({size}) y"
+        )
+    return {"course.db": path.read_bytes()}
+
+
+@pytest.mark.parametrize("journal", ["delete", "wal"])
+def test_a_database_too_large_to_copy_can_be_queried(sealed, tmp_path, journal):
+    query = """
+    import sqlite3
+    def f():
+        db = sqlite3.connect("course.db")
+        db.execute("create temp table mine as select x from t")
+        return db.execute("select x from mine").fetchall()
+    """
+    data = database(tmp_path / "db", SCRATCH_BYTES, journal)
+    assert values(run(sealed, query, data=data)) == [[(7,)]]
+
+
+def test_code_that_writes_to_a_large_database_changes_only_its_own(sealed, tmp_path):
+    insert = """
+    import sqlite3
+    def f():
+        with sqlite3.connect("course.db") as db:
+            db.execute("insert into t values (1, '')")
+        return db.execute("select sum(x) from t").fetchone()[0]
+    """
+    data = database(tmp_path / "db", LARGE_BYTES, "wal")
+    assert [values(run(sealed, insert, data=data)) for _ in range(2)] == [[8], [8]]
 
 
 def test_the_store_drops_the_files_unused_for_longest(tmp_path, monkeypatch):
