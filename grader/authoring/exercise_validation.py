@@ -10,7 +10,8 @@ from ..course.reference import Substitute
 from ..course.seeds import Seeds
 from ..course.solver import MemoryLimit, solving
 from ..course.suite import Case, KnownMistake, Suite
-from ..course.suites import prepare
+from ..course.suites import PREPARATION_ALLOWANCE, prepare
+from ..course.time_limit import Stuck, time_limit
 from ..course.verdicts import judge, judge_all
 from ..errors import CourseError
 from ..execution.loading import needed_source
@@ -108,7 +109,7 @@ class _SeedChecks:
 
     def _check_other_draws(self, suite: Suite) -> None:
         calls = tuple(replace(call, seed=call.seed + 1) for call in suite.task.calls)
-        run = self._run(replace(suite, task=replace(suite.task, calls=calls)), {})
+        run = self._run("the reference", {}, replace(suite, task=replace(suite.task, calls=calls)))
         parts = self._exercise.parts
         fair = {part.name for part in parts if any(g.stable for g in part.spec.cases.values())}
         pairs = zip(suite.cases, run.outcomes, strict=False)
@@ -130,12 +131,15 @@ class _SeedChecks:
         loop = LOOP_SECONDS_A_NUMBER * sum(size for case in suite.cases for size in _sizes(case))
         self._check_time("a plain loop over the inputs and results", loop, seed)
 
-    def _run(self, suite: Suite, instead: Mapping[str, Any]) -> Run:
-        with self._exercise.beside_data(), MemoryLimit(self._exercise):
+    def _run(self, label: str, instead: Mapping[str, Any], suite: Suite) -> Run:
+        exercise, seconds = self._exercise, PREPARATION_ALLOWANCE * max(1, suite.task.seconds)
+        # `run_live` keeps the exercise's own limit, but cannot stop compiled code.
+        last_resort = time_limit(f"reference/{exercise.id}.py, {label}", seconds)
+        with exercise.beside_data(), MemoryLimit(exercise), last_resort:
             return run_live(suite.task, {**self._reference.solutions, **instead})
 
     def _try_right(self, label: str, instead: Mapping[str, Any], suite: Suite, seed: int) -> None:
-        run = self._run(suite, instead)
+        run = self._run(label, instead, suite)
         result = assess(suite, run, 100)
         if run.forbidden:
             self._findings.fault(f"{label} calls `{run.forbidden}`, which is forbidden")
@@ -170,20 +174,20 @@ class _SeedChecks:
             c for c in suite.cases if mistake.instead.keys() & c.call.trial.uses and not c.public
         ]
         try:
-            with solving(self._exercise, mistake.instead) as solver:
+            with solving(self._exercise, mistake.instead, f"mistake `{mistake.name}`") as solver:
                 for together in _judged_together(cases):
                     outcomes = [solver.outcome(case.call) for case in together]
                     if not all(verdict.passed for verdict in judge_all(together, outcomes)):
                         return True
                 return False
         except CourseError as error:
-            if error.__cause__:
+            if error.__cause__ or isinstance(error, Stuck):
                 raise
             self._endless.add(mistake.name)
             return True
 
     def _check_hints(self, mistakes: Sequence[Substitute], suite: Suite, seed: int) -> None:
-        runs = {mistake.name: self._run(suite, mistake.instead) for mistake in mistakes}
+        runs = {m.name: self._run(f"mistake `{m.name}`", m.instead, suite) for m in mistakes}
         # Diagnosis runs each mistake again. Once is enough to show that it gives the same.
         suite = _knowing(suite, runs) if seed else suite
         for mistake in mistakes:

@@ -114,7 +114,7 @@ def _matrices_seen(exercise: Exercise, suite: Suite) -> IsMatrix:
             node.left, node.right = watched(node.left), watched(node.right)
     scope: dict[str, Any] = {**vars(exercise.reference.module), "_watch": watch}
     seconds = 10 * exercise.spec.limits.seconds
-    with exercise.beside_data(), guarded(exercise.id, seconds):
+    with exercise.beside_data(), guarded(f"reference/{exercise.id}.py", seconds):
         exec(ast.unparse(tree), scope)
         with open_solver(exercise, scope) as solver:
             for case in suite.cases:

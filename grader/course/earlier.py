@@ -6,6 +6,7 @@ Only arguments and results cross over, so the references' code stays here.
 import builtins
 import pickle
 import re
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import fields
@@ -51,7 +52,8 @@ class RightVersions:
     def _answer(self, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bytes:
         exercise = self._owners[name]
         function, seconds = exercise.reference.solutions[name], exercise.spec.limits.seconds
-        with exercise.beside_data(), guarded(exercise.id, seconds), MemoryLimit(exercise):
+        label, inputs = f"reference/{exercise.id}.py", zlib.crc32(pickle.dumps((args, kwargs)))
+        with exercise.beside_data(), guarded(label, seconds, inputs), MemoryLimit(exercise):
             try:
                 value = function(*map(_usable, args), **{k: _usable(v) for k, v in kwargs.items()})
             except Exception as error:

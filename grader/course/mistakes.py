@@ -9,9 +9,10 @@ from functools import partial
 from ..errors import CourseError
 from ..execution.protocol import Call, Outcome, Raised
 from .exercise import Exercise, Part
-from .reference import quietly, time_limit
+from .reference import quietly
 from .solver import Solver, make_call, open_solver
 from .suite import Case, KnownMistake
+from .time_limit import time_limit
 
 _COUNTS_STEPS = re.compile(r"iter|step|epoch|round|sweep", re.IGNORECASE)
 # Counts that students write in place of the parameter.
@@ -36,17 +37,18 @@ class MistakeRunner:
         finally:
             self._shared = self._solver = None
 
-    def outcome(self, call: Call, instead: Mapping[str, object]) -> Outcome:
+    def outcome(self, name: str, call: Call, instead: Mapping[str, object]) -> Outcome:
         """Raises CourseError if it takes more time or memory than a student may."""
         exercise = self._exercise
         if self._shared is None:
             with self.together():
-                return self.outcome(call, instead)
+                return self.outcome(name, call, instead)
         if self._solver is None:
             self._shared.enter_context(exercise.beside_data())
             self._shared.enter_context(quietly())
             self._solver = self._shared.enter_context(open_solver(exercise))
-        with time_limit(exercise.id, exercise.spec.limits.seconds):
+        label = f"reference/{exercise.id}.py, mistake `{name}`"
+        with time_limit(label, exercise.spec.limits.seconds):
             return self._solver.replacing(instead).outcome(call)
 
 
@@ -57,17 +59,19 @@ class _LazyOutcomes(Mapping[int, Outcome]):
         self,
         runner: MistakeRunner,
         cases: Mapping[int, Case],
+        name: str,
         instead: Mapping[str, object],
         call: Callable[[Case], Call],
     ) -> None:
         self._runner, self._cases, self._instead, self._call = runner, cases, instead, call
+        self._name = name
         self._known: dict[int, Outcome] = {}
 
     def __getitem__(self, index: int) -> Outcome:
         if index not in self._known:
             try:
                 call = self._call(self._cases[index])
-                self._known[index] = self._runner.outcome(call, self._instead)
+                self._known[index] = self._runner.outcome(self._name, call, self._instead)
             except CourseError as error:
                 # A mistake may well loop for ever. It then matches nobody.
                 endless = Outcome(raised=Raised(("TimeoutError",), str(error)))
@@ -88,7 +92,7 @@ def known_mistakes(
     outcomes = partial(_LazyOutcomes, runner, own)
     for mistake in exercise.reference.mistakes:
         if mistake.instead.keys() & part.trial.uses:
-            given = outcomes(mistake.instead, operator.attrgetter("call"))
+            given = outcomes(mistake.name, mistake.instead, operator.attrgetter("call"))
             yield KnownMistake("mistake", mistake.name, part.name, mistake.hint, given)
     counters = [
         name
@@ -99,7 +103,7 @@ def known_mistakes(
     if len(counters) == 1:
         for name, hint, count in _miscounts(counters[0]):
             call = partial(_miscounted, part, counters[0], count)
-            yield KnownMistake("relation", name, part.name, hint, outcomes({}, call))
+            yield KnownMistake("relation", name, part.name, hint, outcomes(name, {}, call))
 
 
 def _miscounts(counter: str) -> Iterator[tuple[str, str, Callable[[int], int]]]:

@@ -3,10 +3,9 @@
 import ast
 import random
 import sys
-import threading
 import warnings
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext, redirect_stdout
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -18,11 +17,11 @@ from numpy.random.mtrand import get_bit_generator, set_bit_generator
 
 from ..author import Function, Role
 from ..errors import CourseError
-from ..execution.loading.interrupts import cpu_timer
 from ..execution.protocol import Raised
 from ..execution.runtime.executor import LOADING_SEED
 from ..execution.runtime.live import describe, live_executor
 from ..execution.runtime.trials import Computed
+from .time_limit import time_limit
 
 LOAD_SECONDS = 30
 MODULE_PREFIX = "_reference_"
@@ -51,10 +50,6 @@ class Reference:
     solutions: Mapping[str, Any]
     alternatives: tuple[Substitute, ...]
     mistakes: tuple[Substitute, ...]
-
-
-class _OutOfTime(KeyboardInterrupt):
-    """Neither the executor nor a handler in the course's code takes this for an error."""
 
 
 def load_reference(
@@ -155,9 +150,9 @@ def explain(raised: Raised, label: str) -> str:
 
 
 @contextmanager
-def guarded(label: str, seconds: float) -> Iterator[None]:
+def guarded(label: str, seconds: float, inputs: object = "") -> Iterator[None]:
     """Run the course's code quietly and repeatably, and end it if it loops."""
-    with quietly(), time_limit(label, seconds):
+    with quietly(), time_limit(label, seconds, inputs):
         yield
 
 
@@ -175,23 +170,3 @@ def quietly() -> Iterator[None]:
     finally:
         random.setstate(state)
         set_bit_generator(generator)
-
-
-@contextmanager
-def time_limit(label: str, seconds: float) -> Iterator[None]:
-    """Raise CourseError once the block has used this much CPU time."""
-    try:
-        with _cpu_limit(seconds):
-            yield
-    except _OutOfTime:
-        raise CourseError(f"{label}: still running after {seconds:g} s of CPU time") from None
-
-
-def _cpu_limit(seconds: float) -> AbstractContextManager[None]:
-    if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
-        return nullcontext()
-
-    def expire(*_: object) -> None:
-        raise _OutOfTime
-
-    return cpu_timer(expire, seconds)

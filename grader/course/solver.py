@@ -133,11 +133,13 @@ def open_solver(exercise: Exercise, instead: Mapping[str, Any] = {}) -> Iterator
 
 
 @contextmanager
-def solving(exercise: Exercise, instead: Mapping[str, Any] = {}) -> Iterator[Solver]:
-    """A solver with the exercise's data and time limit. Running out of time is a CourseError."""
+def solving(
+    exercise: Exercise, instead: Mapping[str, Any] = {}, what: str = "the reference"
+) -> Iterator[Solver]:
+    """A solver with the exercise's data and time limit. Passing that is a CourseError on `what`."""
     with (
         exercise.beside_data(),
-        guarded(exercise.id, exercise.spec.limits.seconds),
+        guarded(f"reference/{exercise.id}.py, {what}", exercise.spec.limits.seconds),
         open_solver(exercise, instead) as solver,
     ):
         yield solver

@@ -73,7 +73,7 @@ def _draw_cases(exercise: Exercise, seeds: Seeds, practice: bool) -> list[Case]:
     seeds = seeds.branch("practice" if practice else "hidden")
     drawers = [(part, CaseDrawer(exercise, part, seeds)) for part in exercise.parts]
     allowance = PREPARATION_ALLOWANCE * max(1, exercise.spec.limits.seconds)
-    with exercise.beside_data(), guarded(f"reference/{exercise.id}.py", allowance):
+    with exercise.beside_data(), guarded(f"reference/{exercise.id}.py", allowance, seeds.key.hex()):
         cases = [case for _, drawer in drawers for case in drawer.examples()]
         return cases + [case for part, drawer in drawers for case in _drawn(part, drawer, practice)]
 

@@ -8,9 +8,11 @@ import threading
 import time
 import traceback
 from contextlib import suppress
+from functools import partial
 from queue import SimpleQueue
 from typing import IO, TYPE_CHECKING, NoReturn
 
+from ...course import time_limit
 from ...errors import GraderError
 
 if TYPE_CHECKING:
@@ -46,15 +48,18 @@ def serve(jobs: int, replies: int, state: "WorkerState | None") -> NoReturn:
     gc.freeze()
     gc.set_threshold(20_000)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    skipped_by_parent = time_limit.state.skipped
     inbox: SimpleQueue[bytes] = SimpleQueue()
     busy = threading.Event()
     threading.Thread(target=_listen, args=(jobs, inbox, busy), daemon=True).start()
     with suppress(KeyboardInterrupt, OSError), os.fdopen(replies, "wb") as pipe:
-        recipe = b"" if state else inbox.get()
+        time_limit.state.restart = partial(_give_back, pipe)
+        pickled_state = b"" if state else inbox.get()
         while job := inbox.get():
             try:
-                state = state or pickle.loads(recipe)
-                function, arguments = pickle.loads(job)
+                state = state or pickle.loads(pickled_state)
+                function, arguments, stuck = pickle.loads(job)
+                time_limit.state.skipped = [*skipped_by_parent, *stuck]
                 reply = pickle.dumps((function(state, *arguments), None))
             except (GraderError, OSError) as error:
                 reply = pickle.dumps((None, error))
@@ -65,6 +70,12 @@ def serve(jobs: int, replies: int, state: "WorkerState | None") -> NoReturn:
     if state:
         state.runner.close()
     os._exit(0)
+
+
+def _give_back(pipe: IO[bytes], key: str) -> NoReturn:
+    """Reply with the key of the course's code that is stuck, in place of an error, and end."""
+    send(pipe, pickle.dumps((None, key)))
+    os._exit(1)
 
 
 def _listen(jobs: int, inbox: SimpleQueue[bytes], busy: threading.Event) -> NoReturn:

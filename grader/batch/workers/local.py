@@ -5,6 +5,7 @@ parent, and it cannot start inside a Dask worker or from a script without a `__m
 The workers of loky and of pebble outlive a killed parent too.
 """
 
+import logging
 import os
 import pickle
 import subprocess
@@ -17,12 +18,14 @@ from pathlib import Path
 from queue import LifoQueue
 from typing import IO, Any, TypeVar
 
+from ...course.time_limit import MOST_RESTARTS, stuck_message
 from ...threads import ONE_THREAD
 from . import child
 from .pool import WorkerLost, WorkerPool
 from .worker_state import WorkerState
 
 T = TypeVar("T")
+log = logging.getLogger(__name__)
 
 _BOOT = "import sys; sys.path[:] = {path!r}; from {module} import main; main()"
 
@@ -63,13 +66,24 @@ class LocalPool(WorkerPool):
             worker.reap()
 
     def _call(self, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
-        worker = self._idle.get()
+        """A job that gets stuck in the course's code starts again, and then skips that code."""
+        worker, stuck = self._idle.get(), list[str]()
         try:
-            with self._starting:
-                if self._closed:
-                    raise WorkerLost("The workers were stopped.")
-                worker.ensure_running()
-            return worker.call(function, arguments)
+            while len(stuck) <= MOST_RESTARTS:
+                with self._starting:
+                    if self._closed:
+                        raise WorkerLost("The workers were stopped.")
+                    worker.ensure_running()
+                value: T
+                value, error = worker.call((function, arguments, stuck))
+                if error is None:
+                    return value
+                if isinstance(error, Exception):
+                    raise error
+                worker.reap()
+                stuck.append(error)
+                log.warning("%s. Going on without it.", stuck_message(error))
+            raise WorkerLost(stuck_message(stuck[-1]))
         finally:
             self._idle.put(worker)
 
@@ -139,10 +153,11 @@ class _WorkerProcess:
         with suppress(OSError):
             child.send(process.stdin, pickle.dumps(self._state))
 
-    def call(self, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
-        job, (jobs, replies) = pickle.dumps((function, arguments)), self._pipes
+    def call(self, job: object) -> Any:
+        """Send a job, and return the worker's reply."""
+        message, (jobs, replies) = pickle.dumps(job), self._pipes
         try:
-            child.send(jobs, job)
+            child.send(jobs, message)
             reply = child.receive(replies)
         except (EOFError, OSError, ValueError):
             code = self.reap() or 0
@@ -151,11 +166,7 @@ class _WorkerProcess:
                 f"A worker {cause}. The machine may be short of memory, "
                 "or the course's own code may have crashed."
             ) from None
-        value: T
-        value, error = pickle.loads(reply)
-        if error:
-            raise error
-        return value
+        return pickle.loads(reply)
 
     def ask_to_stop(self) -> None:
         """Tell the worker to drop any job and end. Any thread may call this."""

@@ -1,0 +1,101 @@
+"""The course's code is stopped even inside compiled code, and costs no student their marks."""
+
+import subprocess
+import sys
+
+import pytest
+
+from grader.batch.workers import WorkerSettings, open_pool
+from grader.cli import main
+from grader.course import time_limit as limits
+from grader.course.time_limit import Stuck, time_limit
+from tests.batch.harness import PATIENCE, RIGHT, WRONG, Classroom
+from tests.batch.workers import jobs
+from tests.courses import DOUBLE, DOUBLE_REFERENCE, upload, write_course
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no CPU timer")
+
+# It never looks for a signal or lets another thread run, and ends by itself within a minute.
+STUCK = "sum(range(10**9))"
+QUICK = DOUBLE + "limits: {seconds: 0.1}\n"
+MISTAKES = f'''
+from grader.author import mistake
+{DOUBLE_REFERENCE}
+@mistake
+def sticks(x):
+    """Never shown."""
+    return {STUCK}
+
+@mistake
+def unchanged(x):
+    """You left it as it was."""
+    return x
+'''
+NAMED = "reference/double.py, mistake `sticks`: stuck"
+
+
+def python(script, *words):
+    command = [sys.executable, "-c", script, *words]
+    return subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE)
+
+
+def test_a_process_that_cannot_start_again_ends_with_the_files_name():
+    done = python(
+        "from grader.course.time_limit import time_limit\n"
+        f"with time_limit('reference/x.py', 0.01): {STUCK}"
+    )
+    assert (done.returncode, done.stderr.strip()) == (
+        1,
+        "grader: reference/x.py: stuck past its time limit, in code that cannot be interrupted",
+    )
+
+
+def test_ctrl_c_in_stuck_code_ends_the_command_rather_than_start_it_again():
+    done = python(
+        "import signal, grader.course.time_limit as limits\n"
+        "limits.restart_command_when_stuck()\n"
+        "signal.signal(signal.SIGALRM, signal.default_int_handler)\n"
+        "signal.setitimer(signal.ITIMER_REAL, 0.5)\n"
+        f"with limits.time_limit('reference/x.py', 0.01): {STUCK}"
+    )
+    assert (done.returncode, done.stderr.count("\n"), "Going on" in done.stderr) == (1, 1, False)
+
+
+def test_only_the_inputs_that_got_stuck_are_skipped(monkeypatch):
+    with time_limit("x.py", 1, "these"):
+        monkeypatch.setattr(limits.state, "skipped", [limits.state.running])
+    with pytest.raises(Stuck), time_limit("x.py", 1, "those"), time_limit("x.py", 1, "these"):
+        pass
+    with time_limit("x.py", 1, "those"):
+        pass
+
+
+def test_a_worker_grades_without_a_stuck_mistake(tmp_path, caplog):
+    course = write_course(tmp_path, double=(QUICK, MISTAKES))
+    with open_pool(course, WorkerSettings(jobs=1)) as pool:
+        (result,) = pool.submit(jobs.grade, "hw", upload(WRONG)).result(PATIENCE).exercises
+    assert (result.status, result.headline.mistake) == ("failed", "unchanged")
+    assert NAMED in caplog.text
+
+
+def test_validation_names_a_stuck_mistake(tmp_path, capsys):
+    write_course(tmp_path, double=(QUICK, MISTAKES))
+    assert main(["validate", "double", "--seeds=1", "--jobs=1", f"--course={tmp_path}"]) == 1
+    assert NAMED in capsys.readouterr().out
+
+
+def test_the_grade_command_goes_on_without_a_stuck_reference_or_mistake(tmp_path, capsys):
+    room = Classroom(tmp_path, capsys)
+    halve = QUICK.replace("double(", "halve("), f"def halve(x): return {STUCK}"
+    room.set_course(double=(QUICK, MISTAKES), halve=halve)
+    room.hand_in({"ada.py": RIGHT, "bo.py": WRONG})
+    done = python(
+        "import grader.cli, grader.course.suites as suites\n"
+        "suites.PREPARATION_ALLOWANCE = 0.3\n"
+        "grader.cli.main()",
+        *room.words("--jobs=1"),
+    )
+    statuses = {id: [e["status"] for e in each["exercises"]] for id, each in room.entries.items()}
+    assert statuses == {"ada": ["passed", "grader_error"], "bo": ["failed", "grader_error"]}
+    assert "reference/halve.py: stuck" in done.stdout
+    assert NAMED in done.stderr and "Traceback" not in done.stderr
