@@ -16,7 +16,7 @@ _HOW_TO_ANSWER = (
 
 
 def handout_cells(assignment: Assignment, student: str | None) -> list[HandoutCell]:
-    items = paper_for(assignment, student).questions
+    items = paper_for(assignment, student).needing_fields
     if not items:
         return []
     whose = "" if student is None else f"\n\n{HANDOUT_FOR}`{printable(student)}`"

@@ -17,8 +17,7 @@ FOR_STAFF = "SOLUTIONS: for staff only."
 
 
 def question_cells(assignment: Assignment, student: str | None) -> Sequence[HandoutCell]:
-    in_own_cells = {id for source in assignment.sources for id in source.outline.questions}
-    if assignment.questions.candidates.keys() <= in_own_cells:
+    if not assignment.spec.questions:
         return ()
     from .questions import handout_cells
 

@@ -30,7 +30,7 @@ def form_html(
             prompt_html(item.variant, partial(field_html, number, item, answers, problems)),
             class_="card question",
         )
-        for number, item in enumerate(paper.questions, 1)
+        for number, item in enumerate(paper.needing_fields, 1)
     )
     return Html("".join(cards) + _previews(paper))
 
@@ -64,7 +64,7 @@ def field_names(paper: Paper) -> dict[str, str]:
     """Each field in order, with the words that point a student to it."""
     return {
         item.field(part): f"Question {number}{part.label} ({item.variant.question.spec.title})"
-        for number, item in enumerate(paper.questions, 1)
+        for number, item in enumerate(paper.needing_fields, 1)
         for part in item.variant.parts
     }
 

@@ -1,13 +1,17 @@
 """Handing in an imported notebook, and marking its cells by hand."""
 
+import re
+import shutil
+
 import httpx
 import pytest
+import yaml
 
-from grader import WorkerSettings, grade_class
+from grader import Course, WorkerSettings, grade_class
 from grader.execution.sandbox import open_runner
 from grader.handout.build import Handouts
 from tests.authoring.importing.notebooks import Imported, cell, notebook, prose
-from tests.server.harness import running_server, words
+from tests.server.harness import SAMPLE_COURSE, answers, running_server, words
 from tests.server.reviewed_class import PIXEL, answer_links, reviewing
 
 SCHEME = "\n=== BEGIN MARK SCHEME ===\nOne for a title.\n=== END MARK SCHEME ==="
@@ -86,3 +90,20 @@ def test_the_server_asks_for_the_notebook_and_takes_each_change_to_it(imported, 
     assert 'name="answer_' not in page.text
     assert [report.url.path.rpartition("/")[2] for report in reports] == [*"12344"]
     assert "a few sentences" not in words(reports[0])
+
+
+def test_only_the_questions_that_no_cell_answers_have_a_box_or_a_slot(imported, tmp_path):
+    root = shutil.copytree(imported.root, tmp_path / "course")
+    shutil.copy(SAMPLE_COURSE / "question_bank" / "sum.yaml", root / "question_bank")
+    spec = root / "assignments" / "hw.yaml"
+    fields = yaml.safe_load(spec.read_text())
+    spec.write_text(yaml.safe_dump(fields | {"questions": [*fields["questions"], "sum"]}))
+    with running_server(tmp_path / "data", None, root) as server:
+        ada = server.new_course().member("Ada")
+        page = ada.get("assignments/hw")
+        typed = answers(ada, "hw", sum="12345")
+        report = ada.submit(notebook(work("bars = 1")), "hw", "hw.ipynb", **typed)
+    assert re.findall('name="answer_([a-z]+)', page.text) == ["sum"]
+    assert "12345" in words(report) and "bars = 1" in words(report)
+    handout = Handouts(Course(root).assignments["hw"]).files()["hw.ipynb"].decode()
+    assert re.findall("answer_([a-z]+)", handout) == ["sum"]

@@ -50,6 +50,12 @@ class Paper:
             ]
 
     @property
+    def needing_fields(self) -> list[PaperQuestion]:
+        """The questions, less those that a notebook's own cells answer."""
+        in_cells = self.assignment.cell_questions
+        return [each for each in self.questions if each.variant.question.id not in in_cells]
+
+    @property
     def fields(self) -> dict[str, QuestionPart]:
         """Every part, by the name of its answer."""
         return {each.field(part): part for each in self.questions for part in each.variant.parts}
