@@ -2,7 +2,6 @@
 
 import re
 import sys
-import traceback
 from collections.abc import Collection, Iterator, Mapping
 from importlib.machinery import PathFinder
 from types import ModuleType
@@ -12,6 +11,7 @@ from .names import imported_modules
 from .scripts import Script
 from .standins import Silent
 from .statements import Statement, outside_definitions
+from .tracebacks import frames_of
 
 _MAX_CAUSES = 5
 _SAME_NAME = """
@@ -95,8 +95,7 @@ def _stand_ins_used(
     if not stand_ins or type(error) is NameError:
         return
     places = {place.filename: place for script in scripts for place in script.places}
-    visits = traceback.walk_tb(vars(BaseException)["__traceback__"].__get__(error))
-    own = [(frame, line) for frame, line in visits if frame.f_code.co_filename in places]
+    own = [(frame, line) for frame, line in frames_of(error) if frame.f_code.co_filename in places]
     for frame, line in own[-1:]:
         visible = {**frame.f_globals, **frame.f_locals}
         for word in re.findall(r"\w+", places[frame.f_code.co_filename].frame(line or 0).text):

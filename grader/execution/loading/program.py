@@ -40,7 +40,7 @@ class Program:
         self._latest: Load | None = None
         self.main: ModuleType | None = None
 
-    def survey(self, wanted: Iterable[Wanted]) -> None:
+    def parse_for(self, wanted: Iterable[Wanted]) -> None:
         """Parse what loads will need. No student code runs, so any fault is ours."""
         for one in wanted:
             self._candidates(one)

@@ -2,7 +2,8 @@
 
 import time
 import traceback
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from types import FrameType
 
 from ..protocol import Raised
 from .interrupts import Interrupter
@@ -15,14 +16,18 @@ _MAX_TYPES = 10
 _MAX_FRAMES = 12
 
 
+def frames_of(error: BaseException) -> Iterator[tuple[FrameType, int]]:
+    """Each frame of the traceback with its line, even if the class overrides `__traceback__`."""
+    return traceback.walk_tb(vars(BaseException)["__traceback__"].__get__(error))
+
+
 def describe(error: BaseException, places: Mapping[str, Place]) -> Raised:
     # The exception's class is the student's too, so its attributes are read through the bases.
     kinds = vars(type)["__mro__"].__get__(type(error))[:-1][:_MAX_TYPES]
     types = tuple(_plain(vars(type)["__name__"].__get__(kind), _MAX_NAME_CHARS) for kind in kinds)
-    trace = vars(BaseException)["__traceback__"].__get__(error)
     visits = [
         (frame.f_code.co_filename, line or 0, frame.f_code.co_name)
-        for frame, line in traceback.walk_tb(trace)
+        for frame, line in frames_of(error)
         if frame.f_code.co_filename in places
     ]
     # Of a recursion, only the last visit to each line is kept.

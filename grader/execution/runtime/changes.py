@@ -14,7 +14,7 @@ _SCALARS = frozenset({type(None), bool, int, float, complex, str, bytes})
 
 
 class ArgumentWatch:
-    """Make it before the call, and ask it afterwards."""
+    """Records the contents of a call's arguments beforehand, to compare with them afterwards."""
 
     def __init__(self, arguments: Sequence[Any]) -> None:
         self._before = [
@@ -34,12 +34,12 @@ def _differs(value: Any, was: object) -> bool:
     except MemoryError:
         raise
     except Exception:
-        # It could be read before the call.
+        # It was readable before the call, so it has changed.
         return True
 
 
 def _state(value: Any, depth: int = 0) -> object:
-    """Equal for as long as the contents stay the same. Other objects count as themselves."""
+    """A value that changes when the contents do. For an object of unknown type, its identity."""
     if type(value) is np.ndarray and not value.dtype.hasobject:
         return value.shape, value.dtype, zlib.crc32(value.ravel("K").view(np.uint8).data)
     if depth < MAX_DEPTH:

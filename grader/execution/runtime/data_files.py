@@ -1,20 +1,49 @@
 """Putting data files where the code under test will look for them."""
 
+import errno
 import os
 import posixpath
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from ..submission.records import Submission
+from .request import TaskHeader
 from .stops import SCRATCH_MB
 
 # The student's upload or code may have put something else where a file belongs.
 _TAKEN = (IsADirectoryError, NotADirectoryError, FileExistsError, PermissionError)
+_NO_SPACE = (errno.ENOSPC, errno.EDQUOT, errno.EIO)
+
+
+def fill_folder(submission: Submission, headers: Sequence[TaskHeader]) -> None:
+    """Write the upload and the tasks' data into the current folder, linking to shared files."""
+    links = headers[0].links
+    for name, content in {**submission.files, **headers[0].task.data}.items():
+        path = Path(name)
+        if path.anchor or ".." in path.parts:
+            continue
+        try:
+            if name in links:
+                _link(path, links[name])
+            else:
+                _write(path, content)
+        except (OSError, ValueError) as error:
+            # A name that this system cannot store must not cost the rest of the upload.
+            if getattr(error, "errno", None) in _NO_SPACE:
+                raise
+    if not links:
+        return
+    # Where cases vary a file, it must be wherever `place_in_upload` will write their versions.
+    for name in links.keys() & {name for header in headers for name in header.varied_files}:
+        for place in _places(name, submission):
+            with suppress(*_TAKEN):
+                _link(Path(place), links[name])
+    _copy_before_writing(links.values())
 
 
 def place_in_upload(files: Mapping[str, bytes], submission: Submission, root: Path) -> None:
@@ -23,16 +52,6 @@ def place_in_upload(files: Mapping[str, bytes], submission: Submission, root: Pa
         for path in _places(name, submission):
             with suppress(*_TAKEN):
                 _write(root / path, content)
-
-
-def link_in_upload(links: Mapping[str, str], submission: Submission) -> None:
-    """Link to shared files from where `place_in_upload` would write them, in the current folder."""
-    for name, target in links.items():
-        for path in map(Path, _places(name, submission)):
-            with suppress(*_TAKEN):
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.unlink(missing_ok=True)
-                path.symlink_to(target)
 
 
 @contextmanager
@@ -74,8 +93,8 @@ def in_folder_with(files: Mapping[str, bytes], data: Mapping[str, bytes]) -> Ite
             os.chdir(before)
 
 
-def copy_before_writing(shared: Iterable[str]) -> None:
-    """From now on, a link to a read-only `shared` file gives way to a copy when it is written to.
+def _copy_before_writing(shared: Iterable[str]) -> None:
+    """From now on, opening a link to a `shared` file for writing replaces it with a copy.
 
     So code that saves over its data works as it does at home. What protects the shared file is the
     sandbox, not this.
@@ -100,5 +119,12 @@ def copy_before_writing(shared: Iterable[str]) -> None:
 
 
 def _write(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
+    if len(path.parts) > 1:
+        path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(content)
+
+
+def _link(path: Path, target: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.unlink(missing_ok=True)
+    path.symlink_to(target)

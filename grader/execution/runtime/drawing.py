@@ -1,4 +1,4 @@
-"""Catching what a call draws with matplotlib, apart from any figure that was there before."""
+"""Recording what a call draws with matplotlib, leaving out any figure that was there before."""
 
 import importlib
 from collections import OrderedDict
@@ -26,7 +26,7 @@ class Drawing:
 
     @contextmanager
     def recording(self) -> Iterator[None]:
-        """No window opens and no notebook shows anything, whichever backend is in use."""
+        """Collect the figures made inside. None is displayed, whichever backend is in use."""
         pyplot, helpers, agg = (
             importlib.import_module(f"matplotlib.{name}")
             for name in ("pyplot", "_pylab_helpers", "backends.backend_agg")

@@ -16,7 +16,7 @@ from ..protocol import NO_SEED, Outcome, Raised, Trial
 from .arguments import Arguments
 from .changes import ArgumentWatch
 from .console import Console
-from .forbidden import Watch
+from .forbidden import ForbiddenCalls
 from .given_functions import GivenFunction
 from .interception import Ask, intercepted
 from .observing import observed
@@ -31,22 +31,22 @@ LOADING_SEED = 0
 
 
 class Host(Protocol):
-    """What differs between a process of the student's own and one that was there before."""
+    """What the executor needs from where it runs: a child process, or a live session."""
 
     def owns(self, code: CodeType) -> bool:
         """Whether this is the code under test, and not a library's."""
 
     def raised(self, error: BaseException) -> Raised:
-        """Describe an exception, or raise it again if it is meant for the host."""
+        """Describe an exception. One that must end the whole run, like Ctrl-C, is raised again."""
 
     def importing(self) -> AbstractContextManager[object]:
-        """Keep the time that a library takes to import off the clock."""
+        """A block in which a library is imported. Its time does not count towards the limit."""
 
 
 class Executor:
-    """Runs trials. Until `patches` is closed it holds the console, the seeds and the guards.
+    """Runs trials. It captures output, seeds generators and guards calls until `patches` is closed.
 
-    `own_modules` names the modules of the code under test, whose imports are on the clock.
+    `own_modules` names the modules of the code under test. Importing those counts as its CPU time.
     """
 
     def __init__(
@@ -59,14 +59,14 @@ class Executor:
         self._host = host
         self._seeder = Seeder(patches)
         self.console = Console()
-        self.watch = Watch(forbidden, patches, host.owns)
+        self.forbidden = ForbiddenCalls(forbidden, patches, host.owns)
         patches.enter_context(warnings.catch_warnings())
         warnings.simplefilter("ignore")
         for stream in ("stdin", "stdout", "stderr"):
             patches.set(sys, stream, getattr(sys, stream))
         patches.set(builtins, "print", self.console.print)
         patches.set(builtins, "input", _no_input)
-        self.watch.guard_imported()
+        self.forbidden.guard_imported()
         self._follow_imports(patches, own_modules)
 
     def reset(self, seed: int) -> None:
@@ -132,7 +132,7 @@ class Executor:
             try:
                 with self._host.importing():
                     module = find_and_load(name, *rest)
-                    self.watch.guard_imported()
+                    self.forbidden.guard_imported()
                     self._seeder.seed_new_library()
                     return module
             finally:
@@ -144,7 +144,7 @@ class Executor:
 def invoke(
     function: Callable[..., object], args: tuple[Any, ...], kwargs: dict[str, Any]
 ) -> object:
-    """The one place from which a forbidden function, handed in as the answer, can be called."""
+    """Call the answer. `forbidden.py` knows this frame, in case the answer is itself forbidden."""
     return function(*args, **kwargs)
 
 

@@ -32,10 +32,11 @@ _FORWARDING_FUNCTIONS = frozenset(
 _SAMPLERS = frozenset(dir(np.random.Generator) + dir(np.random.RandomState))
 
 
-class Watch:
+class ForbiddenCalls:
     """Reports calls of forbidden functions.
 
-    Guards go in before student code loads, so that its imports bind them. Tasks arm them.
+    Guards replace them before student code loads, so that its imports get the guards. These report
+    nothing outside `watching`.
     """
 
     def __init__(
@@ -44,28 +45,29 @@ class Watch:
         self._names = names
         self._patches = patches
         self._owns = owns
-        self._armed: Sequence[str] = ()
+        self._watched: Sequence[str] = ()
         self._report: Callable[[str], None] | None = None
 
     def guard_imported(self) -> None:
+        """Put guards on the forbidden functions of the modules that are imported so far."""
         for target in find_targets(self._names):
             guard = make_guard(target.original, partial(self._notice, target.names))
             for owner, attribute in target.places:
                 self._patches.set(owner, attribute, guard)
 
     @contextmanager
-    def armed(self, names: Sequence[str], report: Callable[[str], None]) -> Iterator[None]:
+    def watching(self, names: Sequence[str], report: Callable[[str], None]) -> Iterator[None]:
         """Report the first of `names` that is called."""
-        self._armed, self._report = names, report
+        self._watched, self._report = names, report
         try:
             with self._watching_methods(names):
                 yield
         finally:
-            self._armed = ()
+            self._watched = ()
 
     @contextmanager
     def _watching_methods(self, names: Sequence[str]) -> Iterator[None]:
-        """Watch methods such as `list.sort`, which cannot be replaced, with a profiler."""
+        """ForbiddenCalls methods such as `list.sort`, which cannot be replaced, with a profiler."""
         methods = [(name, *resolve(name)[:2]) for name in names if name.count(".") > 1]
         methods = [method for method in methods if is_compiled_class(method[1])]
         if not methods:
@@ -88,19 +90,20 @@ class Watch:
             threading.setprofile(None)
 
     def _notice(self, names: tuple[str, ...], caller: FrameType | None) -> None:
-        if not self._armed or self._report is None:
+        if not self._watched or self._report is None:
             return
         # Deciding calls functions that may be guarded themselves.
-        armed, self._armed = self._armed, ()
+        watched, self._watched = self._watched, ()
         try:
             for name in names:
-                if name in armed and self._is_students(name, caller):
-                    armed = ()
+                if name in watched and self._is_students(name, caller):
+                    watched = ()
                     self._report(name)
         finally:
-            self._armed = armed
+            self._watched = watched
 
     def _is_students(self, name: str, caller: FrameType | None) -> bool:
+        """Whether the student's code is behind the call of `name` that `caller` made."""
         home, _, function = name.rpartition(".")
         if caller is None:
             return True

@@ -59,7 +59,7 @@ class GivenFunctions(Kind):
 
 
 def _floats(value: Any) -> list[Array]:
-    """A whole number in a function is a size or a power, which a nudge must leave alone."""
+    """Its numbers, unless all are integers: those are sizes or powers, not to be nudged."""
     arrays = kind_of(value).numbers(value)
     return arrays if any(array.dtype.kind in "fc" for array in arrays) else []
 

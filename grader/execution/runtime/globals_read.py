@@ -12,7 +12,10 @@ _NOT_ARGUMENTS = ("self", "cls", "_")
 
 
 def global_read_by(value: object) -> GlobalRead | None:
-    """The first such read in a function, or in a class's methods. Unused parameters go first."""
+    """A read of global data by a function or a class's methods, if there is one.
+
+    A read in a function that also ignores a parameter is preferred.
+    """
     members = [*vars(value).values()] if isinstance(value, type) else [value]
     reads = [read for each in members if type(each) is FunctionType and (read := _read(each))]
     return min(reads, key=lambda read: not read.unused, default=None)
@@ -38,7 +41,7 @@ def _read(function: FunctionType) -> GlobalRead | None:
 
 
 def _locals_used(steps: list[dis.Instruction]) -> set[str]:
-    """Those that are read, unless they have been overwritten before the code first branches."""
+    """The locals that are read, less those overwritten before the code first branches."""
     used, overwritten, is_straight = set[str](), set[str](), True
     for step in steps:
         is_straight &= step.opcode not in dis.hasjrel

@@ -36,7 +36,7 @@ def is_compiled_class(value: object) -> bool:
 
 
 def make_guard(original: Any, notice: Callable[[FrameType | None], None]) -> object:
-    """A stand-in for `original` that tells `notice` who calls it, and has no attribute for it."""
+    """A stand-in for `original` that tells `notice` who calls it, and hides the original."""
 
     def call(*args: Any, **kwargs: Any) -> Any:
         notice(sys._getframe().f_back)
@@ -102,7 +102,7 @@ class _ClassGuard(_Guard):
 
 
 def find_targets(names: Iterable[str]) -> list[ForbiddenCallable]:
-    """What `names` mean among the modules imported so far, leaving out what is guarded already."""
+    """The callables that `names` cover in the modules imported so far, unless already guarded."""
     targets: dict[int, ForbiddenCallable] = {}
     for name in names:
         for owner, attribute, value in _callables(name):

@@ -1,4 +1,4 @@
-"""Standing between the code under test and the functions that it builds on.
+"""Intercepting the calls that the code under test makes to the functions it builds on.
 
 Each call is counted, and may be answered by a right version that lives in another process.
 """
@@ -117,7 +117,7 @@ def _stand_in(name: str, counts: dict[str, int], ask: Ask | None, own: Any) -> A
 
 
 def _by_position(own: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[Any, Any]:
-    """Keywords are those of the student's own version, which may have renamed its parameters."""
+    """Make keyword arguments positional, as the student may have renamed the parameters."""
     try:
         bound = inspect.signature(own).bind(*args, **kwargs)
     except (TypeError, ValueError):

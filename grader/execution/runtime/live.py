@@ -6,7 +6,6 @@ import signal
 import sysconfig
 import threading
 import time
-import traceback
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
@@ -17,6 +16,7 @@ from typing import Any
 import numpy as np
 
 from ...values.codec import Codec
+from ..loading.tracebacks import frames_of
 from ..protocol import Call, Frame, Located, Outcome, Raised, Run, Stop, Task
 from ..resuming import resumed
 from . import stops
@@ -44,7 +44,7 @@ def live_executor(
     forbidden: tuple[str, ...] = (),
     importing: Callable[[], AbstractContextManager[object]] = nullcontext,
 ) -> Iterator[Executor]:
-    """An executor that leaves this process as it was found."""
+    """An executor whose patches and seeds are undone when the block ends."""
     with Patches() as patches:
         keep_generators(patches)
         patches.enter_context(np.errstate(**np.geterr()))
@@ -78,14 +78,14 @@ def _run_once(names: Mapping[str, Any], task: Task) -> Run:
 
     with live_executor(task.forbidden, timer.paused) as executor:
         try:
-            with timer.running(), executor.watch.armed(task.forbidden, forbidden.append):
+            with timer.running(), executor.forbidden.watching(task.forbidden, forbidden.append):
                 for call in task.calls:
                     outcomes.append(perform(call))
         except KeyboardInterrupt:
             if (stop := timer.stop) is None:
                 raise
         except ENDS_TASK as error:
-            stop = stops.named(stops.reason_for(error), task)
+            stop = stops.from_reason(stops.reason_for(error), task)
     kept = outcomes[: len(task.calls) - 1] if stop else outcomes
     return Run(located, tuple(kept), stop, next(iter(forbidden), None), timer.cpu_seconds())
 
@@ -100,7 +100,7 @@ def describe(error: BaseException) -> Raised:
             frame.f_code.co_name,
             linecache.getline(file, line).strip(),
         )
-        for frame, line in traceback.walk_tb(error.__traceback__)
+        for frame, line in frames_of(error)
         if _owns(frame.f_code) and (file := frame.f_code.co_filename)
     ]
     types = tuple(kind.__name__ for kind in type(error).__mro__[:-1])

@@ -1,7 +1,7 @@
 """The messages that a child sends about its tasks: a kind, a length and a body.
 
 For each task it sends LOCATED once a function, then RETURNED, RAISED or SKIPPED once a call,
-then DONE, and RETIRED if the next task needs a fresh process. The others may come at any time.
+then DONE, and NEEDS_RESTART if the next task needs a fresh process. Others may come at any time.
 """
 
 import struct
@@ -14,10 +14,11 @@ from ..protocol import Call, Frame, GlobalRead, Located, Raised, Task
 
 HEADER = struct.Struct("<BQ")
 
-# The limits hold from STARTED. Student code runs only after RUNNING, and until then FAULT, a
-# failure of ours, is believed.
+# The limits hold from STARTED. FAULT reports a failure of ours. It is trusted only before RUNNING,
+# since after that student code could have sent it.
 FAULT, STARTED, RUNNING = b"!>r"
-LOCATED, PRINTED, RETURNED, RAISED, SKIPPED, FORBIDDEN, STOP, RETIRED, STEPS = b"LPVESFXRC"
+LOCATED, PRINTED, RETURNED, RAISED, SKIPPED, STEPS = b"LPVESC"
+FORBIDDEN, STOP, NEEDS_RESTART = b"FXR"
 # NOTED has a call's `changed` and `calls`. After ASKED the child waits for `Task.answer`.
 NOTED, ASKED = b"NA"
 # These carry the CPU time used so far. It counts as the student's from WORKING to PREPARING.
@@ -87,7 +88,7 @@ def read_located(name: str, fields: object) -> Located:
 
 
 def read_noted(fields: object) -> dict[str, Any]:
-    """Fields for an `Outcome`."""
+    """The `changed` and `calls` of an `Outcome`, from a NOTED message."""
     changed, calls = _record(fields, 2)
     if not isinstance(calls, dict):
         raise Malformed

@@ -7,7 +7,6 @@ import marshal
 import pickle
 import re
 import sys
-import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, redirect_stdout
 from functools import partial
@@ -21,6 +20,7 @@ from ...values.encoding import Encoder
 from ...values.snapshots import snapshot
 from ..loading import standins
 from ..loading.stepping import SteppedLoad
+from ..loading.tracebacks import frames_of
 from ..protocol import Raised, Trial
 from ..submission.records import Submission
 from .messages import raised_fields
@@ -87,15 +87,14 @@ def run_probe(
     encoder: Encoder,
     probe: Probe,
 ) -> tuple[dict[int, bytes], object, int]:
-    """The snapshots, then the error that ended the probe, if any, and the probe's line there."""
+    """Run a probe. Returns its snapshots, any error that ended it, and the line of that error."""
     code, recorder = marshal.loads(probe.code), Recorder(probe.inputs, encoder)
     names = dict(names) if probe.isolated else names
     names[RECORDER] = recorder
     try:
         exec(code, names)
     except BaseException as error:
-        visits = traceback.walk_tb(vars(BaseException)["__traceback__"].__get__(error))
-        lines = [line for frame, line in visits if frame.f_code.co_filename == code.co_filename]
+        lines = [n for frame, n in frames_of(error) if frame.f_code.co_filename == code.co_filename]
         return recorder.seen, raised_fields(describe(error)), lines[-1] if lines else 0
     finally:
         names.pop(RECORDER, None)
@@ -109,14 +108,14 @@ class NotebookSteps:
         self.load = SteppedLoad(submission, PROBE_FILE)
         self._step: Callable[[], AbstractContextManager[None]] = partial(self.load.step, seconds)
         self._encoder = Encoder(room)
-        sys.modules.update(_old_tools())
+        sys.modules.update(_handout_modules())
 
     @property
     def names(self) -> dict[str, Any]:
         return {"cell": self._cell, "test": self._test}
 
     def _cell(self, index: int, preset: dict[str, int]) -> object:
-        """Answers as a probe does, with no snapshots."""
+        """Run one cell. The result has the form of `run_probe`'s, with no snapshots."""
         vars(self.load.main).update(preset)
         with self._step():
             raised = self.load.run_cell(index)
@@ -131,7 +130,7 @@ def live_steps(
     names: dict[str, Any], describe: Callable[[BaseException], Raised], room: int
 ) -> dict[str, Any]:
     """The test step alone, for a notebook that is open and has run its cells."""
-    for name, module in _old_tools().items():
+    for name, module in _handout_modules().items():
         if name.startswith("nose"):
             sys.modules.setdefault(name, module)
     return {"test": partial(run_probe, names, describe, Encoder(room))}
@@ -160,8 +159,11 @@ def _snake_case(name: str) -> str:
     return re.sub("[A-Z]", lambda capital: f"_{capital[0].lower()}", name)
 
 
-def _old_tools() -> dict[str, ModuleType]:
-    """What work done on another tool's handout imports. Its own checks and exports do nothing."""
+def _handout_modules() -> dict[str, ModuleType]:
+    """Stand-ins for the modules that nbgrader's, otter's and our own handouts import.
+
+    Only the assertions of `nose` do anything.
+    """
     nose, otter, check = ModuleType("nose"), ModuleType("otter"), ModuleType("check")
     vars(nose).update(tools=nose_tools(), __path__=[])
     standins.fill(otter)

@@ -33,7 +33,7 @@ def observed(observe: Observe, invoke: Invoke, arguments: Arguments) -> tuple[ob
 
 
 def _sample(draws: int, invoke: Invoke, arguments: Arguments) -> Sample:
-    """Every call but the first gets copies of the arguments."""
+    """The results of `draws` calls. Every call but the first gets copies of the arguments."""
     packed, results = pack(*arguments), []
     for index in range(draws):
         value = invoke(*unpack(packed) if index else arguments)
@@ -73,7 +73,7 @@ def _read(drawing: Drawing) -> object:
 
 
 def _gradient(output: Any, source: Any) -> Any:
-    """With respect to a tensor, or to each parameter of a module. None where none flows.
+    """The gradient of `output` by a tensor, or by each parameter of a module. None if it has none.
 
     An output with several entries is weighted by 1, 2, 3, ... scaled to end at 1, and summed: the
     plain sum of a softmax, say, would have no gradient.

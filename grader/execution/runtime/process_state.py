@@ -1,4 +1,4 @@
-"""Noticing what one exercise leaves behind in a process, to the harm of the next."""
+"""Noticing when one exercise has changed the process in a way that could affect the next."""
 
 import builtins
 import gc

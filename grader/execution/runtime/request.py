@@ -11,10 +11,11 @@ from .messages import reply_room
 
 
 class TaskHeader(NamedTuple):
-    """A task without its arguments: each call's trial, seed, size and files, and its reply's room.
+    """A task without its arguments.
 
-    If it `asks`, the trusted process answers for the functions that its trials count.
-    `links` say where those data files are that come without their content.
+    `calls` has each call's trial, seed, size of arguments and files. `room` limits the results, in
+    bytes. If `asks` is set, calls of earlier exercises' functions are sent to the grader. `links`
+    has the path of each shared data file, whose content is not sent.
     """
 
     task: Task
@@ -22,6 +23,11 @@ class TaskHeader(NamedTuple):
     room: int
     asks: bool
     links: Mapping[str, str]
+
+    @property
+    def varied_files(self) -> set[str]:
+        """The data files of which some call has its own version."""
+        return {name for *_, files in self.calls for name in files}
 
 
 def forbidden_in(tasks: Iterable[Task]) -> tuple[str, ...]:

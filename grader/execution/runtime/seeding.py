@@ -21,7 +21,7 @@ def torch_generator() -> Any:
 
 
 def seed_torch(seed: int) -> bool:
-    """Whether there was a generator to seed. `torch.manual_seed` would also visit every device."""
+    """Seed PyTorch, and say if it is imported. `torch.manual_seed` would visit every device too."""
     if (generator := torch_generator()) is not None:
         generator.manual_seed(seed)
     return generator is not None
@@ -63,7 +63,7 @@ class Seeder:
         self._torch_is_seeded = seed_torch(seed)
 
     def seed_new_library(self) -> None:
-        """PyTorch may be imported halfway through a call, and must then draw the same numbers."""
+        """Seed PyTorch if it was imported during this call, so that it draws the same numbers."""
         self._torch_is_seeded = self._torch_is_seeded or seed_torch(self._seed)
 
     def _entropy(self, bits: int) -> int:

@@ -17,7 +17,7 @@ _cpu_time = time.process_time
 
 
 class Sender:
-    """Writes each message at once, so that a later crash cannot take it back."""
+    """Writes each message at once, so that a later crash cannot lose it."""
 
     def __init__(self, descriptor: int) -> None:
         self._descriptor = descriptor
@@ -43,7 +43,7 @@ class Sender:
 
     @contextmanager
     def preparing(self) -> Iterator[None]:
-        """Keep the time spent inside off the exercise's clock."""
+        """Count the time spent inside as loading, and not towards the exercise's CPU limit."""
         if not self._working:
             yield
             return

@@ -39,7 +39,7 @@ _NOT_SET = Raised(("NameError",), "with this data, your work does not set the va
 class Session:
     """Loads an upload, runs its tasks and sends the outcomes. It is its executor's `Host`.
 
-    It knows of no student until `admit`, so a warm interpreter can make it before it forks.
+    It holds no upload until `set_submission`, so a warm interpreter can make it before it forks.
     """
 
     def __init__(self, forbidden: tuple[str, ...], sender: Sender, patches: Patches) -> None:
@@ -49,7 +49,7 @@ class Session:
         self._asking = threading.Lock()
         self._limit_threads(patches)
 
-    def admit(self, submission: Submission) -> None:
+    def set_submission(self, submission: Submission) -> None:
         """Take in an upload, without running it. Call it in the folder that holds its files."""
         paths = [*submission.files, *(source.path for source in submission.sources)]
         self._own_modules.update(part.partition(".")[0] for p in paths for part in p.split("/"))
@@ -68,14 +68,14 @@ class Session:
         """Run the tasks in turn, and return early if the rest need a fresh process."""
         self._sender.send_time(messages.STARTED)
         try:
-            self._survey(headers[0])
+            self._parse_upload(headers[0])
             state = ProcessState()
             for header in headers:
                 with warnings.catch_warnings(), np.errstate(**np.geterr()):
                     self._run_task(header, requests)
                 self._sender.send_time(messages.DONE)
                 if header is not headers[-1] and state.has_changed():
-                    self._sender.send(messages.RETIRED)
+                    self._sender.send(messages.NEEDS_RESTART)
                     return
         except ENDS_TASK as error:
             reason = stops.reason_for(error)
@@ -86,13 +86,14 @@ class Session:
         # Only here, with the exception gone, is the memory of its frames free again.
         self._stop(reason)
 
-    def _survey(self, first: TaskHeader) -> None:
-        """Read the upload for the first task, while a fault can still only be ours.
+    def _parse_upload(self, first: TaskHeader) -> None:
+        """Parse the upload before any of it runs, so that a fault here is known to be ours.
 
-        A later task that ends the process is tried again in a fresh one, and is then first.
+        Only the first task needs this. A later one that ends the process is tried again in a
+        fresh one, where it comes first.
         """
         try:
-            self._program.survey(first.task.functions)
+            self._program.parse_for(first.task.functions)
         except (MemoryError, SystemError):
             # Some of Python's own code that is refused memory fails without saying why.
             raise MemoryError from None
@@ -143,23 +144,23 @@ class Session:
             # The answers come down the same pipe, after the arguments.
             ask = partial(self._ask, requests, header.room)
             requests = io.BytesIO(requests.read(sum(size for _, _, size, _ in header.calls)))
-        varied = {name for *_, files in header.calls for name in files}
-        replaced = {name: task.data[name] for name in varied - header.links.keys()}
-        self._place(replaced)
+        varied = header.varied_files
+        originals = {name: task.data[name] for name in varied - header.links.keys()}
+        self._place(originals)
         names, encoder = self._load(header, self._send_located), Encoder(header.room)
         reloads = any(names[name] is not None for name in unset_variables(task))
         report = partial(self._sender.send_value, messages.FORBIDDEN)
         self._sender.send_time(messages.WORKING)
-        with self._executor.watch.armed(task.forbidden, report):
+        with self._executor.forbidden.watching(task.forbidden, report):
             for trial, seed, size, files in header.calls:
                 arguments, present = self._read_arguments(requests, size), names
                 with self._set_aside(files.keys() & header.links.keys()):
                     if varied:
                         with self._sender.preparing():
-                            self._place({**replaced, **files})
+                            self._place({**originals, **files})
                             present = self._reload(header, names) if files and reloads else names
                     self._run_call(trial, present, arguments, seed, encoder, ask)
-        self._place(replaced)
+        self._place(originals)
 
     def _place(self, files: Mapping[str, bytes]) -> None:
         if files:
@@ -171,7 +172,7 @@ class Session:
         return set_aside(links, self._submission, Path(self._program.root))
 
     def _reload(self, header: TaskHeader, before: Mapping[str, Any]) -> dict[str, Any]:
-        """The names as another run of the file leaves them. One that is lost has its error."""
+        """Load the file again, on a case's data. A name that it no longer sets gets a `Raised`."""
         found: list[Located] = []
         names = self._load(header, found.append)
         lost = (
@@ -180,6 +181,7 @@ class Session:
         return {**names, **{each.name: each.raised or _NOT_SET for each in lost}}
 
     def _ask(self, answers: BinaryIO, room: int, request: object) -> bytes:
+        """Send a call of an earlier exercise's function to the grader, and wait for its result."""
         chunks = Encoder(room).encode(request)
         with self._asking:
             self._sender.send(messages.ASKED, chunks)

@@ -1,4 +1,4 @@
-"""Counting the lines of Python that a call runs, which no load on the machine can change."""
+"""Counting the lines of Python that a call runs, a cost that is the same on a busy machine."""
 
 import builtins
 import sys

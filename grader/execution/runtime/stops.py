@@ -51,8 +51,8 @@ def out_of_memory(task: Task) -> Stop:
     )
 
 
-def ended(exit_code: int) -> Stop:
-    """A process that ended unasked. Raises GraderError if something outside it ended it."""
+def from_exit_code(exit_code: int) -> Stop:
+    """The stop for a process that ended early. Raises GraderError if it was killed from outside."""
     for name in _FROM_OUTSIDE:
         if -exit_code == getattr(signal, name, None):
             raise GraderError(
@@ -73,7 +73,7 @@ def reason_for(error: BaseException) -> str:
     return "exit" if isinstance(error, SystemExit) else "reply"
 
 
-def named(reason: str, task: Task) -> Stop:
+def from_reason(reason: str, task: Task) -> Stop:
     """The stop with this reason, as reported by the code's own process."""
     known = (out_of_memory(task), TOO_LARGE, EXITED, THREADS)
     return next((stop for stop in known if stop.reason == reason), GARBLED)

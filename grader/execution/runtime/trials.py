@@ -2,7 +2,6 @@
 
 import ast
 import math
-import traceback
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from types import CodeType, FrameType
@@ -10,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..loading.tracebacks import frames_of
 from ..protocol import Frame, Task, Trial
 
 # What a traceback gives as the file of a trial's own lines.
@@ -35,7 +35,7 @@ def compile_body(source: str, parameters: tuple[str, ...] = ()) -> CodeType:
 
 
 def unset_variables(task: Task) -> dict[str, None]:
-    """A variable that is missing counts as None, so that the others of its trial still earn."""
+    """None for each wanted variable, so that a missing one does not cost the others' marks."""
     return {wanted.name: None for wanted in task.functions if wanted.variable}
 
 
@@ -57,10 +57,8 @@ def trial_of(frame: FrameType) -> Trial | None:
 
 def failing_line(trial: Trial, error: BaseException) -> tuple[Frame, ...]:
     """The line of the trial's body at which `error` came up, if it came up there."""
-    # The exception's class may be the student's, and answer for itself.
-    trace = vars(BaseException)["__traceback__"].__get__(error)
     lines = dict(enumerate((trial.body or "").split("\n"), 1))
-    for frame, line in traceback.walk_tb(trace):
+    for frame, line in frames_of(error):
         if trial_of(frame) is trial:
             return (Frame(TRIAL_FILE, None, line, "", lines.get(line, "").strip()),)
     return ()

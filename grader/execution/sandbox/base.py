@@ -34,7 +34,7 @@ class ProcessRunner(ABC):
         ]
 
     def _run_once(self, submission: Submission, tasks: Sequence[Task]) -> list[Run]:
-        """Each task as far as its first stop."""
+        """Run each task until it ends or is first stopped, in as few processes as possible."""
         runs: dict[int, Run] = {}
         while waiting := [index for index in range(len(tasks)) if index not in runs]:
             batch = [index for index in waiting if _can_share(tasks[waiting[0]], tasks[index])]
@@ -56,7 +56,7 @@ class ProcessRunner(ABC):
 
     @abstractmethod
     def _run_in_one_process(self, submission: Submission, tasks: Sequence[Task]) -> list[Run]:
-        """The runs of the first few tasks, and at least of one."""
+        """Run the tasks in order until the process ends. Returns at least the first one's run."""
 
     @abstractmethod
     def close(self) -> None: ...

@@ -31,12 +31,15 @@ def is_refused(path):
 
 
 class ConfinedRunner(ProcessRunner):
-    """PyTorch makes each fork several times dearer, so it gets a warm interpreter to itself."""
+    """Runs each student in a confined fork of a warm interpreter.
+
+    PyTorch makes a fork several times slower, so those who use it get an interpreter of their own.
+    """
 
     def __init__(self, packages: Iterable[str], hidden: Iterable[Path]) -> None:
         super().__init__()
         self._hidden: set[str] = set()
-        self._as_child = nullcontext if landlock.version() else jail.as_prisoner
+        self._as_child = nullcontext if landlock.version() else jail.as_jailed_user
         self._interpreters = [WarmInterpreter()]
         self._interpreters[0].want(packages, ())
         self._is_proved = False
@@ -76,7 +79,7 @@ class ConfinedRunner(ProcessRunner):
     def _interpreter_for(
         self, packages: Collection[str], imports: Collection[str]
     ) -> WarmInterpreter:
-        """One that no student has used yet can be given to either kind."""
+        """An interpreter, with PyTorch only if that is needed. An unused one suits both."""
         needs_torch = loads_torch([*packages, *imports])
         living = self._living_interpreters()
         suited = (each for each in living if each.has_torch == needs_torch or not each.runs)
@@ -107,7 +110,7 @@ class ConfinedRunner(ProcessRunner):
         from .supervision import Channel, Supervisor
 
         reader = ReplyReader(tasks)
-        allowance = scratch.DiskQuota([*submission.files.items(), *tasks[0].data.items()])
+        quota = scratch.DiskQuota([*submission.files.items(), *tasks[0].data.items()])
         warm.answer()
         with (
             warm.data.shown_to(tasks) as links,
@@ -116,15 +119,15 @@ class ConfinedRunner(ProcessRunner):
             channel.feed()
             warm.tell("spawn", forbidden_in(tasks), pipes=channel.theirs)
             channel.hand_over()
-            Supervisor(warm.answer(), warm.scratch, allowance, self._as_child).supervise(
+            Supervisor(warm.answer(), warm.scratch, quota, self._as_child).supervise(
                 channel, reader
             )
             warm.tell("reap")
             exit_code, address_space = warm.answer()
         if not reader.closed:
-            reader.stop(stops.ended(exit_code))
-        _clear_scratch(warm.scratch, allowance, reader)
-        limits.check_memory_was_there(tasks[0], reader.runs[-1], address_space)
+            reader.stop(stops.from_exit_code(exit_code))
+        _clear_scratch(warm.scratch, quota, reader)
+        limits.require_enough_memory(tasks[0], reader.runs[-1], address_space)
         return reader.runs
 
     def close(self) -> None:
@@ -132,8 +135,8 @@ class ConfinedRunner(ProcessRunner):
             self._interpreters.pop().close()
 
 
-def _clear_scratch(folder: Path, allowance: scratch.DiskQuota, reader: "ReplyReader") -> None:
-    if allowance.is_exceeded(folder):
+def _clear_scratch(folder: Path, quota: scratch.DiskQuota, reader: "ReplyReader") -> None:
+    if quota.is_exceeded(folder):
         reader.overrule(stops.SCRATCH)
     elif shutil.disk_usage(folder).free < _FULL_DISK_BYTES:
         raise GraderError(f"The disk that holds {folder.parents[2]} is full.")

@@ -20,17 +20,16 @@ from . import kernel, landlock, limits, scratch
 from .jail import Jail
 from .launch import SYSTEM_VARIABLES, import_packages
 from .library_shims import install_shims
-from .library_warm_up import warm_up_libraries
 from .preloading import preload
 from .readable import Readable, find_readable
 from .seccomp import Filter
-from .warm_up import warm_up
+from .warm_up import warm_up, warm_up_libraries
 
 _OPEN_FILES = 64
 
 
 class ForkServer:
-    """Its public methods are the commands that the grader sends."""
+    """Runs in the warm interpreter. Its public methods are the commands that the grader sends."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -60,12 +59,17 @@ class ForkServer:
         warm_up()
 
     def prepare(
-        self, packages: Sequence[str], guesses: Sequence[str], hidden: Sequence[str], is_busy: bool
+        self, packages: Sequence[str], imported: Sequence[str], hidden: Sequence[str], is_busy: bool
     ) -> None:
+        """Import libraries, and work out what children may read.
+
+        `packages` are declared by the course, and `imported` by students. With `is_busy`, more
+        time is spent here to make each fork cheaper.
+        """
         self._drop_session()
         import_packages(packages)
-        preload(guesses, packages)
-        warm_up_libraries([*packages, *guesses] if is_busy else packages)
+        preload(imported, packages)
+        warm_up_libraries([*packages, *imported] if is_busy else packages)
         readable = find_readable(packages, hidden)
         if readable != self._readable:
             old, self._confinement, self._readable = self._confinement, None, None
@@ -81,6 +85,7 @@ class ForkServer:
             kernel.use_huge_pages()
 
     def spawn(self, forbidden: tuple[str, ...], requests: int, replies: int) -> int:
+        """Fork a child that uses these two pipes, and return its process id."""
         if forbidden != self._forbidden:
             self._make_session(forbidden)
         self._child = os.fork()
@@ -146,6 +151,7 @@ class ForkServer:
             os._exit(1)
 
     def _apply_limits(self, tasks: Sequence[Task]) -> Session:
+        """The last step of confinement, once the child has written its files."""
         limits.limit_memory(tasks[0].memory_mb, self._address_space)
         limits.lower(resource.RLIMIT_FSIZE, scratch.SCRATCH_BYTES)
         limits.lower(resource.RLIMIT_NOFILE, _OPEN_FILES)

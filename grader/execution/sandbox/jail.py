@@ -31,8 +31,8 @@ def is_possible() -> bool:
 
 
 @contextmanager
-def as_prisoner() -> Iterator[None]:
-    """Let this thread look into a jailed process, which root in a container may not."""
+def as_jailed_user() -> Iterator[None]:
+    """Access files as the jail's user. Root in a container may not read that user's /proc entry."""
     kernel.libc.setfsgid(NOBODY)
     kernel.libc.setfsuid(NOBODY)
     try:
@@ -43,7 +43,7 @@ def as_prisoner() -> Iterator[None]:
 
 
 class Jail:
-    """The jail is the folder that holds `scratch`."""
+    """A chroot of the readable files, built in the folder that holds `scratch`."""
 
     def __init__(self, readable: Readable, scratch: Path) -> None:
         self._root, self._scratch = scratch.parent, scratch
@@ -82,7 +82,7 @@ class Jail:
             _link_or_copy(source, target, mode)
 
     def _link_alias(self, alias: Path) -> None:
-        """Relative, so that following the link from outside cannot leave the jail."""
+        """Recreate a symbolic link, as a relative one so that it never leads out of the jail."""
         real = alias.resolve()
         if real != alias and not self._inside(alias).exists():
             self._inside(alias).parent.mkdir(parents=True, exist_ok=True)

@@ -31,7 +31,7 @@ _KINDS_SINCE_3 = 15
 
 
 def version() -> int:
-    """Zero where there is no Landlock."""
+    """The kernel's version of Landlock, or zero where there is none."""
     try:
         return kernel.syscall(_CREATE_RULESET, None, 0, _ASK_VERSION)
     except OSError:
@@ -39,6 +39,8 @@ def version() -> int:
 
 
 class Ruleset:
+    """Rules that allow reading the readable files and shared data, and writing in `scratch`."""
+
     def __init__(self, readable: Readable, scratch: Path) -> None:
         self.home = str(scratch)
         self._known = (1 << _KINDS.get(version(), _KINDS_SINCE_3)) - 1
@@ -72,7 +74,10 @@ class Ruleset:
 
 
 def _needed_capabilities(readable: Readable) -> list[int]:
-    """None, unless root runs a Python in another user's private folder. Landlock still decides."""
+    """The capabilities to keep: none, unless root runs a Python in another user's private folder.
+
+    Landlock's rules hold whatever is kept.
+    """
     folders = [folder.stat() for root in readable.roots for folder in root.resolve().parents]
     closed = any(one.st_uid != os.geteuid() and not one.st_mode & stat.S_IXOTH for one in folders)
     needed = closed and kernel.has_capabilities(kernel.CAP_DAC_OVERRIDE)

@@ -23,7 +23,7 @@ Shim = Callable[[Any], None]
 
 
 def install_shims(confined: bool) -> None:
-    """Call it before packages are imported, as some look around only then.
+    """Call it before packages are imported, as some inspect the machine only then.
 
     Pools are replaced without confinement too, so that the self-check agrees with the grade.
     """
@@ -69,7 +69,7 @@ class _ShimOnImport:
 def _shim_files() -> None:
     real_stat = os.stat
 
-    # Libraries such as scikit-learn's cope with these being absent, but not with their being shut.
+    # Libraries such as scikit-learn's cope with these being absent, but not with being refused.
     def stat(path: Any, **options: Any) -> os.stat_result:
         if f"{path}/".startswith(_ABOUT_THE_MACHINE):
             raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), path)
@@ -100,7 +100,7 @@ class _PipeEnd:
 
 
 def _shim_asyncio(selector_events: Any) -> None:
-    """An event loop would ask for epoll and a pair of sockets."""
+    """Use `poll` and a pipe, since epoll and sockets are refused."""
 
     def make_self_pipe(loop: Any) -> None:
         loop._ssock, loop._csock = map(_PipeEnd, os.pipe(), ("rb", "wb"))
@@ -112,14 +112,14 @@ def _shim_asyncio(selector_events: Any) -> None:
 
 
 def _shim_multiprocessing(multiprocessing: Any) -> None:
-    """Its locks need shared memory, and even a `ThreadPool` makes some."""
+    """Replace its pool, and its locks, which need shared memory and which `ThreadPool` uses too."""
     for name, value in {"Pool": Pool, "Lock": threading.Lock, "RLock": threading.RLock}.items():
         setattr(multiprocessing.context.BaseContext, name, staticmethod(value))
         setattr(multiprocessing, name, value)
 
 
 def _shim_data_loader(dataloader: Any) -> None:
-    """The batches are the same without workers."""
+    """Have a `DataLoader` start no workers. Its batches are the same without them."""
     set_up = dataloader.DataLoader.__init__
 
     @wraps(set_up)

@@ -8,6 +8,7 @@ from ..protocol import Run, Task
 
 
 def address_space() -> int:
+    """How many bytes this process has mapped."""
     return int(Path("/proc/self/statm").read_bytes().split()[0]) * resource.getpagesize()
 
 
@@ -16,8 +17,8 @@ def limit_memory(megabytes: int, in_use: int | None = None) -> None:
     lower(resource.RLIMIT_AS, (in_use or address_space()) + (megabytes << 20))
 
 
-def check_memory_was_there(task: Task, run: Run, in_use: int) -> None:
-    """Raise GraderError if a run met the limit that the grader was started under, not its own."""
+def require_enough_memory(task: Task, run: Run, in_use: int) -> None:
+    """Raise GraderError if a run was stopped by the grader's `ulimit -v` and not its own limit."""
     ceiling = resource.getrlimit(resource.RLIMIT_AS)[1]
     room_mb = (ceiling - in_use) >> 20
     is_short = ceiling != resource.RLIM_INFINITY and room_mb < task.memory_mb

@@ -28,7 +28,7 @@ _SILENCE = 2.0
 
 
 class PortableRunner(ProcessRunner):
-    """Its first interpreter starts at once, so that it loads libraries while the caller does."""
+    """Starts a new interpreter for each student. The first starts at once, to be ready sooner."""
 
     def __init__(self, packages: Sequence[str] = ()) -> None:
         super().__init__()
@@ -44,9 +44,9 @@ class PortableRunner(ProcessRunner):
             child.send(request(submission, tasks))
             child.supervise(reader)
             if sys.platform == "linux":
-                from .limits import address_space, check_memory_was_there
+                from .limits import address_space, require_enough_memory
 
-                check_memory_was_there(tasks[0], reader.runs[-1], address_space())
+                require_enough_memory(tasks[0], reader.runs[-1], address_space())
             return reader.runs
         finally:
             child.close()
@@ -103,7 +103,7 @@ class _Child:
             with suppress(queue.Empty):
                 data = self._replies.get(timeout=_TICK)
                 if not data:
-                    reader.stop(self._ending())
+                    reader.stop(self._stop_for_exit())
                 reader.receive(data)
                 while reader.unsent:
                     self._requests.put(reader.unsent.pop(0))
@@ -116,9 +116,9 @@ class _Child:
                 idle = silence <= 2 * _TICK and cpu - previous < elapsed / 50
                 reader.tick(cpu, elapsed, idle)
 
-    def _ending(self) -> Stop:
+    def _stop_for_exit(self) -> Stop:
         try:
-            return stops.ended(self._process.wait(timeout=5))
+            return stops.from_exit_code(self._process.wait(timeout=5))
         except subprocess.TimeoutExpired:
             return stops.GARBLED
 

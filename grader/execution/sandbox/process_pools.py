@@ -50,6 +50,7 @@ class _Worker:
 
 
 def _sent(value: Any) -> Any:
+    """The value as another process would receive it."""
     return pickle.loads(pickle.dumps(value))
 
 

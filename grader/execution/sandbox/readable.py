@@ -25,7 +25,7 @@ class Readable(NamedTuple):
 
 
 def find_readable(packages: Iterable[str], hidden: Iterable[str]) -> Readable:
-    """For this interpreter, which has imported `packages` already."""
+    """What this interpreter's children may read. It must have imported `packages` already."""
     stdlib = Path(sysconfig.get_path("stdlib"))
     on_path = [Path(entry) for entry in sys.path]
     sites = [path for path in on_path if path.name in _SITE_FOLDERS]
@@ -47,12 +47,13 @@ def find_readable(packages: Iterable[str], hidden: Iterable[str]) -> Readable:
 
 
 def _outermost(paths: list[Path], kept: list[Path]) -> tuple[Path, ...]:
+    """The paths that exist, less those that lie beneath one of `kept` and are not kept too."""
     present = [path for path in dict.fromkeys(paths) if path.exists()]
     return tuple(path for path in present if path in kept or set(path.parents).isdisjoint(kept))
 
 
 def _package_files(name: str) -> Iterator[Path]:
-    """A package may be installed anywhere, and the folder around it may hold anything."""
+    """A package's own files, but not the folder around them, which may hold anything."""
     module = sys.modules[name.partition(".")[0]]
     yield from map(Path, getattr(module, "__path__", ()))
     if file := getattr(module, "__file__", None):
@@ -61,7 +62,7 @@ def _package_files(name: str) -> Iterator[Path]:
 
 
 def _package_data(sites: list[Path]) -> list[Path]:
-    """A few libraries keep data in the environment's share/, and read it as they are imported."""
+    """The folders in the environment's share/ that a few libraries read as they are imported."""
     shared = Path(sys.prefix, "share").glob("*")
     return [
         path for path in shared if any((s / path.name / "__init__.py").is_file() for s in sites)
@@ -76,6 +77,7 @@ def _shared_library_folders() -> set[Path]:
 
 
 def _courses(folder: str, depth: int) -> Iterator[Path]:
+    """The courses within `depth` of a library folder, recognised by their subfolders' names."""
     with suppress(OSError), os.scandir(folder) as entries:
         inside = [entry for entry in entries if entry.is_dir(follow_symlinks=False)]
         parts = [Path(entry.path) for entry in inside if entry.name in _COURSE_FOLDERS]

@@ -206,7 +206,7 @@ class ReplyReader:
                 self.reported_cpu = _read_time(body)
             case messages.RUNNING if self._is_trusted:
                 self._is_trusted = False
-            case messages.RETIRED if self.runs:
+            case messages.NEEDS_RESTART if self.runs:
                 self.closed = True
             case _:
                 self._read_complaint(kind, messages.read_text(answers.decoder.decode(body)))
@@ -227,7 +227,7 @@ class ReplyReader:
         if kind == messages.FORBIDDEN and text in self.task.forbidden:
             self._answers.forbidden = self._answers.forbidden or text
         elif kind == messages.STOP:
-            self.stop(stops.named(text, self.task))
+            self.stop(stops.from_reason(text, self.task))
         else:
             raise Malformed
 

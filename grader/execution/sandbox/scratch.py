@@ -1,4 +1,4 @@
-"""Measuring and emptying a folder that student code has had its way with."""
+"""Measuring and emptying the scratch folder, in which student code may have left anything."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -12,7 +12,7 @@ SCRATCH_BYTES = SCRATCH_MB << 20
 
 
 def contents(folder: Path | str) -> Iterator[os.stat_result]:
-    """Raises OSError for a folder that was made unreadable, or too deep to name."""
+    """The status of all that is beneath it. Raises OSError if part is unreadable or too deep."""
     waiting = [folder]
     while waiting:
         with suppress(FileNotFoundError, NotADirectoryError), os.scandir(waiting.pop()) as entries:

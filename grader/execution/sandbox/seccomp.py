@@ -105,7 +105,7 @@ def _allowed() -> list[tuple[object, ...]]:
         *rules,
         # SQLite reads the answer. It is never a student's lock, as none is ever really taken.
         ("fcntl", Arg(1, EQ, fcntl.F_GETLK)),
-        # Shared anonymous memory stays in being when unmapped in part, unseen by the limit.
+        # Shared anonymous memory stays allocated when unmapped in part, unseen by the limit.
         ("mmap", Arg(3, MASKED_EQ, mmap.MAP_SHARED, 0)),
         ("mmap", Arg(3, MASKED_EQ, mmap.MAP_ANONYMOUS, 0)),
         ("clone", Arg(0, MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD)),

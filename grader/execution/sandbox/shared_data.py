@@ -19,7 +19,7 @@ _SQLITE_HEADER = b"SQLite format 3\0"
 
 
 class SharedData:
-    """Keeps the files in `store`, which student code cannot read, and shows it only its own."""
+    """Keeps the files in `store`, which no child can read, and links in the running child's."""
 
     def __init__(self, store: Path, scratch: Path, is_jailed: bool) -> None:
         self._store, self._shown = store, scratch.with_name(FOLDER)

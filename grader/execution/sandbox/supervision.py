@@ -25,7 +25,7 @@ _CHUNKS_AT_ONCE = 512
 
 
 class Channel:
-    """A pipe each way. They are roomy, so that most children never wait for the grader."""
+    """The pipes to and from a child. They are large, so that most children never have to wait."""
 
     def __init__(self, request: list[bytes]) -> None:
         their_requests, self._requests = os.pipe()
@@ -41,6 +41,7 @@ class Channel:
                 fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
 
     def hand_over(self) -> None:
+        """Close our copies of the child's ends."""
         while self.theirs:
             os.close(self.theirs.pop())
 
@@ -71,7 +72,7 @@ class Channel:
             self._poll.unregister(self._requests)
 
     def wait(self, seconds: float, eager: bool) -> bool:
-        """Whether the child has hung up. Unless `eager`, its messages pile up without a wake-up."""
+        """Return whether the child has hung up. A message ends the wait only with `eager`."""
         self._poll.modify(self._replies, select.POLLIN if eager else 0)
         events = dict(self._poll.poll(max(seconds, 0) * 1000))
         return bool(events.get(self._replies, 0) & select.POLLHUP)
@@ -90,17 +91,19 @@ class Channel:
 
 
 class Supervisor:
+    """Watches one child's clock, threads and files. `as_child` gives access to its /proc entry."""
+
     def __init__(
         self,
         pid: int,
         scratch: Path,
-        allowance: DiskQuota,
+        quota: DiskQuota,
         as_child: Callable[[], AbstractContextManager[object]],
     ) -> None:
         self._proc = f"/proc/{pid}"
         self._clock = kernel.cpu_clock(pid)
         self._scratch = scratch
-        self._allowance = allowance
+        self._quota = quota
         self._as_child = as_child
         self._cpu = 0.0
         self._ticks = 0
@@ -143,7 +146,7 @@ class Supervisor:
             return
         if threads > 1 + stops.MAX_THREADS:
             reader.stop(stops.THREADS)
-        elif self._allowance.is_exceeded(self._scratch, self._unlinked_bytes(threads)):
+        elif self._quota.is_exceeded(self._scratch, self._unlinked_bytes(threads)):
             reader.stop(stops.SCRATCH)
 
     def _is_deadlocked(self, cpu: float) -> bool:
@@ -151,7 +154,7 @@ class Supervisor:
             return is_deadlocked(Path(self._proc)) and time.clock_gettime(self._clock) == cpu
 
     def _unlinked_bytes(self, threads: int) -> int:
-        """The size of the files that have no name, but that the child keeps in being."""
+        """The size of the files that the child has deleted, but still has open or mapped."""
         sizes: dict[int, int] = {}
         self._ticks += 1
         with self._as_child():
@@ -165,7 +168,7 @@ class Supervisor:
         return sum(sizes.values())
 
     def _mapped_and_unlinked(self, view: Path) -> dict[int, int]:
-        """Their size cannot be seen, so each counts as half the allowance."""
+        """Deleted but mapped files, by inode. Sizes are unknown, so each counts half the quota."""
         marker = f"/{self._scratch.name}/".encode()
         lines = (view / "maps").read_bytes().splitlines()
         gone = [line for line in lines if line.endswith(b"(deleted)") and marker in line]

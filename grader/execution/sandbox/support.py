@@ -46,8 +46,4 @@ def _obstacle() -> str | None:
 
 def can_confine() -> bool:
     """Whether this system offers confinement. A runner still proves it before its first upload."""
-    try:
-        require_confinement()
-    except ConfinementUnavailable:
-        return False
-    return True
+    return not _obstacle()

@@ -1,13 +1,21 @@
-"""A run on made-up code in the warm interpreter, so that no child pays for a first time."""
+"""Using the executor and each library once in the warm interpreter.
+
+A first use imports modules and fills caches, and every child would otherwise repeat that work.
+"""
 
 import io
 import os
 import pickle
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import cache
+from importlib import import_module
 
 import numpy as np
 
 from ..protocol import Call, Task, Trial, Wanted
 from ..runtime.arguments import pack
+from ..runtime.drawing import Drawing
 from ..runtime.patches import Patches
 from ..runtime.request import request
 from ..runtime.sender import Sender
@@ -46,6 +54,7 @@ _ROUNDS = 10
 
 
 def warm_up() -> None:
+    """Run a few tasks on a made-up upload."""
     import_packages(_COMMON)
     # A product this large makes BLAS map its buffer, which then counts as the baseline's memory.
     np.ones((128, 128)) @ np.ones((128, 128))
@@ -62,5 +71,56 @@ def warm_up() -> None:
         for _ in range(_ROUNDS):
             requests = io.BytesIO(message)
             submission, headers = pickle.load(requests)
-            session.admit(submission)
+            session.set_submission(submission)
             session.perform(headers, requests)
+
+
+def warm_up_libraries(packages: Iterable[str]) -> None:
+    for package in {name.partition(".")[0] for name in packages} & _FIRST_USES.keys():
+        # A library that fails here will do so again in the child, where it is reported.
+        with suppress(Exception):
+            _FIRST_USES[package]()
+
+
+@cache
+def _use_torch() -> None:
+    """An optimiser imports PyTorch's compiler, which takes as long as PyTorch itself.
+
+    There is no backward pass: with a GPU it starts threads, after which no fork can run one.
+    """
+    torch = import_module("torch")
+    model = torch.nn.Linear(2, 2)
+    torch.nn.functional.mse_loss(model(torch.ones(1, 2)), torch.ones(1, 2))
+    optimiser = torch.optim.Adam(model.parameters())
+    for parameter in model.parameters():
+        parameter.grad = torch.ones_like(parameter)
+    optimiser.step()
+    optimiser.zero_grad()
+
+
+@cache
+def _use_matplotlib() -> None:
+    """Loads the fonts, the parser of maths and the writer of PNG files."""
+    pyplot, drawing = import_module("matplotlib.pyplot"), Drawing()
+    with drawing.recording():
+        pyplot.plot([0, 1], "o-", label="$x^2$")
+        pyplot.legend()
+        pyplot.savefig(io.BytesIO())
+    drawing.plot()
+    # A notebook draws without being recorded, which loads the backend.
+    pyplot.close(pyplot.figure())
+
+
+@cache
+def _use_pandas() -> None:
+    """Loads the modules that read, group, print and write a table."""
+    table = import_module("pandas").read_csv(io.StringIO("key,value\na,1\nb,2\n"))
+    str(table.groupby("key").mean().sort_values("value").reset_index().describe())
+    table.to_csv()
+
+
+_FIRST_USES: dict[str, Callable[[], None]] = {
+    "torch": _use_torch,
+    "matplotlib": _use_matplotlib,
+    "pandas": _use_pandas,
+}

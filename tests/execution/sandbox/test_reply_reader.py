@@ -43,7 +43,7 @@ def started():
     [
         message(m.FAULT, "the grader is broken"),
         m.HEADER.pack(m.RUNNING, 0),
-        message(m.RETIRED, None),
+        message(m.NEEDS_RESTART, None),
         message(m.RETURNED, "before it was located"),
         message(m.FORBIDDEN, "<script>"),
         message(m.STOP, "<script>"),
@@ -90,7 +90,7 @@ def with_a_faulty_reader(tmp_path, monkeypatch):
         submission, orders = pickle.load(requests)
         with (tmp_path / "replies").open("wb") as replies, Patches() as patches:
             session = Session((), Sender(replies.fileno()), patches)
-            session.admit(submission)
+            session.set_submission(submission)
             with suppress(SystemExit, type(error)):
                 session.perform(orders, requests)
         reader = ReplyReader(tasks)
