@@ -21,6 +21,7 @@ from ..errors import CourseError
 
 MOST_RESTARTS = 10
 # The keys of the blocks that got stuck before this command started again, one on each line.
+# Its workers inherit them.
 _VARIABLE = "EIGEN_GRADER_STUCK"
 _SECONDS_TO_END = 10
 
@@ -43,7 +44,7 @@ class _State:
     was_interrupted: bool = False
 
 
-state = _State()
+state = _State(skipped=os.environ.get(_VARIABLE, "").splitlines())
 
 
 @contextmanager
@@ -83,8 +84,7 @@ def stuck_message(key: str) -> str:
 
 def restart_command_when_stuck() -> None:
     """For a command that has its process to itself, and that can safely be given twice."""
-    folder = Path.cwd()
-    state.skipped = earlier = os.environ.pop(_VARIABLE, "").splitlines()
+    folder, earlier = Path.cwd(), state.skipped
 
     def restart(key: str) -> None:
         if sys.platform != "win32" and len(earlier) < MOST_RESTARTS and not state.was_interrupted:
