@@ -2,11 +2,12 @@
 
 import asyncio
 import secrets
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from http import HTTPStatus
+from typing import TypeVar
 
 from fastapi import Request
 from pydantic import AwareDatetime, BaseModel, ValidationError
@@ -27,6 +28,8 @@ from .request_context import RequestContext, submission_of
 
 MAX_WAIT_SECONDS = 20
 LARGE_BYTES = 5_000_000
+
+T = TypeVar("T")
 
 
 class Shown(BaseModel):
@@ -69,17 +72,23 @@ async def receiving_work(request: Request, context: RequestContext) -> AsyncIter
 
 
 async def once_graded(
-    request: Request, viewer: Viewer, submission_id: int, seconds: float, young: float = 0
-) -> tuple[RequestContext, StoredSubmission]:
-    """The submission when it leaves the queue, or as it is when the time is up.
+    request: Request,
+    viewer: Viewer,
+    submission_id: int,
+    show: Callable[[RequestContext, StoredSubmission], T],
+    seconds: float,
+    young: float = 0,
+) -> T:
+    """Show the submission when it leaves the queue, or as it is when the time is up.
 
     It is waited for during `seconds`, and in any case until it is `young` seconds old.
     """
     backend: Backend = request.app.state.backend
 
-    def current() -> StoredSubmission:
+    def show_current(context: RequestContext) -> T:
         with backend.database.reading() as db:
-            return db.get_one(StoredSubmission, submission_id)
+            current = db.get_one(StoredSubmission, submission_id)
+        return show(context, current)
 
     with backend.queue.notifications.listening(submission_id) as graded:
         found = await run_in_threadpool(submission_of, request, backend, viewer, submission_id)
@@ -87,10 +96,11 @@ async def once_graded(
         age = (now() - submission.arrived_at).total_seconds()
         seconds = max(seconds, min(young, young - age))
         if submission.state != "queued" or seconds <= 0:
-            return found
+            return await run_in_threadpool(show, context, submission)
         with suppress(asyncio.TimeoutError):
             await asyncio.wait_for(graded.wait(), seconds)
-    return context, await run_in_threadpool(current)
+    async with request.app.state.rates.new_reports:
+        return await run_in_threadpool(show_current, context)
 
 
 def _values(form: FormData) -> dict[str, str]:

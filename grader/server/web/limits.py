@@ -46,6 +46,8 @@ class Rates:
         self.member = Rate(burst=300, per_minute=600)
         self.uploads = Rate(burst=20, per_minute=20)
         self.large_uploads = asyncio.Semaphore(2)
+        # They are ready in batches, and threads that render side by side only slow each other.
+        self.new_reports = asyncio.Lock()
         self.handouts = Rate(burst=20, per_minute=10)
 
 

@@ -181,7 +181,7 @@ async def read_feedback(
     request: Request, viewer: TokenHolder, submission: RowId, wait: Wait = 0
 ) -> Feedback:
     """A submission's state and, once it is graded, its result."""
-    return await run_in_threadpool(_feedback, *await once_graded(request, viewer, submission, wait))
+    return await once_graded(request, viewer, submission, _feedback, wait)
 
 
 @router.get("/v1/assignments/{assignment}/grades")

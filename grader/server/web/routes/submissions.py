@@ -1,11 +1,11 @@
 """One submission: its status, its report and its files."""
 
+from functools import partial
 from http import HTTPStatus
 from pathlib import PurePosixPath
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Request, Response
-from starlette.concurrency import run_in_threadpool
 
 from ... import appeals
 from ...errors import NotFound, Refusal
@@ -39,8 +39,8 @@ async def submission_page(
     request: Request, viewer: AnyMember, submission: RowId, wait: bool = False
 ) -> Response:
     seconds = MAX_WAIT_SECONDS if wait else 0
-    found = await once_graded(request, viewer, submission, seconds, USUAL_SECONDS)
-    return await run_in_threadpool(_page, request, *found)
+    show = partial(_page, request)
+    return await once_graded(request, viewer, submission, show, seconds, USUAL_SECONDS)
 
 
 @router.get("/appeals")
