@@ -19,6 +19,8 @@ from .storage.database import Database
 CHECK_SECONDS = 30
 # More local workers than there are cores, to stand in for those that a slow upload holds.
 SPARES = 4
+# Grading gives way to pages and uploads, which would else wait their turn in a rush.
+NICER_BY = 8
 
 T = TypeVar("T")
 
@@ -33,11 +35,12 @@ class ServerWorkers:
         self, home: Course, settings: WorkerSettings, database: Database, hidden: Sequence[Path]
     ) -> None:
         self._database = database
-        self.spares = 0 if settings.scheduler else SPARES
+        self.are_local = not settings.scheduler
+        self.spares = SPARES if self.are_local else 0
         settings.check()
         with ExitStack() as stack:
             larger = replace(settings, jobs=settings.processes + self.spares)
-            self._graders = stack.enter_context(open_pool(home, larger, hidden))
+            self._graders = stack.enter_context(open_pool(home, larger, hidden, NICER_BY))
             # It runs no student's code, and is apart so that pages never wait for grading.
             self._for_pages = stack.enter_context(
                 open_pool(home, WorkerSettings(1, confined=False))
@@ -58,7 +61,7 @@ class ServerWorkers:
     def grade(self, version: str, job: GradingJob) -> Future[DrawnResult]:
         """A cluster's worker is sent the version's files only once it has said it lacks them."""
         result = Future[DrawnResult]()
-        submit = partial(self._graders.submit, jobs.grade, version, job)
+        submit = partial(self._graders.submit, jobs.grade, version, job, key=job.seed)
 
         def settle(future: Future[DrawnResult | None]) -> None:
             try:

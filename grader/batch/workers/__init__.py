@@ -25,7 +25,7 @@ __all__ = [
 
 
 def open_pool(
-    course: "Course", settings: WorkerSettings, hidden: Sequence[Path] = ()
+    course: "Course", settings: WorkerSettings, hidden: Sequence[Path] = (), nicer_by: int = 0
 ) -> WorkerPool:
     """Open a local or a cluster pool. Student code reads neither the course nor `hidden`."""
     settings.check()
@@ -40,7 +40,8 @@ def open_pool(
     from .local import LocalPool
     from .worker_state import WorkerState
 
-    return LocalPool(WorkerState(course, LazyRunner(settings.confined, hidden)), settings.processes)
+    state = WorkerState(course, LazyRunner(settings.confined, hidden))
+    return LocalPool(state, settings.processes, nicer_by=nicer_by)
 
 
 def open_authoring_pool(course: "Course", jobs: int | None = None) -> WorkerPool:

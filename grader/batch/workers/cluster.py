@@ -44,7 +44,7 @@ class ClusterPool(WorkerPool):
             self._counted = time.monotonic()
         return self._threads
 
-    def submit(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
+    def submit(self, function: Callable[..., T], *arguments: Any, key: object = None) -> Future[T]:
         # As bytes, a job is never searched by Dask for tasks, nor unpickled by the scheduler.
         job, future = pickle.dumps((function, arguments)), Future[T]()
         try:

@@ -15,10 +15,10 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
-from queue import LifoQueue
 from typing import IO, Any, TypeVar
 
 from ...course.time_limit import MOST_RESTARTS, stuck_message
+from ...execution.priority import pass_on_priority
 from ...threads import ONE_THREAD
 from . import child
 from .pool import WorkerLost, WorkerPool
@@ -33,27 +33,29 @@ _BOOT = "import sys; sys.path[:] = {path!r}; from {module} import main; main()"
 class LocalPool(WorkerPool):
     """A pool of local processes.
 
-    With `fork`, the first workers inherit `state`. Otherwise each starts when it is needed.
+    With `fork`, the first workers inherit `state`. Otherwise each starts when it is needed, and
+    gives way to this process if `nicer_by` is above zero.
     """
 
-    def __init__(self, state: WorkerState, size: int, *, fork: bool = False) -> None:
-        self._workers = [_WorkerProcess(state) for _ in range(size)]
+    def __init__(
+        self, state: WorkerState, size: int, *, fork: bool = False, nicer_by: int = 0
+    ) -> None:
+        self._workers = [_WorkerProcess(state, nicer_by) for _ in range(size)]
         # Last in, first out: a quiet server keeps one worker warm and never starts the others.
-        self._idle: LifoQueue[_WorkerProcess] = LifoQueue()
+        self._idle = list(self._workers)
+        self._choosing = threading.Lock()
         self._threads = ThreadPoolExecutor(size, "grader-worker")
         self._starting = threading.Lock()
         self._closed = False
-        for worker in self._workers:
-            if fork:
-                worker.fork(siblings=self._workers)
-            self._idle.put(worker)
+        for worker in self._workers if fork else ():
+            worker.fork(siblings=self._workers)
 
     @property
     def capacity(self) -> int:
         return len(self._workers)
 
-    def submit(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
-        return self._threads.submit(self._call, function, arguments)
+    def submit(self, function: Callable[..., T], *arguments: Any, key: object = None) -> Future[T]:
+        return self._threads.submit(self._call, function, arguments, key)
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
@@ -65,9 +67,18 @@ class LocalPool(WorkerPool):
         for worker in self._workers:
             worker.reap()
 
-    def _call(self, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
+    def _take_idle(self, key: object) -> "_WorkerProcess":
+        with self._choosing:
+            # There are no more threads than workers, so one is idle.
+            same = [each for each in self._idle if key is not None and each.key == key]
+            worker = (same or self._idle)[-1]
+            self._idle.remove(worker)
+        worker.key = key
+        return worker
+
+    def _call(self, function: Callable[..., T], arguments: tuple[Any, ...], key: object) -> T:
         """A job that gets stuck in the course's code starts again, and then skips that code."""
-        worker, stuck = self._idle.get(), list[str]()
+        worker, stuck = self._take_idle(key), list[str]()
         try:
             while len(stuck) <= MOST_RESTARTS:
                 with self._starting:
@@ -85,7 +96,8 @@ class LocalPool(WorkerPool):
                 log.warning("%s. Going on without it.", stuck_message(error))
             raise WorkerLost(stuck_message(stuck[-1]))
         finally:
-            self._idle.put(worker)
+            with self._choosing:
+                self._idle.append(worker)
 
 
 class _Fork:
@@ -99,6 +111,7 @@ class _Fork:
         if not self._pid:
             try:
                 os.setsid()
+                pass_on_priority(os.getpid())
                 # While any other process holds these, no worker sees that its parent is gone.
                 for descriptor in (jobs, replies, *(pipe.fileno() for pipe in inherited)):
                     os.close(descriptor)
@@ -126,8 +139,9 @@ class _Fork:
 class _WorkerProcess:
     """The parent's handle on a worker. It has a session of its own, so Ctrl-C misses it."""
 
-    def __init__(self, state: WorkerState) -> None:
-        self._state = state
+    def __init__(self, state: WorkerState, nicer_by: int) -> None:
+        self.key: object = None
+        self._state, self._nicer_by = state, nicer_by
         self._process: _Fork | subprocess.Popen[bytes] | None = None
         self._pipes: tuple[IO[bytes], ...] = ()
 
@@ -148,6 +162,7 @@ class _WorkerProcess:
             env={**os.environ, **ONE_THREAD},
             start_new_session=True,
         )
+        pass_on_priority(process.pid, self._nicer_by)
         assert process.stdin and process.stdout
         self._pipes = process.stdin, process.stdout
         with suppress(OSError):

@@ -33,8 +33,13 @@ class WorkerPool(ABC):
         """How many jobs can run at once."""
 
     @abstractmethod
-    def submit(self, function: Callable[..., T], *arguments: Any) -> "Future[T]":
-        """Call `function(worker, *arguments)` in a worker's main thread. All must be picklable."""
+    def submit(
+        self, function: Callable[..., T], *arguments: Any, key: object = None
+    ) -> "Future[T]":
+        """Call `function(worker, *arguments)` in a worker's main thread. All must be picklable.
+
+        A pool may prefer the worker whose last job had the same `key`, for what it has cached.
+        """
 
     @abstractmethod
     def close(self) -> None:

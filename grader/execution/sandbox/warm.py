@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import GraderError
+from ..priority import pass_on_priority
 from . import landlock, launch
 from .launch import MAX_MESSAGE, SYSTEM_VARIABLES
 from .preloading import loads_torch, modules_to_preload
@@ -53,6 +54,7 @@ class WarmInterpreter:
                 env={**inherited, **launch.ENVIRONMENT},
                 start_new_session=True,
             )
+        pass_on_priority(self._process.pid)
 
     def is_alive(self) -> bool:
         return self._process.poll() is None
