@@ -8,7 +8,6 @@ from concurrent.futures import Future
 from contextlib import suppress
 from datetime import timedelta
 
-from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from ..grading.grader import Grader
@@ -25,7 +24,6 @@ from .storage.database import Database
 from .storage.tables import (
     Content,
     Coursework,
-    GradeRecord,
     Member,
     PreviewResult,
     Regrade,
@@ -43,19 +41,6 @@ GATHER_SECONDS = 0.25
 # A seed's first report ends its sharing, so while every worker is busy it waits until this age.
 SHARING = timedelta(seconds=1)
 BEHIND_SECONDS = 1
-
-_ROWS_TO_UPDATE = (
-    select(StoredSubmission, Content, Coursework, Member, GradeRecord)
-    .select_from(StoredSubmission)
-    .join(Content)
-    .join(Coursework)
-    .join(Member)
-    .outerjoin(
-        GradeRecord,
-        (GradeRecord.coursework_id == Coursework.id) & (GradeRecord.member_id == Member.id),
-    )
-    .where(StoredSubmission.id.in_(bindparam("ids", expanding=True)))
-)
 
 
 class Queue:
@@ -152,10 +137,8 @@ class Queue:
 
     def _finish(self, outcomes: dict[Job, DrawnResult]) -> None:
         graded = {job: submissions.Graded.of(each.result) for job, each in outcomes.items()}
-        with self._database.writing() as db:
-            # The session keeps these rows for as long as they are held here.
-            ids = [job.submission_id for job in outcomes]
-            _held = db.execute(_ROWS_TO_UPDATE, {"ids": ids}).all()
+        ids = [job.submission_id for job in outcomes]
+        with self._database.writing() as db, submissions.preloaded(db, ids):
             for job, outcome in outcomes.items():
                 if job.batch:
                     self._store_preview(db, job, graded[job])

@@ -141,8 +141,10 @@ class Scheduler:
             "seeds": [job.seed for job in self._next],
             "versions": list(self._unusable),
         }
+        uploads, previews = _waiting()
+        queries = [uploads, previews] if all(job.batch for job in self._next) else [uploads]
         with self._database.reading() as db:
-            rows = (db.connection().execute(query, excluded).first() for query in _waiting())
+            rows = (db.connection().execute(query, excluded).first() for query in queries)
             job = next((Job(*row) for row in rows if row), None)
             if job and self._assignments.is_usable(job.version):
                 self._next[job] = _work_for(db, job)

@@ -1,7 +1,8 @@
 """Taking work in, and keeping what came of it."""
 
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -19,7 +20,15 @@ from .attempts import Allowance
 from .errors import Refusal
 from .rules import Rules
 from .storage.database import rows
-from .storage.tables import Content, File, GradeRecord, Member, StoredSubmission, SubmissionState
+from .storage.tables import (
+    Content,
+    Coursework,
+    File,
+    GradeRecord,
+    Member,
+    StoredSubmission,
+    SubmissionState,
+)
 from .tokens import digest
 
 MAX_STORED_BYTES = 1_000_000_000
@@ -50,6 +59,18 @@ _TO_GRADE = (
     .join(Content)
     .join(Member)
     .where(StoredSubmission.id == bindparam("id"))
+)
+_WITH_ITS_ROWS = (
+    select(StoredSubmission, Content, Coursework, Member, GradeRecord)
+    .select_from(StoredSubmission)
+    .join(Content)
+    .join(Coursework)
+    .join(Member)
+    .outerjoin(
+        GradeRecord,
+        (GradeRecord.coursework_id == Coursework.id) & (GradeRecord.member_id == Member.id),
+    )
+    .where(StoredSubmission.id.in_(bindparam("ids", expanding=True)))
 )
 _EARLIER = (
     select(StoredSubmission.id, StoredSubmission.summary, Content.draws)
@@ -101,6 +122,14 @@ class Graded:
 
 def history(db: Session, coursework_id: int, member_id: int) -> Sequence[StoredSubmission]:
     return db.scalars(_HISTORY, {"coursework": coursework_id, "member": member_id}).all()
+
+
+@contextmanager
+def preloaded(db: Session, ids: Sequence[int]) -> Iterator[None]:
+    """Inside, `db.get` needs no query for these submissions, nor for the rows that they go with."""
+    # A session forgets a row as soon as nothing else refers to it.
+    _held = db.execute(_WITH_ITS_ROWS, {"ids": ids}).all()
+    yield
 
 
 def gradable(history: Sequence[StoredSubmission]) -> list[StoredSubmission]:

@@ -78,3 +78,25 @@ def test_a_second_server_is_refused(server, tmp_path):
 def test_an_unusable_database_url_is_explained(url):
     with pytest.raises(GraderError, match="DATABASE_URL"):
         Database(url)
+
+
+@pytest.mark.parametrize("new_database", ["postgresql"], indirect=True)
+def test_a_connection_that_postgresql_has_closed_is_replaced(database, monkeypatch):
+    monkeypatch.setattr("grader.server.storage.database._TRUSTED_SECONDS", 0)
+    with database.reading() as db:
+        before = db.scalar(text("SELECT pg_backend_pid()"))
+    with closing(Database(database.engine.url)) as other, other.reading() as db:
+        assert db.scalar(text("SELECT pg_terminate_backend(:pid, 10000)"), {"pid": before})
+    with database.reading() as db:
+        assert db.scalar(text("SELECT pg_backend_pid()")) != before
+
+
+def test_a_failed_write_leaves_nothing_though_readers_have_used_its_connection(database):
+    with database.reading() as db:
+        assert db.scalar(text("SELECT count(*) FROM cohorts")) == 0
+    with pytest.raises(ZeroDivisionError), database.writing() as db:
+        db.add(CourseInstance(title="Half done"))
+        db.flush()
+        raise ZeroDivisionError
+    with database.reading() as db:
+        assert db.scalar(text("SELECT count(*) FROM cohorts")) == 0

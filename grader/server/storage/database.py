@@ -1,11 +1,12 @@
 """Connections, transactions and migrations."""
 
+import math
 import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -16,6 +17,7 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import (
     URL,
     Connection,
+    Dialect,
     Engine,
     Select,
     bindparam,
@@ -25,13 +27,15 @@ from sqlalchemy import (
     make_url,
     select,
 )
-from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.exc import ArgumentError, DBAPIError, DisconnectionError
 from sqlalchemy.orm import Session, sessionmaker
+from sqlalchemy.pool import ConnectionPoolEntry
 
 from ...errors import GraderError
 from .tables import Base
 
 BATCH_SIZE = 25
+_TRUSTED_SECONDS = 0.5
 _SERVER_LOCK = 0x6569_6765
 _TAKE_WRITE_LOCK = select(func.pg_advisory_xact_lock(_SERVER_LOCK + 1))
 
@@ -43,11 +47,11 @@ class Database:
     """Transactions that write run one at a time, so each can check and then change safely."""
 
     def __init__(self, url: str | URL) -> None:
-        self.engine = _engine(url)
+        self.engine = for_reading = _engine(url)
+        if self.engine.name == "postgresql":
+            self.engine = for_reading.execution_options(isolation_level="READ COMMITTED")
         self._sessions = sessionmaker(self.engine, expire_on_commit=False)
-        # Each query sees the latest commit either way, and BEGIN and ROLLBACK are round trips.
-        options = {"isolation_level": "AUTOCOMMIT"} if self.engine.name == "postgresql" else {}
-        self._readers = sessionmaker(self.engine.execution_options(**options), autoflush=False)
+        self._readers = sessionmaker(for_reading, autoflush=False)
         self._write_lock = threading.Lock()
 
     @property
@@ -137,14 +141,31 @@ def _engine(address: str | URL) -> Engine:
         url = make_url(address)
     except (ArgumentError, ValueError) as error:
         raise GraderError("DATABASE_URL should look like postgresql://USER@HOST/NAME.") from error
-    pool = {"pool_size": 10, "max_overflow": 60}
+    # Last in, first out, since the connection that was just used has the warmest caches.
+    pool = {"pool_size": 10, "max_overflow": 60, "pool_use_lifo": True}
     if url.get_backend_name() in ("postgres", "postgresql"):
-        return create_engine(url.set(drivername="postgresql+psycopg"), pool_pre_ping=True, **pool)
+        # A query sees the latest commit either way, and BEGIN and ROLLBACK are round trips.
+        url = url.set(drivername="postgresql+psycopg")
+        engine = create_engine(url, isolation_level="AUTOCOMMIT", **pool)
+        event.listen(engine, "checkout", partial(_ping_if_unused, engine.dialect))
+        return engine
     if url.get_backend_name() != "sqlite" or url.database in (None, "", ":memory:"):
         raise GraderError("DATABASE_URL must name a PostgreSQL database or an SQLite file.")
     engine = create_engine(url, connect_args={"timeout": 30}, **pool)
     event.listen(engine, "connect", _make_durable)
     return engine
+
+
+def _ping_if_unused(
+    dialect: Dialect, connection: Any, entry: ConnectionPoolEntry, _: object
+) -> None:
+    """Replace a connection that the server has closed. One that was just used is not asked."""
+    last_used, entry.info["used"] = entry.info.get("used", math.inf), time.monotonic()
+    if time.monotonic() - last_used > _TRUSTED_SECONDS:
+        try:
+            dialect.do_ping(connection)
+        except dialect.loaded_dbapi.Error as error:
+            raise DisconnectionError from error
 
 
 def _make_durable(connection: sqlite3.Connection, _record: object) -> None:

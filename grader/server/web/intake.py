@@ -21,7 +21,6 @@ from ..backend import Backend
 from ..drafts import CODE
 from ..errors import Refusal
 from ..storage.columns import now
-from ..storage.tables import StoredSubmission
 from .access import Viewer, read_form
 from .limits import MAX_FORM_BYTES, allow_body
 from .request_context import RequestContext, submission_of
@@ -75,7 +74,7 @@ async def once_graded(
     request: Request,
     viewer: Viewer,
     submission_id: int,
-    show: Callable[[RequestContext, StoredSubmission], T],
+    show: Callable[[RequestContext, int], T],
     seconds: float,
     young: float = 0,
 ) -> T:
@@ -85,22 +84,18 @@ async def once_graded(
     """
     backend: Backend = request.app.state.backend
 
-    def show_current(context: RequestContext) -> T:
-        with backend.database.reading() as db:
-            current = db.get_one(StoredSubmission, submission_id)
-        return show(context, current)
-
     with backend.queue.notifications.listening(submission_id) as graded:
-        found = await run_in_threadpool(submission_of, request, backend, viewer, submission_id)
-        context, submission = found
+        context, submission = await run_in_threadpool(
+            submission_of, request, backend, viewer, submission_id
+        )
         age = (now() - submission.arrived_at).total_seconds()
         seconds = max(seconds, min(young, young - age))
         if submission.state != "queued" or seconds <= 0:
-            return await run_in_threadpool(show, context, submission)
+            return await run_in_threadpool(show, context, submission_id)
         with suppress(asyncio.TimeoutError):
             await asyncio.wait_for(graded.wait(), seconds)
     async with request.app.state.rates.new_reports:
-        return await run_in_threadpool(show_current, context)
+        return await run_in_threadpool(show, context, submission_id)
 
 
 def _values(form: FormData) -> dict[str, str]:

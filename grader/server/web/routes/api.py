@@ -229,10 +229,11 @@ def _receipt(context: RequestContext, submission: StoredSubmission) -> Receipt:
     )
 
 
-def _feedback(context: RequestContext, submission: StoredSubmission) -> Feedback:
-    feedback = Feedback(**dict(_receipt(context, submission)))
-    with context.backend.database.reading() as db:
+def _feedback(context: RequestContext, submission_id: int) -> Feedback:
+    with context.backend.database.reading() as db, submissions.preloaded(db, [submission_id]):
+        submission = db.get_one(StoredSubmission, submission_id)
         attempt = None if submission.state == "queued" else context.attempt(db, submission)
+    feedback = Feedback(**dict(_receipt(context, submission)))
     if attempt and submission.state != "unreadable":
         feedback.score, feedback.reasons = attempt.score, list(attempt.reasons)
         feedback.subtotal = attempt.result.score if attempt.pending else None

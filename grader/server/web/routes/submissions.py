@@ -7,7 +7,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Request, Response
 
-from ... import appeals
+from ... import appeals, submissions
 from ...errors import NotFound, Refusal
 from ...storage.columns import now
 from ...storage.database import rows
@@ -46,7 +46,8 @@ async def submission_page(
 @router.get("/appeals")
 def appeal_page(request: Request, found: Found) -> Response:
     """The address at which a refused appeal is shown."""
-    return _page(request, *found)
+    context, submission = found
+    return _page(request, context, submission.id)
 
 
 @router.post("/appeals")
@@ -65,26 +66,24 @@ def make_appeal(
                 raise NotFound
             appeals.make(db, submission, attempt, item, text)
     except Refusal as refusal:
-        return _page(request, context, submission, refusal, item=item, reason=reason)
+        return _page(request, context, submission.id, refusal, item=item, reason=reason)
     return redirect(f"{context.viewer.home}/submissions/{submission.id}?saved")
 
 
 def _page(
     request: Request,
     context: RequestContext,
-    submission: StoredSubmission,
+    submission_id: int,
     refusal: Refusal | None = None,
     **typed: str,
 ) -> Response:
-    with context.backend.database.reading() as db:
-        member = context.viewer.member
-        is_own = submission.member_id == member.id
-        author = member if is_own else db.get_one(Member, submission.member_id)
-        record = context.record(db, author)
+    with context.backend.database.reading() as db, submissions.preloaded(db, [submission_id]):
+        submission = db.get_one(StoredSubmission, submission_id)
+        member, author = context.viewer.member, db.get_one(Member, submission.member_id)
         attempt = None if submission.state == "queued" else context.attempt(db, submission)
         can_mark = member.is_staff and submission.state == "graded"
         made = appeals.made_by(db, context.coursework.id, author.id)
-        can_appeal = is_own and appeals.is_open(context.coursework, now())
+        can_appeal = author.id == member.id and appeals.is_open(context.coursework, now())
         return page(
             request,
             "submission",
@@ -92,7 +91,7 @@ def _page(
             submission=submission,
             author=author,
             is_pending=bool(attempt and attempt.pending),
-            record=record,
+            record=context.record(db, author),
             files=rows(db, File, submission_id=submission.id),
             to_mark=[each.id for each in attempt.result.items] if attempt and can_mark else [],
             appeals=made,
