@@ -85,7 +85,8 @@ def override_of(record: GradeRecord) -> Adjustment | None:
 
 def refresh(db: Session, rules: Rules, member_id: int, cause: Cause) -> None:
     """Work out and store a member's grade. Refuses if a regrade has outdated `rules`."""
-    if db.get_one(Coursework, rules.coursework.id).version != rules.coursework.version:
+    coursework = db.get_one(Coursework, rules.coursework.id)
+    if coursework.version != rules.coursework.version:
         message = "A regrade of this assignment was applied just now. Check the page and try again."
         raise Refusal(message, HTTPStatus.CONFLICT)
     record = record_of(db, rules.coursework.id, member_id)
@@ -100,8 +101,7 @@ def refresh(db: Session, rules: Rules, member_id: int, cause: Cause) -> None:
     _store_summaries(db, rules, record, history)
     if cause.deliberate or record.score != before:
         log(db, rules.coursework, cause, member_id=member_id, before=before, after=record.score)
-    links = rows(db, Link, coursework_id=rules.coursework.id)
-    _post(db, links, record)
+    _post(db, coursework.links, record)
 
 
 def summarise(db: Session, rules: Rules, member_id: int) -> None:

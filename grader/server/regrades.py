@@ -57,7 +57,7 @@ def start(db: Session, coursework_id: int, version: str, actor: str) -> None:
 
 def include(db: Session, submission: StoredSubmission) -> None:
     """Add a submission that has just been graded to the preview, if there is one."""
-    regrade = db.get(Regrade, submission.coursework_id)
+    regrade = db.get_one(Coursework, submission.coursework_id).regrade
     if regrade and regrade.state == "preview":
         db.merge(PreviewResult(submission_id=submission.id, batch=regrade.batch))
 

@@ -189,6 +189,8 @@ class Coursework(Numbered):
     # Students can appeal between these. Without a closing time they cannot.
     appeals_open: Mapped[datetime | None]
     appeals_close: Mapped[datetime | None]
+    links: Mapped[list["Link"]] = relationship(viewonly=True)
+    regrade: Mapped["Regrade | None"] = relationship(viewonly=True)
 
 
 def _coursework_column(**options: Any) -> Mapped[Any]:
