@@ -84,10 +84,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     words = [*(sys.argv[1:] if arguments is None else arguments)]
     try:
         options = _parser(_chosen_command(words)).parse_args(words or ["--help"])
-        if arguments is None and options.command == "grade":
-            from ..course.time_limit import restart_command_when_stuck
+        if arguments is None:
+            from ..course.time_limit import MOST_RESTARTS, end_command_when_stuck
 
-            restart_command_when_stuck()
+            end_command_when_stuck(restarts=MOST_RESTARTS if options.command == "grade" else 0)
         return int(options.run(options))
     except (GraderError, OSError) as error:
         print(f"grader: {error}", file=sys.stderr)

@@ -1,8 +1,9 @@
 """Limiting the CPU time of the course's own code, which runs in the grader's processes.
 
-Python code that overruns is interrupted. Nothing can interrupt compiled code, so then the process
-ends. A worker's job, or a command that asked for it, starts again in a new process. There the
-block that got stuck raises `Stuck` at once, and costs no more than a loop in Python would.
+Python code that overruns is interrupted. Nothing can interrupt compiled code, so then a command
+or a worker ends. A worker's job, or a command that asked for it, starts again in a new process.
+There the block that got stuck raises `Stuck` at once, and costs no more than a loop in Python
+would. Another program that uses this package is never ended, and waits for the compiled code.
 """
 
 import gc
@@ -36,11 +37,13 @@ class _OutOfTime(KeyboardInterrupt):
 
 @dataclass
 class _State:
-    """Blocks go by their keys. `restart` is given that of a stuck one, before the process ends."""
+    """Blocks go by their keys. Only a process that has a `before_end` is ended, and that is first
+    given the key of the stuck block.
+    """
 
     running: str = ""
     skipped: Sequence[str] = ()
-    restart: Callable[[str], None] | None = None
+    before_end: Callable[[str], None] | None = None
     was_interrupted: bool = False
 
 
@@ -60,18 +63,21 @@ def time_limit(label: str, seconds: float, inputs: object = "") -> Iterator[None
     if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
         yield
         return
-    _install_last_resort()
     outer_key, state.running = state.running, key
     outer_handler = signal.signal(signal.SIGVTALRM, _interrupt)
-    # This clock also counts the kernel's time. It repeats, in case another thread takes the signal.
-    outer_last_resort = signal.setitimer(signal.ITIMER_PROF, 1.25 * seconds + 1, 1)
+    outer_last_resort = None
+    if state.before_end:
+        _install_last_resort()
+        # This clock counts the kernel's time too. It repeats, since another thread may take it.
+        outer_last_resort = signal.setitimer(signal.ITIMER_PROF, 1.25 * seconds + 1, 1)
     outer_timer = signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
     try:
         yield
     except _OutOfTime:
         raise CourseError(f"{label}: still running after {seconds:g} s of CPU time") from None
     finally:
-        signal.setitimer(signal.ITIMER_PROF, *outer_last_resort)
+        if outer_last_resort:
+            signal.setitimer(signal.ITIMER_PROF, *outer_last_resort)
         state.running = outer_key
         signal.setitimer(signal.ITIMER_VIRTUAL, *outer_timer)
         signal.signal(signal.SIGVTALRM, outer_handler)
@@ -82,12 +88,12 @@ def stuck_message(key: str) -> str:
     return f"{label}: stuck past its time limit, in code that cannot be interrupted"
 
 
-def restart_command_when_stuck() -> None:
-    """For a command that has its process to itself, and that can safely be given twice."""
-    folder, earlier = Path.cwd(), state.skipped
+def end_command_when_stuck(*, restarts: int = 0) -> None:
+    """For a command that has its process to itself. It may restart if it can be given twice."""
+    folder, earlier = Path.cwd() if restarts else Path(), state.skipped
 
     def restart(key: str) -> None:
-        if sys.platform != "win32" and len(earlier) < MOST_RESTARTS and not state.was_interrupted:
+        if sys.platform != "win32" and len(earlier) < restarts and not state.was_interrupted:
             os.write(2, f"grader: {stuck_message(key)}. Going on without it.\n".encode())
             os.chdir(folder)
             os.environ[_VARIABLE] = "\n".join([*earlier, key])
@@ -96,7 +102,7 @@ def restart_command_when_stuck() -> None:
                 signal.setitimer(timer, 0)
             os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])
 
-    state.restart = restart
+    state.before_end = restart
 
 
 def _interrupt(*_: object) -> None:
@@ -133,8 +139,8 @@ def _end_process() -> Generator[None, int, None]:
         # The stuck code may hold a lock that is needed here. The alarm then ends the process.
         signal.alarm(_SECONDS_TO_END)
         gc.disable()
-        if state.restart:
-            state.restart(state.running)
+        if state.before_end:
+            state.before_end(state.running)
         os.write(2, f"grader: {stuck_message(state.running)}\n".encode())
     finally:
         os._exit(1)

@@ -41,7 +41,8 @@ def python(script, *words):
 
 def test_a_process_that_cannot_start_again_ends_with_the_files_name():
     done = python(
-        "from grader.course.time_limit import time_limit\n"
+        "from grader.course.time_limit import end_command_when_stuck, time_limit\n"
+        "end_command_when_stuck()\n"
         f"with time_limit('reference/x.py', 0.01): {STUCK}"
     )
     assert (done.returncode, done.stderr.strip()) == (
@@ -50,10 +51,23 @@ def test_a_process_that_cannot_start_again_ends_with_the_files_name():
     )
 
 
+def test_a_program_that_uses_the_package_is_never_ended():
+    done = python(
+        "import time, grader.course.time_limit as limits\n"
+        "start = time.process_time()\n"
+        "sum(range(10**7))\n"
+        "count = int(10**7 * 2 / (time.process_time() - start))\n"
+        "try:\n"
+        "    with limits.time_limit('x.py', 0.01): sum(range(count))\n"
+        "except limits.CourseError as error: print(error)"
+    )
+    assert (done.returncode, done.stdout) == (0, "x.py: still running after 0.01 s of CPU time\n")
+
+
 def test_ctrl_c_in_stuck_code_ends_the_command_rather_than_start_it_again():
     done = python(
         "import signal, grader.course.time_limit as limits\n"
-        "limits.restart_command_when_stuck()\n"
+        "limits.end_command_when_stuck(restarts=1)\n"
         "signal.signal(signal.SIGALRM, signal.default_int_handler)\n"
         "signal.setitimer(signal.ITIMER_REAL, 0.5)\n"
         f"with limits.time_limit('reference/x.py', 0.01): {STUCK}"

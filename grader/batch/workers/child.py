@@ -53,7 +53,7 @@ def serve(jobs: int, replies: int, state: "WorkerState | None") -> NoReturn:
     busy = threading.Event()
     threading.Thread(target=_listen, args=(jobs, inbox, busy), daemon=True).start()
     with suppress(KeyboardInterrupt, OSError), os.fdopen(replies, "wb") as pipe:
-        time_limit.state.restart = partial(_give_back, pipe)
+        time_limit.state.before_end = partial(_give_back, pipe)
         pickled_state = b"" if state else inbox.get()
         while job := inbox.get():
             try:

@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from ...course.time_limit import restart_command_when_stuck
+from ...course.time_limit import MOST_RESTARTS, end_command_when_stuck
 from ...errors import GraderError
 from ...execution.sandbox import prove_confinement
 from .autograder import grade, load_assignment
@@ -16,7 +16,7 @@ if __name__ == "__main__":
             prove_confinement()
             check(load_assignment(root))
         else:
-            restart_command_when_stuck()
+            end_command_when_stuck(restarts=MOST_RESTARTS)
             grade(root)
     except GraderError as error:
         sys.exit(f"grader: {error}")

@@ -5,6 +5,12 @@ import threading
 import time
 from pathlib import Path
 
+import psutil
+
+from grader.execution.protocol import Task
+from grader.execution.submission import Submission
+from tests.batch.harness import wait_until
+
 
 def whereabouts(worker):
     print("This must not reach the pipe to the parent.")
@@ -34,3 +40,14 @@ def grade(worker, assignment, files, seed=0):
 
 def square_or_die(worker, number):
     return number**2 if number else die(worker)
+
+
+def wait_for(worker, path):
+    wait_until(Path(path).exists)
+    return os.getpid()
+
+
+def priorities(worker):
+    """Of the worker, and of the processes that it has started for student code."""
+    worker.runner.run(Submission.of_script(""), [Task((), ())])
+    return [each.nice() for each in (psutil.Process(), *psutil.Process().children())]

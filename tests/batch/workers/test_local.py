@@ -87,3 +87,21 @@ def test_a_busy_worker_dies_with_its_parent(tmp_path, pytestconfig):
         worker = lingering(tmp_path / "started")
         parent.kill()
     wait_until(lambda: not is_running(worker))
+
+
+def test_a_job_goes_to_the_worker_that_last_had_its_key(pool, tmp_path):
+    both = [pool.submit(jobs.wait_for, tmp_path / key, key=key) for key in "ab"]
+    wait_until(lambda: not pool._idle)
+    pids = {}
+    for key, future in zip("ab", both, strict=True):
+        (tmp_path / key).touch()
+        pids[key] = future.result(PATIENCE)
+    assert pids["a"] != pids["b"]
+    for key in "aabab":
+        assert pool.submit(jobs.whereabouts, key=key).result(PATIENCE)[0] == pids[key]
+
+
+def test_workers_and_their_sandboxes_can_give_way_to_this_process(tmp_path):
+    with open_pool(write_course(tmp_path), WorkerSettings(jobs=1), nicer_by=3) as pool:
+        priorities = pool.submit(jobs.priorities).result(PATIENCE)
+    assert priorities == [min(psutil.Process().nice() + 3, 19)] * 2
