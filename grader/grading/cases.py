@@ -82,11 +82,11 @@ class CaseGrader:
             return run([task])[0]
 
         first = first or run_alone(suite.task)
-        result = assess(suite, first, points)
-        has_choice = result.status != "passed" and has_second_file(first)
-        if has_choice and second_file_is_better(self._practice(exercise), run_alone):
+        # Even if the first file passes: keeping it only then would be a second try at hidden cases.
+        if has_second_file(first) and second_file_is_better(self._practice(exercise), run_alone):
             suite = for_second_file(suite)
-            result = assess(suite, run_alone(suite.task), points)
+            first = run_alone(suite.task)
+        result = assess(suite, first, points)
         if suite.assisted and result.status not in ("passed", "not_attempted"):
             result = _better(exercise, result, assess(suite, run_alone(suite.assisted), points))
         return result

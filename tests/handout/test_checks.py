@@ -112,6 +112,21 @@ def test_hidden_cases_never_choose_between_a_notebook_and_a_script(handout):
     assert "is also in headline.py. The one in headline.ipynb was graded." in graded.notes[0]
 
 
+def test_failing_a_practice_case_on_purpose_does_not_buy_a_second_try(handout):
+    """The notebook would pass every hidden case, and yet the script is the one graded."""
+    assignment = Course().assignments["headline"]
+    cases = practice_cases(assignment, assignment.exercises.candidates["projection"]).cases
+    known = [float(np.sum(case.inputs["x"])) for case in cases]
+    refusing = f"    assert float(np.sum(x)) != {known[-1]}\n    proxy ="
+    fill_in(handout / "headline.ipynb", PROJECT.replace("    proxy =", refusing))
+    with (handout / "headline.py").open("a") as script:
+        only_known = f"    assert float(np.sum(x)) in {known}\n    proxy ="
+        script.write(PROJECT.replace("    proxy =", only_known))
+    with Grader(assignment) as grader:
+        graded = grader.grade(files_at(handout), "one").exercises[1]
+    assert (graded.file, graded.score < 10) == ("headline.py", True)
+
+
 def test_a_damaged_notebook_is_named(handout):
     (handout / "headline.ipynb").write_text("{")
     assert "Note: headline.ipynb" in python(handout, "check.py").stdout
