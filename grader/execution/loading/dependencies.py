@@ -127,7 +127,11 @@ class Dependencies:
     def _may_read_anything(self, statement: Statement) -> bool:
         """A function that opens files could open one that any statement wrote."""
         use = self.usage[statement]
-        words = use.attributes | use.reads if statement.names.later_reads else ()
+        words = use.attributes | use.reads if statement.names.later_reads else set()
+        # Functions that set seeds often set a variable too, which takes `os` but no file.
+        owners = {node.value for node in use.all(ast.Attribute) if node.attr == "environ"}
+        if owners and all(node in owners for node in use.all(ast.Name) if node.id == "os"):
+            words.discard("os")
         return use.is_reflective or any(map(FILE_ACCESS.fullmatch, words))
 
     @cached_property

@@ -36,7 +36,7 @@ _COMPUTING_MODULES = re.compile(
     | scipy\.(fft|integrate|interpolate|linalg|ndimage|optimize|signal|special|stats)
     | scipy\.(sparse(\.linalg)?|spatial(\.distance)?)
     | sklearn\.(?!experimental|externals|utils)[a-z]\w+
-    | torch(\.(amp|autograd|distributions|fft|linalg|special|testing|utils\.data))?
+    | torch(\.((cuda\.)?amp|autograd|distributions|fft|linalg|special|testing|utils\.data))?
     | torch\.(nn(\.(functional|init|parameter|utils(\.rnn)?))?|optim(\.lr_scheduler)?)
     | tqdm(\.(auto|autonotebook|notebook))? | IPython(\.core)?\.display | packaging\.version
     """,
@@ -48,8 +48,9 @@ _SETTINGS = re.compile(
 )
 _OTHER_HARMLESS = re.compile(
     r"warnings\.warn|io\.(Bytes|String)IO|os\.getenv|gc\.collect|timeit\.default_timer"
-    r"|\w+\.__version__"
-    r"|sys\.(exit|maxsize|version\w*|float_info\.\w+|std(out|err)\.(write|flush))"
+    r"|\w+\.__version__|platform\.(python_version|system|platform|processor|machine)"
+    r"|sys\.(exit|maxsize|getsizeof|version\w*|float_info\.\w+|std(out|err)(\.(write|flush))?)"
+    r"|torch\.cuda\.(current_device|device_count|get_device_name|(max_)?memory_allocated)"
     r"|torch\.(cuda|mps|backends\.mps)\.(is_available|empty_cache|synchronize|manual_seed\w*)"
     rf"|matplotlib\.pyplot\.({'|'.join(standins.PYPLOT_NAMES)})"
 )
@@ -64,6 +65,8 @@ _SELF_CONTAINED = re.compile(
     )(\..+)?""",
     re.VERBOSE,
 )
+# Of those, the only ones whose settings SciPy's and scikit-learn's computing functions read.
+_NUMERICAL = re.compile(r"(joblib|scipy|sklearn)(\..+)?")
 _CONSTANT_TYPES = ("NoneType", "str", "dtype", "CClass", "RClass", "MGridClass", "NAType")
 # A store into one of these is no patch of a library's class or module.
 _DATA_ATTRIBUTES = frozenset({"columns", "data", "grad", "index", "name", "requires_grad", "shape"})
@@ -89,6 +92,10 @@ class LibraryName(NamedTuple):
     @property
     def is_self_contained(self) -> bool:
         return bool(_SELF_CONTAINED.fullmatch(self.path))
+
+    @property
+    def is_numerical(self) -> bool:
+        return bool(_NUMERICAL.fullmatch(self.path))
 
     @property
     def is_yet_to_be_found(self) -> bool:

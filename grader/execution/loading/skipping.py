@@ -13,7 +13,9 @@ from .statements import Statement
 
 _SETTER = re.compile(r"set\w*|use\w*|filterwarnings|simplefilter|rc")
 # An answer can draw through its arguments, without importing matplotlib.
-_DRAWING = re.compile(r"\w*plot\w*|hist|scatter|barh?|imshow|figure|set_\w*(label|title)")
+_DRAWING = re.compile(
+    r"\w*plot\w*|hist|scatter|barh?|imshow|figure|set_\w*(label|title)|\w+Display|dendrogram"
+)
 
 
 class Skipping:
@@ -63,13 +65,17 @@ class Skipping:
     @cached_property
     def _changes(self) -> set[Statement]:
         """The statements whose code may change a library in a way that the answer could notice."""
-        uses_self_contained = any(
-            any(each.is_self_contained for each in self._libraries.names[statement])
-            or any(map(_DRAWING.fullmatch, self._usage[statement].attributes))
-            for statement in self._dependencies.needed_for(self._names)
-        )
-        least = Effect.OWN_LIBRARY if uses_self_contained else Effect.ANYTHING
-        return {s for s in self._dependencies.statements if self._libraries.effect(s) >= least}
+        answer, names = self._dependencies.needed_for(self._names), self._libraries.names
+        used = [each for s in answer for each in names[s] if each.is_self_contained]
+        draws = any(_DRAWING.fullmatch(word) for s in answer for word in self._usage[s].attributes)
+        only_computes = all(each.is_numerical and not each.effect for each in used)
+        least = Effect.ANYTHING if only_computes and not draws else Effect.OWN_LIBRARY
+        return {
+            statement
+            for statement in self._dependencies.statements
+            if self._libraries.effect(statement) >= least
+            or (used and any(each.is_numerical and each.effect for each in names[statement]))
+        }
 
     def _is_setting(self, statement: Statement) -> bool:
         """A lone call such as `np.seterr(all="raise")`, which takes nothing from the code above."""

@@ -5,8 +5,10 @@ import warnings
 import pytest
 
 from grader.execution.loading import needed_source, timing
+from grader.execution.loading.skipping import Skipping
+from grader.execution.loading.uploads import UploadFolder
 from grader.execution.protocol import Wanted
-from tests.execution.loading.uploads import ANSWER, answer, load, program
+from tests.execution.loading.uploads import ANSWER, answer, load, program, submission
 
 ANSWER_WITH_STATE = """\
 import numpy as np
@@ -108,6 +110,52 @@ def test_a_training_run_with_the_usual_libraries_is_cut_short(code):
     with warnings.catch_warnings():
         [(function, located)] = student.load_together([Wanted("f")])
     assert (function(), located.has_skipped, student._slowness.endless) == (42, True, set())
+
+
+def skips_the_loop(answer, inside="pass"):
+    """Only reads the notebook, so it imports nothing."""
+    imports = "import os, sys, platform, joblib, scipy, sklearn, torch\nimport pylab as plt"
+    upload = UploadFolder(submission([imports, answer, f"for epoch in f():\n    {inside}"]))
+    dependencies = upload.dependencies(upload.script(upload.sources[0]))
+    skippable = Skipping(dependencies, ["f"], last_resort=False).skippable
+    return any("epoch" in statement.names.binds for statement in skippable)
+
+
+@pytest.mark.parametrize(
+    ("result", "inside", "is_skipped"),
+    [
+        ("scipy.special.expit(1)", "plt.yscale('log')", True),
+        ("sklearn.metrics.r2_score([1], [1])", "os.makedirs('runs')", True),
+        ("scipy.special.expit(1)", "scipy.special.seterr(all='raise')", False),
+        ("sklearn.metrics.r2_score([1], [1])", "sklearn.set_config(assume_finite=True)", False),
+        ("sklearn.metrics.RocCurveDisplay.from_predictions([1], [1])", "plt.yscale('log')", False),
+        ("plt.plot([1])", "plt.yscale('log')", False),
+    ],
+)
+def test_an_answer_that_computes_with_scipy_or_sklearn_notices_only_their_settings(
+    result, inside, is_skipped
+):
+    pytest.importorskip("sklearn")
+    assert skips_the_loop(f"def f():\n    return {result}", inside) == is_skipped
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "print(epoch, file=sys.stderr)",
+        "print(platform.python_version(), sys.getsizeof(epoch))",
+        "print(torch.cuda.get_device_name(0), torch.cuda.max_memory_allocated())",
+        "scaler = torch.cuda.amp.GradScaler()",
+    ],
+)
+def test_reporting_on_a_training_run_does_not_make_it_needed(code):
+    assert skips_the_loop(ANSWER, inside=code)
+
+
+def test_a_seeding_function_that_sets_the_environment_is_not_taken_to_read_files():
+    seeding = "def seed():\n    os.environ['PYTHONHASHSEED'] = '0'\n    {}\nseed()\n" + ANSWER
+    assert skips_the_loop(seeding.format("pass"))
+    assert not skips_the_loop(seeding.format("os.stat('runs')"))
 
 
 def test_a_training_run_above_the_answer_is_cut_short_too():
