@@ -3,7 +3,7 @@
 import threading
 import time
 from collections import defaultdict, deque
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from concurrent.futures import Future
 from dataclasses import dataclass
 from datetime import datetime
@@ -102,7 +102,7 @@ class Scheduler:
         if not (self._next and self._has_room()):
             return False
         taken = {job.seed for job in self._running() if not self._is_slow(job)} - self._joined_seeds
-        in_order = sorted(self._next, key=lambda job: (bool(job.batch), job.submission_id))
+        in_order = sorted(self._next, key=lambda job: job.submission_id)
         job = next((each for each in in_order if each.seed not in taken), None)
         if job is None:
             has_waited = time.monotonic() - self._idle_since > DRAW_SECONDS
@@ -132,25 +132,35 @@ class Scheduler:
         self._on_end()
 
     def _read_one(self) -> bool:
-        """Read one more job from the database, if one is wanted and waiting."""
-        if len(self._next) > self._workers.capacity:
-            return False
-        # Before the database is read, or a job that has just been stored could start again.
-        excluded = {
-            "members": [job.member_id for job in (*self._started.copy(), *self._next)],
-            "seeds": [job.seed for job in self._next],
-            "versions": list(self._unusable),
-        }
+        """Read one more job from the database, if one is wanted and waiting.
+
+        An upload displaces the previews that have been read, and they are read again later.
+        """
         uploads, previews = _waiting()
-        queries = [uploads, previews] if all(job.batch for job in self._next) else [uploads]
+        next_uploads = {job: work for job, work in self._next.items() if not job.batch}
         with self._database.reading() as db:
-            rows = (db.connection().execute(query, excluded).first() for query in queries)
-            job = next((Job(*row) for row in rows if row), None)
+            if job := self._first(db, uploads, next_uploads):
+                self._next = next_uploads
+            elif not next_uploads:
+                job = self._first(db, previews, self._next)
             if job and self._assignments.is_usable(job.version):
                 self._next[job] = _work_for(db, job)
             elif job:
                 self._unusable.add(job.version)
         return job is not None
+
+    def _first(self, db: Session, query: Executable, ahead: Collection[Job]) -> Job | None:
+        """The query's first job, unless enough are `ahead` of it."""
+        if len(ahead) > self._workers.capacity:
+            return None
+        # Before the database is read, or a job that has just been stored could start again.
+        excluded = {
+            "members": [job.member_id for job in (*self._started.copy(), *ahead)],
+            "seeds": [job.seed for job in ahead],
+            "versions": list(self._unusable),
+        }
+        row = db.connection().execute(query, excluded).first()
+        return Job(*row) if row else None
 
     def _running(self) -> list[Job]:
         return [job for job, each in self._started.copy().items() if not each.future.done()]

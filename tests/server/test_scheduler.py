@@ -6,8 +6,9 @@ from datetime import timedelta
 from types import SimpleNamespace
 
 import pytest
+from sqlalchemy import update
 
-from grader.server import queue, scheduler
+from grader.server import queue, regrades, scheduler
 from grader.server.data_folder import DataFolder
 from grader.server.queue import Queue
 from grader.server.storage.columns import now
@@ -17,6 +18,7 @@ from grader.server.storage.tables import (
     Coursework,
     Member,
     StoredSubmission,
+    Version,
 )
 
 
@@ -94,6 +96,19 @@ def test_a_worker_that_has_been_idle_for_long_enough_joins_a_seed_and_stays(line
         patch.setattr(scheduler, "DRAW_SECONDS", -1)
         assert line.running() == ["1a", "1b"]
     assert line.running("1b") == ["1a", "1c"]
+
+
+def test_an_upload_goes_before_the_previews_that_were_read_ahead(line):
+    line.hand_in("1a", "2a", "3a", "4a", "5a")
+    with line.database.writing() as db:
+        db.execute(update(StoredSubmission).values(state="graded"))
+        db.add(Version(digest="newer", files={}))
+        regrades.start(db, line.coursework.id, "newer", "Staff")
+    first, second = line.running()
+    line.hand_in("6a")
+    assert line.running() == [first, second]
+    assert line.running(first) == [second, "6a"]
+    assert len(line.running("6a")) == 2
 
 
 def test_a_slow_job_does_not_keep_its_seed_to_itself(line, monkeypatch):
