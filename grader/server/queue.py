@@ -18,7 +18,7 @@ from .background import BackgroundThread
 from .notifications import Notifications
 from .resubmission import DrawnResult, Draws
 from .rules import Rules
-from .scheduler import MOST_UNSTORED, Job, Scheduler
+from .scheduler import MOST_UNSTORED, QueuedJob, Scheduler
 from .storage.columns import now
 from .storage.database import Database
 from .storage.tables import (
@@ -54,7 +54,7 @@ class Queue:
         self._assignments = assignments
         self._workers = workers
         self._scheduler = Scheduler(database, assignments, workers, self._on_end)
-        self._failures: Counter[Job] = Counter()
+        self._failures: Counter[QueuedJob] = Counter()
         self._reported_seeds: deque[int] = deque(maxlen=MOST_UNSTORED)
         self._behind_until = 0.0
         self._when_idle: list[Callable[[], None]] = []
@@ -89,7 +89,7 @@ class Queue:
         self._starter.wake()
         self._storer.wake()
 
-    def _due(self) -> dict[Job, Future[DrawnResult]]:
+    def _due(self) -> dict[QueuedJob, Future[DrawnResult]]:
         """The jobs whose results are to be stored now. Others wait while every worker is busy."""
         if not self._scheduler.ended() or self._scheduler.has_idle_worker.wait(GATHER_SECONDS):
             return self._scheduler.ended()
@@ -118,11 +118,11 @@ class Queue:
             finally:
                 self._release(job)
 
-    def _release(self, job: Job) -> None:
+    def _release(self, job: QueuedJob) -> None:
         self._scheduler.release(job)
         self.wake()
 
-    def _outcome(self, job: Job, future: Future[DrawnResult]) -> DrawnResult | None:
+    def _outcome(self, job: QueuedJob, future: Future[DrawnResult]) -> DrawnResult | None:
         """None if the job failed and is to be tried again."""
         try:
             return future.result()
@@ -135,7 +135,7 @@ class Queue:
                 return None
             return DrawnResult(self._ungraded(job, error))
 
-    def _finish(self, outcomes: dict[Job, DrawnResult]) -> None:
+    def _finish(self, outcomes: dict[QueuedJob, DrawnResult]) -> None:
         graded = {job: submissions.Graded.of(each.result) for job, each in outcomes.items()}
         ids = [job.submission_id for job in outcomes]
         with self._database.writing() as db, submissions.preloaded(db, ids):
@@ -151,14 +151,16 @@ class Queue:
             self._reported_seeds.append(job.seed)
             self.notifications.announce(job.submission_id)
 
-    def _ungraded(self, job: Job, error: Exception) -> Result:
+    def _ungraded(self, job: QueuedJob, error: Exception) -> Result:
         with self._database.reading() as db:
             submission = db.get_one(StoredSubmission, job.submission_id)
             student = db.get_one(Member, job.member_id).subject
         grader = Grader(self._assignments.assignment(job.version))
         return grader.ungraded(student, error, seed=submission.seed)
 
-    def _store(self, db: Session, job: Job, outcome: submissions.Graded, draws: Draws) -> None:
+    def _store(
+        self, db: Session, job: QueuedJob, outcome: submissions.Graded, draws: Draws
+    ) -> None:
         submission = db.get_one(StoredSubmission, job.submission_id)
         coursework = db.get_one(Coursework, submission.coursework_id)
         # If staff have applied another version meanwhile, the work stays queued for that one.
@@ -170,7 +172,7 @@ class Queue:
         cause = grades.Cause("Grader", f"Submission {submission.id} graded")
         grades.refresh(db, self._assignments.rules(coursework), job.member_id, cause)
 
-    def _store_preview(self, db: Session, job: Job, outcome: submissions.Graded) -> None:
+    def _store_preview(self, db: Session, job: QueuedJob, outcome: submissions.Graded) -> None:
         previewed = db.get(PreviewResult, job.submission_id)
         if previewed and previewed.batch == job.batch:
             previewed.state, previewed.summary = outcome.state, outcome.summary

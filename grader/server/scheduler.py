@@ -29,7 +29,7 @@ DRAW_SECONDS = 0.25
 MOST_UNSTORED = 100
 
 
-class Job(NamedTuple):
+class QueuedJob(NamedTuple):
     """A submission to grade. With a `batch`, it is for a regrade's preview."""
 
     submission_id: int
@@ -66,9 +66,9 @@ class Scheduler:
         self._database, self._assignments, self._workers = database, assignments, workers
         self._on_end = on_end
         # The oldest waiting job of each seed, read before a worker is free for it.
-        self._next: dict[Job, GradingJob | Exception] = {}
+        self._next: dict[QueuedJob, GradingJob | Exception] = {}
         # Only `start_more` adds to this, and only `release` removes.
-        self._started: dict[Job, _Started] = {}
+        self._started: dict[QueuedJob, _Started] = {}
         self._joined_seeds: set[int] = set()
         self._durations: defaultdict[str, deque[float]] = defaultdict(
             partial(deque, maxlen=RECENT_JOBS)
@@ -79,11 +79,11 @@ class Scheduler:
     def is_empty(self) -> bool:
         return not (self._next or self._started)
 
-    def ended(self) -> dict[Job, Future[DrawnResult]]:
+    def ended(self) -> dict[QueuedJob, Future[DrawnResult]]:
         started = self._started.copy()
         return {job: each.future for job, each in started.items() if each.future.done()}
 
-    def release(self, job: Job) -> None:
+    def release(self, job: QueuedJob) -> None:
         """Forget a job that has ended. Unless its result is stored, it will be started again."""
         del self._started[job]
 
@@ -116,7 +116,7 @@ class Scheduler:
         started.future.add_done_callback(partial(self._note_end, job, started.at))
         return True
 
-    def _submit(self, job: Job) -> Future[DrawnResult]:
+    def _submit(self, job: QueuedJob) -> Future[DrawnResult]:
         """Hand a job to the workers. If that fails, the future holds the error."""
         try:
             if isinstance(work := self._next[job], Exception):
@@ -127,7 +127,7 @@ class Scheduler:
             failed.set_exception(error)
             return failed
 
-    def _note_end(self, job: Job, started_at: float, _future: object) -> None:
+    def _note_end(self, job: QueuedJob, started_at: float, _future: object) -> None:
         self._durations[job.version].append(time.monotonic() - started_at)
         self._on_end()
 
@@ -149,7 +149,9 @@ class Scheduler:
                 self._unusable.add(job.version)
         return job is not None
 
-    def _first(self, db: Session, query: Executable, ahead: Collection[Job]) -> Job | None:
+    def _first(
+        self, db: Session, query: Executable, ahead: Collection[QueuedJob]
+    ) -> QueuedJob | None:
         """The query's first job, unless enough are `ahead` of it."""
         if len(ahead) > self._workers.capacity:
             return None
@@ -160,9 +162,9 @@ class Scheduler:
             "versions": list(self._unusable),
         }
         row = db.connection().execute(query, excluded).first()
-        return Job(*row) if row else None
+        return QueuedJob(*row) if row else None
 
-    def _running(self) -> list[Job]:
+    def _running(self) -> list[QueuedJob]:
         return [job for job, each in self._started.copy().items() if not each.future.done()]
 
     def _has_room(self) -> bool:
@@ -173,7 +175,7 @@ class Scheduler:
         )
         return len(running) < self._workers.capacity + spares and not is_storing_behind
 
-    def _is_slow(self, job: Job) -> bool:
+    def _is_slow(self, job: QueuedJob) -> bool:
         # The lower quartile, which a few endless loops do not move.
         recent = sorted(self._durations[job.version].copy())
         usual = recent[len(recent) // 4] if len(recent) >= RECENT_JOBS // 4 else 0
@@ -182,7 +184,7 @@ class Scheduler:
         return started is not None and time.monotonic() - started.at > longest
 
 
-def _work_for(db: Session, job: Job) -> GradingJob | Exception:
+def _work_for(db: Session, job: QueuedJob) -> GradingJob | Exception:
     """A stored submission that cannot be read fails as a job, and so does not block the queue."""
     try:
         return submissions.grading_job(db, job.submission_id)

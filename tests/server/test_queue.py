@@ -10,14 +10,17 @@ from grader.grading.grader import Grader
 from grader.grading.results_json import result_to_json
 from grader.server import resubmission
 from grader.server.storage.tables import StoredSubmission
+from grader.server.web.routes import submissions as submission_routes
 from tests.server.harness import HALF_RIGHT, RIGHT, SAMPLE_COURSE, WRONG, eventually, words
 
 HALVE = "def halve(x):\n    return {}\n"
 
 
 def hand_in(user, code):
-    response = user.post("assignments/lab/submissions", {"files": ("work.py", code)})
-    return int(response.url.path.rpartition("/")[2])
+    """The page that this leads to is not opened, since it would wait for the report."""
+    path, files = user.path("assignments/lab/submissions"), {"files": ("work.py", code)}
+    response = user.http.post(path, data={"csrf": user.csrf}, files=files, follow_redirects=False)
+    return int(response.headers["Location"].rpartition("/")[2])
 
 
 def stored(server, id):
@@ -57,6 +60,19 @@ def test_uploads_share_cases_until_one_of_them_has_a_report(server, course):
     ids.append(hand_in(ann, RIGHT))
     seeds = [stored(server, id).seed for id in ids]
     assert [seeds.index(seed) for seed in seeds] == [0, 0, 2, 2, 4]
+
+
+def test_handing_in_leads_to_the_report_if_it_is_soon_ready_and_else_to_a_page_that_waits(
+    server, course, monkeypatch
+):
+    def page_after(user):
+        return user.post("assignments/lab/submissions", {"files": ("work.py", RIGHT)})
+
+    monkeypatch.setattr(submission_routes, "USUAL_SECONDS", 50)
+    assert "Lab 20 / 20" in words(page_after(course.member("Ann")))
+    monkeypatch.setattr(submission_routes, "USUAL_SECONDS", 0.1)
+    with holding(server, "bo"):
+        assert "Your work is safely stored" in words(page_after(course.member("Bo")))
 
 
 def test_more_stuck_uploads_than_cores_leave_the_others_a_worker(server, course, student):

@@ -129,9 +129,9 @@ def lose_jobs(monkeypatch):
         owner = ServerWorkers if method == "grade" else LocalPool
         real, losses = getattr(owner, method), iter(range(count))
 
-        def unreliable(*job):
+        def unreliable(*job, **options):
             if next(losses, None) is None:
-                return real(*job)
+                return real(*job, **options)
             future = Future()
             future.set_exception(WorkerLost("The worker died."))
             return future
