@@ -12,6 +12,8 @@ from ..course.suites import prepare
 from ..execution.protocol import Task
 from ..execution.submission import Submission
 from ..grading.grader import Grader
+from ..grading.results import Result
+from ..grading.results_json import result_from_json, result_to_json
 from ..handout.build import Handouts, zipped
 from ..report import question_forms
 from ..values.markup import Html
@@ -40,7 +42,8 @@ def _grader(worker: WorkerState, version: str) -> Grader:
 
 
 def warm_up(worker: WorkerState) -> None:
-    """Start the sandbox now, so that the first student does not wait for it."""
+    """Start the sandbox, and build the reader of results, so that no student waits for either."""
+    result_from_json(result_to_json(Result("", "", 0, ())))
     worker.runner.run(Submission.of_script(""), [Task((), ())])
 
 
