@@ -76,7 +76,6 @@ _EARLIER = (
     select(StoredSubmission.id, StoredSubmission.summary, Content.draws)
     .join(Content)
     .where(_THEIRS, StoredSubmission.state == "graded")
-    .order_by(StoredSubmission.id.desc())
 )
 
 
@@ -245,6 +244,8 @@ def grading_job(db: Session, submission_id: int) -> resubmission.GradingJob:
 def _earlier(db: Session, coursework_id: int, member_id: int) -> list[resubmission.Earlier]:
     """The member's graded attempts. Only the newest has its feedback, which is large."""
     graded = db.execute(_EARLIER, {"coursework": coursework_id, "member": member_id}).all()
+    # With ORDER BY, SQLite would rather read every submission to the assignment than sort.
+    graded = sorted(graded, key=lambda row: row.id, reverse=True)
     earlier = [resubmission.Earlier(row.draws or {}, row.summary) for row in graded]
     if graded and (whole := db.get_one(Content, graded[0].id).result):
         earlier[0] = resubmission.Earlier(earlier[0].draws, whole, is_whole=True)

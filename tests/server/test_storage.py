@@ -9,7 +9,7 @@ from alembic.migration import MigrationContext
 from sqlalchemy import text
 
 from grader.errors import GraderError
-from grader.server import tokens
+from grader.server import submissions, tokens
 from grader.server.data_folder import DataFolder
 from grader.server.storage.database import Database
 from grader.server.storage.tables import Base, CourseInstance, Token
@@ -100,3 +100,12 @@ def test_a_failed_write_leaves_nothing_though_readers_have_used_its_connection(d
         raise ZeroDivisionError
     with database.reading() as db:
         assert db.scalar(text("SELECT count(*) FROM cohorts")) == 0
+
+
+@pytest.mark.parametrize("new_database", ["sqlite"], indirect=True)
+@pytest.mark.parametrize("query", [submissions._HISTORY, submissions._EARLIER])
+def test_a_members_attempts_are_found_without_reading_everyones(database, query):
+    sql = query.params(coursework=1, member=1).compile(compile_kwargs={"literal_binds": True})
+    with database.reading() as db:
+        plan = db.execute(text(f"EXPLAIN QUERY PLAN {sql}")).all()
+    assert "member_id=?" in plan[0].detail
