@@ -65,6 +65,12 @@ def _results(
         pool = open_pool(worker.course, settings)
         return _pooled(pool, _batches(map(Job.with_files, jobs), pool.capacity, total), worker)
     if (size := local_workers(settings, graded + total // _REPORTS_FOR_A_GRADING)) > 1:
+        # No fork may use a runner that has started.
+        worker.runner.close()
+    if graded:
+        exercises = state.grader.assignment.used_exercises
+        worker.runner.warm_up({name for each in exercises for name in each.spec.packages})
+    if size > 1:
         pool = _local_pool(state, worker, size, waiting[order[0]])
         return _pooled(pool, _batches(jobs, size, total), worker)
     return (done for job in jobs for done in do_jobs(worker, [job]))
@@ -73,7 +79,6 @@ def _results(
 def _local_pool(state: ClassState, worker: WorkerState, size: int, seed: int | None) -> WorkerPool:
     from .workers.local import LocalPool
 
-    worker.runner.close()
     if CAN_FORK:
         # What is done before the fork is done once, not once in each worker.
         if seed is not None:

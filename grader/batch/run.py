@@ -40,6 +40,7 @@ def grade_class(
     found = find_class(given, folder.root)
     with closing(LazyRunner(settings.confined, paths_to_hide(given, folder.root))) as runner:
         if not settings.scheduler and local_workers(settings, len(found.uploads)) == 1:
+            runner.warm_up()
             runner.start()
 
         from ..course.packages import require_libraries

@@ -27,7 +27,7 @@ def run(options: argparse.Namespace) -> int:
     subjects = choose(course, [_id(word) for word in options.ids])
     width = max((len(subject.id) for subject in subjects), default=0)
     unsound, left_out = [], {}
-    with open_authoring_pool(course, options.jobs) as pool:
+    with open_authoring_pool(course, options.jobs, runs_uploads=True) as pool:
         for subject, found in validate(
             pool, subjects, seeds=options.seeds, mutants=options.mutants
         ):

@@ -8,8 +8,9 @@ from typing import Any, Literal, TypeVar
 
 import numpy as np
 
-from ..execution.protocol import Call, Outcome, Task
+from ..execution.protocol import Call, Outcome, Run, Task
 from ..values import Rule, Target, as_numbers
+from .time_limit import judging_limit
 
 EXAMPLES = "Public examples"
 # How much of a result an assignment shows to its student.
@@ -177,6 +178,10 @@ class Suite:
         )
         task = replace(self.task, calls=tuple(case.call for case in cases))
         return replace(self, cases=cases, task=task, mistakes=mistakes)
+
+    def judging(self, run: Run) -> AbstractContextManager[None]:
+        """A check, property or picture may loop on an answer that its author did not foresee."""
+        return judging_limit(f"exercises/{self.id}.yaml", self.task.seconds, run.digest)
 
     @cached_property
     def recent_results(self) -> dict[Hashable, Any]:

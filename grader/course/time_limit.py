@@ -12,7 +12,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -21,6 +21,7 @@ from typing import Any
 from ..errors import CourseError
 
 MOST_RESTARTS = 10
+JUDGING_ALLOWANCE = 10
 # The keys of the blocks that got stuck before this command started again, one on each line.
 # Its workers inherit them.
 _VARIABLE = "EIGEN_GRADER_STUCK"
@@ -81,6 +82,11 @@ def time_limit(label: str, seconds: float, inputs: object = "") -> Iterator[None
         state.running = outer_key
         signal.setitimer(signal.ITIMER_VIRTUAL, *outer_timer)
         signal.signal(signal.SIGVTALRM, outer_handler)
+
+
+def judging_limit(label: str, seconds: float, answer: object) -> AbstractContextManager[None]:
+    """The limit on the course's checks of one `answer`, whose own code was allowed `seconds`."""
+    return time_limit(f"{label}, judging an answer", JUDGING_ALLOWANCE * max(3, seconds), answer)
 
 
 def stuck_message(key: str) -> str:

@@ -35,7 +35,10 @@ def assess(suite: Suite, run: Run, points: float) -> ExerciseResult:
     """
     located = tuple(replace(each, file=None) for each in run.located)
     key, recent = (run.digest, located, run.forbidden, points), suite.recent_results
-    result: ExerciseResult = recent.pop(key, None) or _assess(suite, run, points)
+    result: ExerciseResult | None = recent.pop(key, None)
+    if result is None:
+        with suite.judging(run):
+            result = _assess(suite, run, points)
     if run.digest:
         recent[key] = result
         if len(recent) > _RESULTS_KEPT:

@@ -33,4 +33,5 @@ def for_second_file(suite: Suite) -> Suite:
 
 def _passed(suite: Suite, run: Run) -> int:
     outcomes = (*run.outcomes, *[None] * (len(suite.cases) - len(run.outcomes)))
-    return 0 if run.forbidden else sum(each.passed for each in judge_all(suite.cases, outcomes))
+    with suite.judging(run):
+        return 0 if run.forbidden else sum(each.passed for each in judge_all(suite.cases, outcomes))

@@ -38,6 +38,7 @@ _KIT_CODE = (
     "course/requirements.py",
     "course/snippets.py",
     "course/suite.py",
+    "course/time_limit.py",
     "course/verdicts.py",
     "grading/**/*.py",
     "report/__init__.py",

@@ -9,6 +9,7 @@ from grader.batch.workers import WorkerSettings, open_pool
 from grader.cli import main
 from grader.course import time_limit as limits
 from grader.course.time_limit import Stuck, time_limit
+from grader.grading.grader import Grader
 from tests.batch.harness import PATIENCE, RIGHT, WRONG, Classroom
 from tests.batch.workers import jobs
 from tests.courses import DOUBLE, DOUBLE_REFERENCE, upload, write_course
@@ -113,3 +114,20 @@ def test_the_grade_command_goes_on_without_a_stuck_reference_or_mistake(tmp_path
     assert statuses == {"ada": ["passed", "grader_error"], "bo": ["failed", "grader_error"]}
     assert "reference/halve.py: stuck" in done.stdout
     assert NAMED in done.stderr and "Traceback" not in done.stderr
+
+
+def test_a_check_that_loops_on_one_answer_leaves_only_that_answer_unscored(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "JUDGING_ALLOWANCE", 0.05)
+    check = """
+returns: {y: shape}
+check: |
+  for _ in range(10**6):
+      if np.allclose(y, 2 * x):
+          return 1
+  return 0
+"""
+    course = write_course(tmp_path, double=(DOUBLE + check, DOUBLE_REFERENCE))
+    with Grader(course.assignments["hw"]) as grader:
+        looping, right = (grader.grade(upload(code), "s").exercises[0] for code in (WRONG, RIGHT))
+    assert (looping.status, looping.score, right.status) == ("grader_error", None, "passed")
+    assert "exercises/double.yaml, judging an answer: still running" in looping.staff_message

@@ -41,15 +41,20 @@ def open_pool(
     from .worker_state import WorkerState
 
     state = WorkerState(course, LazyRunner(settings.confined, hidden))
+    state.runner.warm_up(nicer_by=nicer_by)
     return LocalPool(state, settings.processes, nicer_by=nicer_by)
 
 
-def open_authoring_pool(course: "Course", jobs: int | None = None) -> WorkerPool:
+def open_authoring_pool(
+    course: "Course", jobs: int | None = None, *, runs_uploads: bool = False
+) -> WorkerPool:
     """Local workers for the course's own code. Their runners are confined where that exists."""
     from .local import LocalPool
     from .worker_state import open_worker_state
 
     # Its jobs bring their own seeds, so it must not create the course's secret.
     state = open_worker_state(course.root, "unused", LazyRunner(can_confine(), ()))
+    if runs_uploads:
+        state.runner.warm_up()
     can_fork = CAN_FORK and threading.active_count() == 1
     return LocalPool(state, jobs or usable_cores(), fork=can_fork)

@@ -68,7 +68,9 @@ class CoursePlugin(WorkerPlugin):
             (root / name).parent.mkdir(parents=True, exist_ok=True)
             (root / name).write_bytes(content)
         runner = LazyRunner(self._confined, [Path(worker.local_directory)])
-        return LocalPool(open_worker_state(root, self._secret, runner), worker.state.nthreads)
+        state = open_worker_state(root, self._secret, runner)
+        runner.warm_up()
+        return LocalPool(state, worker.state.nthreads)
 
 
 class CleanupPlugin(SchedulerPlugin):

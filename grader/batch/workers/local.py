@@ -34,12 +34,13 @@ class LocalPool(WorkerPool):
     """A pool of local processes.
 
     With `fork`, the first workers inherit `state`. Otherwise each starts when it is needed, and
-    gives way to this process if `nicer_by` is above zero.
+    gives way to this process if `nicer_by` is above zero. Closing it closes the state's runner.
     """
 
     def __init__(
         self, state: WorkerState, size: int, *, fork: bool = False, nicer_by: int = 0
     ) -> None:
+        self._runner = state.runner
         self._workers = [_WorkerProcess(state, nicer_by) for _ in range(size)]
         # Last in, first out: a quiet server keeps one worker warm and never starts the others.
         self._idle = list(self._workers)
@@ -66,6 +67,7 @@ class LocalPool(WorkerPool):
         self._threads.shutdown()
         for worker in self._workers:
             worker.reap()
+        self._runner.close()
 
     def _take_idle(self, key: object) -> "_WorkerProcess":
         with self._choosing:
@@ -161,6 +163,7 @@ class _WorkerProcess:
             stdout=subprocess.PIPE,
             env={**os.environ, **ONE_THREAD},
             start_new_session=True,
+            pass_fds=self._state.runner.descriptors,
         )
         pass_on_priority(process.pid, self._nicer_by)
         assert process.stdin and process.stdout

@@ -2,21 +2,30 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ...errors import GraderError
 from .base import ProcessRunner
 from .support import require_confinement
 
+if TYPE_CHECKING:
+    from .warm import WarmInterpreter
+
 __all__ = ["ProcessRunner", "open_runner", "prove_confinement", "require_confinement"]
 
 
 def open_runner(
-    *, confined: bool = True, packages: Sequence[str] = (), hidden: Sequence[Path] = ()
+    *,
+    confined: bool = True,
+    packages: Sequence[str] = (),
+    hidden: Sequence[Path] = (),
+    shared: "WarmInterpreter | None" = None,
 ) -> ProcessRunner:
     """Return at once, with an interpreter starting in the background.
 
     `packages` are imported ahead of the first task that declares them. `hidden` paths cannot be
-    read even if they lie inside a library folder.
+    read even if they lie inside a library folder. Runners that are given one `shared` warm
+    interpreter import each library once between them.
     """
     try:
         if not confined:
@@ -26,7 +35,7 @@ def open_runner(
         require_confinement()
         from .confined import ConfinedRunner
 
-        return ConfinedRunner(packages, hidden)
+        return ConfinedRunner(packages, hidden, shared)
     except OSError as error:
         raise GraderError(f"The process for student code could not be started: {error}") from error
 

@@ -12,6 +12,7 @@ from ..runtime import stops
 from ..submission.records import Submission
 from . import jail, landlock, limits, scratch
 from .base import ProcessRunner
+from .fork_client import ForkClient
 from .preloading import imports_of, loads_torch
 from .support import unavailable
 from .warm import WarmInterpreter
@@ -31,37 +32,42 @@ def is_refused(path):
 
 
 class ConfinedRunner(ProcessRunner):
-    """Runs each student in a confined fork of a warm interpreter.
+    """Runs each student in a confined child of a fork server.
 
-    PyTorch makes a fork several times slower, so those who use it get an interpreter of their own.
+    PyTorch makes a fork several times slower, so those who use it get a fork server of their own.
+    The servers come from the `shared` warm interpreter while that works, or else from its own.
     """
 
-    def __init__(self, packages: Iterable[str], hidden: Iterable[Path]) -> None:
+    def __init__(
+        self, packages: Iterable[str], hidden: Iterable[Path], shared: WarmInterpreter | None = None
+    ) -> None:
         super().__init__()
         self._hidden: set[str] = set()
         self._as_child = nullcontext if landlock.version() else jail.as_jailed_user
-        self._interpreters = [WarmInterpreter()]
-        self._interpreters[0].want(packages, ())
+        self._shared = shared
+        self._own: WarmInterpreter | None = None
+        self._servers = [ForkClient()]
+        self._servers[0].want(packages, ())
         self._is_proved = False
         self.hide(hidden)
 
     def hide(self, paths: Iterable[Path]) -> None:
         self._hidden |= {str(Path(path).resolve()) for path in paths}
-        # At once, so that the interpreter does its part while the grader does other work.
+        # At once, so that the fork server does its part while the grader does other work.
         with self._lock:
-            for warm in self._living_interpreters():
-                warm.prepare(self._hidden)
+            for server in self._living_servers():
+                server.prepare(self._warm(), self._hidden)
 
-    def prove(self, warm: WarmInterpreter | None = None) -> None:
+    def prove(self, server: ForkClient | None = None) -> None:
         """Run a task of our own, so that no student is blamed where confinement does not work."""
         from ..runtime.arguments import pack
 
-        warm = warm or self._interpreter_for((), ())
-        warm.answer()
+        server = server or self._server_for((), ())
+        server.answer()
         call = Call(Trial(("is_refused",)), pack((__file__,), {}), 0)
         task = Task((Wanted("is_refused"),), (call,))
         try:
-            (run,) = self._run_child(warm, Submission.of_script(_PROBE), [task])
+            (run,) = self._run_child(server, Submission.of_script(_PROBE), [task])
         except (GraderError, OSError) as error:
             raise unavailable(f"a test run failed ({str(error).rstrip('.')})") from error
         if run.stop:
@@ -70,40 +76,46 @@ class ConfinedRunner(ProcessRunner):
             raise unavailable("a test run was not kept from the grader's own files")
         self._is_proved = True
 
-    def _living_interpreters(self) -> list[WarmInterpreter]:
-        for warm in [each for each in self._interpreters if not each.is_alive()]:
-            self._interpreters.remove(warm)
-            warm.close()
-        return self._interpreters
+    def _warm(self) -> WarmInterpreter:
+        if self._shared and self._shared.is_alive():
+            return self._shared
+        self._own = self._own or WarmInterpreter()
+        return self._own
 
-    def _interpreter_for(
-        self, packages: Collection[str], imports: Collection[str]
-    ) -> WarmInterpreter:
-        """An interpreter, with PyTorch only if that is needed. An unused one suits both."""
+    def _living_servers(self) -> list[ForkClient]:
+        if self._own and not self._own.is_alive():
+            self.close()
+        for server in [each for each in self._servers if not each.is_alive()]:
+            self._servers.remove(server)
+            server.close()
+        return self._servers
+
+    def _server_for(self, packages: Collection[str], imports: Collection[str]) -> ForkClient:
+        """A fork server, with PyTorch only if that is needed. An unused one suits both."""
         needs_torch = loads_torch([*packages, *imports])
-        living = self._living_interpreters()
+        living = self._living_servers()
         suited = (each for each in living if each.has_torch == needs_torch or not each.runs)
-        if not (warm := next(suited, None)):
-            living.append(warm := WarmInterpreter())
-        warm.want(packages, imports)
-        warm.prepare(self._hidden)
-        return warm
+        if not (server := next(suited, None)):
+            living.append(server := ForkClient())
+        server.want(packages, imports)
+        server.prepare(self._warm(), self._hidden)
+        return server
 
     def _run_in_one_process(self, submission: Submission, tasks: Sequence[Task]) -> list[Run]:
         packages = {name for task in tasks for name in task.packages}
         try:
-            warm = self._interpreter_for(packages, imports_of(submission, tasks))
+            server = self._server_for(packages, imports_of(submission, tasks))
             if not self._is_proved:
-                self.prove(warm)
-            warm.runs += 1
-            return self._run_child(warm, submission, tasks)
+                self.prove(server)
+            server.runs += 1
+            return self._run_child(server, submission, tasks)
         except BaseException:
             # Start afresh, and without any package that may have been the cause.
             self.close()
             raise
 
     def _run_child(
-        self, warm: WarmInterpreter, submission: Submission, tasks: Sequence[Task]
+        self, server: ForkClient, submission: Submission, tasks: Sequence[Task]
     ) -> list[Run]:
         from ..runtime.request import forbidden_in, request
         from .reply_reader import ReplyReader
@@ -111,28 +123,31 @@ class ConfinedRunner(ProcessRunner):
 
         reader = ReplyReader(tasks)
         quota = scratch.DiskQuota([*submission.files.items(), *tasks[0].data.items()])
-        warm.answer()
+        server.answer()
         with (
-            warm.data.shown_to(tasks) as links,
+            server.data.shown_to(tasks) as links,
             closing(Channel(request(submission, tasks, links))) as channel,
         ):
             channel.feed()
-            warm.tell("spawn", forbidden_in(tasks), pipes=channel.theirs)
+            server.tell("spawn", forbidden_in(tasks), pipes=channel.theirs)
             channel.hand_over()
-            Supervisor(warm.answer(), warm.scratch, quota, self._as_child).supervise(
+            Supervisor(server.answer(), server.scratch, quota, self._as_child).supervise(
                 channel, reader
             )
-            warm.tell("reap")
-            exit_code, address_space = warm.answer()
+            server.tell("reap")
+            exit_code, address_space = server.answer()
         if not reader.closed:
             reader.stop(stops.from_exit_code(exit_code))
-        _clear_scratch(warm.scratch, quota, reader)
+        _clear_scratch(server.scratch, quota, reader)
         limits.require_enough_memory(tasks[0], reader.runs[-1], address_space)
         return reader.runs
 
     def close(self) -> None:
-        while self._interpreters:
-            self._interpreters.pop().close()
+        while self._servers:
+            self._servers.pop().close()
+        if self._own:
+            self._own.close()
+        self._shared = self._own = None
 
 
 def _clear_scratch(folder: Path, quota: scratch.DiskQuota, reader: "ReplyReader") -> None:

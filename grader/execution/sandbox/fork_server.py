@@ -1,15 +1,19 @@
 """Forking confined children. All that does not depend on the student is done before the fork."""
 
 import gc
+import marshal
 import os
 import resource
 import signal
+import socket
 import sys
 import tempfile
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
+from ...errors import GraderError
 from ..protocol import Task
 from ..runtime import messages
 from ..runtime.child import serve
@@ -17,6 +21,7 @@ from ..runtime.patches import Patches
 from ..runtime.sender import Sender
 from ..runtime.session import Session
 from . import kernel, landlock, limits, scratch
+from .control import commands
 from .jail import Jail
 from .launch import SYSTEM_VARIABLES, import_packages
 from .library_shims import install_shims
@@ -29,16 +34,18 @@ _OPEN_FILES = 64
 
 
 class ForkServer:
-    """Runs in the warm interpreter. Its public methods are the commands that the grader sends."""
+    """It is made and loaded in the warm interpreter, and serves one runner in a fork of that.
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    `prepare`, `spawn`, `reap` and `leave` are the commands that the runner sends.
+    """
+
+    def __init__(self) -> None:
+        self._folder: Path | None = None
         self._filter = Filter()
         self._confinement: landlock.Ruleset | Jail | None = None
         self._readable: Readable | None = None
         self._address_space = 0
         self._child = 0
-        self._pid = os.getpid()
         # Each child puts its own pipe in the place of this one's ends.
         self._pipe = os.pipe()
         self._requests = os.fdopen(self._pipe[0], "rb", buffering=1 << 16)
@@ -50,26 +57,55 @@ class ForkServer:
         os.umask(0o022)
         signal.pthread_sigmask(signal.SIG_SETMASK, ())
         # An outside SIGINT must end a child, and not pass for an exception in the student's code.
-        for number in (signal.SIGCHLD, signal.SIGINT):
+        # The others may have been ignored by whatever started the grader, such as nohup.
+        for number in (signal.SIGINT, signal.SIGCHLD, signal.SIGHUP, signal.SIGTERM):
             signal.signal(number, signal.SIG_DFL)
         limits.lower(resource.RLIMIT_CORE, 0)
         kernel.prctl(kernel.PR_SET_NO_NEW_PRIVS, 1)
         install_shims(confined=True)
-        os.chdir(folder)
         warm_up()
 
-    def prepare(
-        self, packages: Sequence[str], imported: Sequence[str], hidden: Sequence[str], is_busy: bool
-    ) -> None:
-        """Import libraries, and work out what children may read.
+    def load(self, packages: Sequence[str], imported: Sequence[str], is_busy: bool) -> None:
+        """Import the `packages` that the course declares, and what students have `imported`.
 
-        `packages` are declared by the course, and `imported` by students. With `is_busy`, more
-        time is spent here to make each fork cheaper.
+        With `is_busy`, more time is spent here to make each fork cheaper.
         """
-        self._drop_session()
-        import_packages(packages)
+        # `prepare` reports it.
+        with suppress(GraderError):
+            import_packages(packages)
         preload(imported, packages)
         warm_up_libraries([*packages, *imported] if is_busy else packages)
+        gc.freeze()
+        if is_busy:
+            kernel.use_huge_pages()
+
+    def serve(self, descriptor: int, grader: int) -> None:
+        """Obey the commands on this socket. When they end, remove the runner's files."""
+        self._pid, control = os.getpid(), socket.socket(fileno=descriptor)
+        try:
+            for message, pipes in commands(control, grader):
+                command, *arguments = marshal.loads(message)
+                try:
+                    reply = True, getattr(self, command)(*arguments, *pipes)
+                except (GraderError, OSError) as error:
+                    reply = False, str(error)
+                control.send(marshal.dumps(reply))
+        except ConnectionError:
+            pass
+        finally:
+            self.reap()
+            if self._folder:
+                scratch.remove(self._folder)
+            # The socket closes only now, which tells the runner that all is done.
+            control.close()
+
+    def prepare(
+        self, folder: str, packages: Sequence[str], hidden: Sequence[str], is_busy: bool
+    ) -> None:
+        """Work out what children may read. `folder` is their scratch folder."""
+        self._folder = Path(folder)
+        self._drop_session()
+        import_packages(packages)
         readable = find_readable(packages, hidden)
         if readable != self._readable:
             old, self._confinement, self._readable = self._confinement, None, None
@@ -82,6 +118,7 @@ class ForkServer:
         scratch.wipe(self._folder)
         gc.freeze()
         if is_busy:
+            # Writing to a page that the warm interpreter shares has split it.
             kernel.use_huge_pages()
 
     def spawn(self, forbidden: tuple[str, ...], requests: int, replies: int) -> int:
@@ -104,6 +141,10 @@ class ForkServer:
         os.kill(child, signal.SIGKILL)
         _, status = os.waitpid(child, 0)
         return os.waitstatus_to_exitcode(status), self._address_space
+
+    def leave(self) -> None:
+        """Leave the runner's files to the next fork server."""
+        self._folder = None
 
     def _drop_session(self) -> None:
         self._patches.close()

@@ -43,19 +43,30 @@ def as_jailed_user() -> Iterator[None]:
 
 
 class Jail:
-    """A chroot of the readable files, built in the folder that holds `scratch`."""
+    """A chroot of the readable files, built in the folder that holds `scratch`.
+
+    Building it is slow, so one that an earlier fork server left there is kept if it is the same.
+    """
 
     def __init__(self, readable: Readable, scratch: Path) -> None:
         self._root, self._scratch = scratch.parent, scratch
         self.home = f"/{scratch.name}"
         self._hidden = set(map(str, readable.hidden))
         self._filled: set[str] = set()
+        self._listing = self._root.with_name("jail-contents")
+        contents = ascii((sorted(readable.roots), sorted(self._hidden)))
+        if not self._listing.exists() or self._listing.read_text() != contents:
+            self.close()
+            self._build(readable)
+            self._listing.write_text(contents)
+
+    def _build(self, readable: Readable) -> None:
         if os.statvfs(self._root).f_flag & os.ST_NOEXEC:
             raise GraderError(
                 f"Libraries cannot load from {self._root}. Set TMPDIR to another disk."
             )
         self._root.chmod(0o755)
-        os.chown(scratch, NOBODY, NOBODY)
+        os.chown(self._scratch, NOBODY, NOBODY)
         for root in readable.roots:
             real = root.resolve()
             self._inside(real).parent.mkdir(parents=True, exist_ok=True)
@@ -107,6 +118,7 @@ class Jail:
         kernel.prctl(kernel.PR_SET_DUMPABLE, 1)
 
     def close(self) -> None:
+        self._listing.unlink(missing_ok=True)
         for entry in self._root.iterdir():
             if entry.is_symlink() or entry.is_file():
                 entry.unlink()

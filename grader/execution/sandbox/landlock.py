@@ -1,6 +1,6 @@
 """Closing the file system with Landlock.
 
-The kernel is called directly because the rules are built once, in the warm interpreter, and
+The kernel is called directly because the rules are built once, in the fork server, and
 each child only takes them on. The wrapper libraries do both in one step.
 """
 

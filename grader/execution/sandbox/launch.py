@@ -10,7 +10,6 @@ from ...threads import ONE_THREAD
 
 PACKAGE_FOLDER = Path(__file__).absolute().parents[2]
 
-MAX_MESSAGE = 1 << 16
 # What Python itself may need in order to start. They are gone before any child is forked.
 SYSTEM_VARIABLES = ("LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONPYCACHEPREFIX")
 

@@ -1,6 +1,8 @@
 """Measuring and emptying the scratch folder, in which student code may have left anything."""
 
 import os
+import shutil
+import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import count, islice
@@ -40,6 +42,20 @@ class DiskQuota:
         # A file that has reached the kernel's limit on one file was meant to be larger.
         used = unlisted_bytes + sum(file.st_size for file in files)
         return len(files) > self._files or used >= self._bytes
+
+
+def create() -> Path:
+    """A new scratch folder. The two folders above it are its own, for a jail and shared data."""
+    folder = Path(tempfile.mkdtemp(prefix="grader-")).resolve() / "root" / "grader-scratch"
+    folder.mkdir(0o700, parents=True)
+    return folder
+
+
+def remove(folder: Path) -> None:
+    """Remove all that `create` made."""
+    with suppress(OSError):
+        wipe(folder)
+    shutil.rmtree(folder.parents[1], ignore_errors=True)
 
 
 def wipe(folder: Path) -> None:

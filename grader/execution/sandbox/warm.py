@@ -1,125 +1,85 @@
-"""The grader's handle on a warm interpreter."""
+"""The grader's handle on the warm interpreter, which all the workers of a pool can share."""
 
 import marshal
 import os
-import shutil
+import signal
 import socket
 import subprocess
 import tempfile
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
-from ...errors import GraderError
 from ..priority import pass_on_priority
-from . import landlock, launch
-from .launch import MAX_MESSAGE, SYSTEM_VARIABLES
-from .preloading import loads_torch, modules_to_preload
-from .scratch import wipe
-from .shared_data import SharedData
-from .support import unavailable
+from . import launch
+from .control import has_hung_up
+from .launch import SYSTEM_VARIABLES
 
-_PATIENCE_SECONDS = 600
-# From this many runs on, it pays to spend a second or two on making each run cheaper.
-_BUSY_RUNS = 4
+_SECONDS_TO_END = 30
+_LAST_BYTES = 4096
 
 
 class WarmInterpreter:
-    """`runs` counts the children that it has forked for students."""
+    """A process that imports each library once, and forks a fork server for whoever asks.
 
-    def __init__(self) -> None:
-        self.runs = 0
-        self._packages: set[str] = set()
-        self._guesses: set[str] = set()
-        self._prepared: object = None
-        self._base = Path(tempfile.mkdtemp(prefix="grader-")).resolve()
-        self.scratch = self._base / "root" / "grader-scratch"
-        self.scratch.mkdir(0o700, parents=True)
-        self.data = SharedData(self._base, self.scratch, is_jailed=not landlock.version())
-        self._log = tempfile.TemporaryFile()  # noqa: SIM115
-        # The first reply comes unasked, and says that the interpreter has started.
-        self._unanswered = 1
-        self._has_started = False
-        self._control, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
-        self._control.settimeout(_PATIENCE_SECONDS)
+    A fork of this process can use the handle. So can a subprocess that is given `descriptors`,
+    and then a pickle of the handle. Only the process that started it can close it.
+    """
+
+    def __init__(self, nicer_by: int = 0) -> None:
+        ours, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         inherited = {name: os.environ[name] for name in SYSTEM_VARIABLES if name in os.environ}
-        with theirs:
+        with ours, theirs, tempfile.TemporaryFile() as log:
             self._process = subprocess.Popen(
-                [*launch.command("warm_child"), str(self.scratch), str(os.getpid())],
+                [*launch.command("warm_child"), str(os.getpid())],
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
-                stderr=self._log,
+                stderr=log,
                 cwd="/",
                 env={**inherited, **launch.ENVIRONMENT},
                 start_new_session=True,
             )
-        pass_on_priority(self._process.pid)
+            self.descriptors = self._requests, self._log = ours.detach(), os.dup(log.fileno())
+        self._owner = os.getpid()
+        pass_on_priority(self._process.pid, nicer_by)
 
-    def is_alive(self) -> bool:
-        return self._process.poll() is None
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_process"}
 
     @property
-    def has_torch(self) -> bool:
-        return loads_torch(self._packages | self._guesses)
+    def is_ours(self) -> bool:
+        return self._owner == os.getpid()
 
-    def want(self, packages: Iterable[str], imports: Collection[str]) -> None:
-        """Add to the declared packages, and to what students seem to import."""
-        self._packages.update(packages)
-        self._guesses = modules_to_preload(imports, self._packages, self._guesses)
+    def load(self, packages: Collection[str]) -> None:
+        """Have it import declared packages ahead of need. This does not wait."""
+        self.fork(sorted(packages), [], False).close()
 
-    def prepare(self, hidden: Iterable[str]) -> None:
-        """Have it load what is wanted, unless nothing has changed. This does not wait."""
-        is_busy = self.runs >= _BUSY_RUNS
-        wanted = sorted(self._packages), sorted(self._guesses), sorted(hidden), is_busy
-        if wanted != self._prepared:
-            self.tell("prepare", *wanted)
-            self._prepared = wanted
+    def is_alive(self) -> bool:
+        return not has_hung_up(self._requests)
 
-    def tell(self, *command: Any, pipes: Sequence[int] = ()) -> None:
-        """Send a command. Whether it failed comes out at the next `answer`."""
-        try:
-            socket.send_fds(self._control, [marshal.dumps(command)], pipes)
-        except OSError as error:
-            raise self._died() from error
-        self._unanswered += 1
+    def fork(self, packages: list[str], imported: list[str], is_busy: bool) -> socket.socket:
+        """The socket to a new fork server with these libraries. If none comes, it hangs up."""
+        ours, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
+        message = marshal.dumps((os.getpid(), packages, imported, is_busy))
+        with theirs, socket.socket(fileno=os.dup(self._requests)) as requests, suppress(OSError):
+            socket.send_fds(requests, [message], [theirs.fileno()])
+        return ours
 
-    def answer(self) -> Any:
-        """The result of the last command."""
-        result = None
-        while self._unanswered:
-            try:
-                succeeded, result = marshal.loads(self._control.recv(MAX_MESSAGE))
-            except (EOFError, OSError) as error:
-                raise self._died() from error
-            self._unanswered -= 1
-            self._has_started = True
-            if not succeeded:
-                raise GraderError(result)
-        return result
-
-    def _died(self) -> GraderError:
-        self._log.seek(0)
-        last_words = self._log.read().decode(errors="replace").strip().rpartition("\n")[2]
-        if not self._has_started:
-            return unavailable(
-                f"the process that runs it does not start ({last_words or 'killed'})"
-            )
-        return GraderError(
-            f"The process that runs student code stopped unexpectedly. {last_words}".strip()
-        )
+    def last_words(self) -> str:
+        """The last line that it, or one of its fork servers, wrote to standard error."""
+        start = max(0, os.fstat(self._log).st_size - _LAST_BYTES)
+        tail = os.pread(self._log, _LAST_BYTES, start).decode(errors="replace")
+        return tail.strip().rpartition("\n")[2]
 
     def close(self) -> None:
-        self._control.close()
-        # One that is still starting has nothing to tidy, and is not worth waiting for.
-        if self._unanswered:
-            self._process.kill()
+        """End it and all that it has forked."""
+        if not self.is_ours or self._process.returncode is not None:
+            return
+        os.killpg(self._process.pid, signal.SIGTERM)
+        for descriptor in self.descriptors:
+            os.close(descriptor)
         try:
-            self._process.wait(timeout=30)
+            self._process.wait(_SECONDS_TO_END)
         except subprocess.TimeoutExpired:
-            self._process.kill()
+            os.killpg(self._process.pid, signal.SIGKILL)
             self._process.wait()
-        self._log.close()
-        with suppress(OSError):
-            wipe(self.scratch)
-        shutil.rmtree(self._base, ignore_errors=True)

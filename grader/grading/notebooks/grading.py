@@ -3,9 +3,12 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from zlib import crc32
 
 from ...course.notebooks.outline import Outline, TestedExercise
 from ...course.notebooks.plan import Plan, TestKey
+from ...course.notebooks.probes import SplitTest
+from ...course.time_limit import judging_limit
 from ...execution.protocol import Runner
 from ...execution.submission.records import Source, Submission
 from ..missing_libraries import ungraded_for_lack_of
@@ -87,18 +90,20 @@ class NotebookGrader:
             name: data for name, data in outline.files.items() if name not in outline.hidden_files
         }
         replies = run_steps(runner, outline, upload, match.source, steps, plan.first, files)
-        verdicts = {
-            key: judge_test(plan.first[key], reply, points.get(key[0], 0))
-            for key, reply in replies.items()
-        }
+        answer = crc32(ascii(match.source.code).encode())
+
+        def judged(splits: Mapping[TestKey, SplitTest], key: TestKey) -> TestVerdict:
+            with judging_limit(outline.name, outline.seconds, answer):
+                return judge_test(splits[key], replies[key], points.get(key[0], 0))
+
+        verdicts = {key: judged(plan.first, key) for key in replies}
         # A test whose public part has failed needs no second run.
         if left := [key for key in plan.apart if verdicts[key].passed]:
             end = max(steps.index(id) for id, _ in left) + 1
             replies = run_steps(
                 runner, outline, upload, match.source, steps[:end], plan.whole, outline.files
             )
-            for key in left:
-                verdicts[key] = judge_test(plan.whole[key], replies[key], points.get(key[0], 0))
+            verdicts |= {key: judged(plan.whole, key) for key in left}
         return verdicts
 
 

@@ -7,9 +7,8 @@ from pathlib import Path
 
 import psutil
 
-from grader.execution.protocol import Task
-from grader.execution.submission import Submission
 from tests.batch.harness import wait_until
+from tests.execution.sandbox.tasks import run, values
 
 
 def whereabouts(worker):
@@ -48,6 +47,6 @@ def wait_for(worker, path):
 
 
 def priorities(worker):
-    """Of the worker, and of the processes that it has started for student code."""
-    worker.runner.run(Submission.of_script(""), [Task((), ())])
-    return [each.nice() for each in (psutil.Process(), *psutil.Process().children())]
+    """Of the worker, and of the fork server that a student's process came from."""
+    (server,) = values(run(worker.runner, "import os\ndef f(): return os.getppid()"))
+    return [psutil.Process().nice(), psutil.Process(server).nice()]

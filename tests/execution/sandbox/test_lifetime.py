@@ -25,20 +25,21 @@ def f():
 
 
 def start_lingering(grader, machine):
-    """The warm interpreter and its child, once the student's code is running."""
+    """The warm interpreter, the fork server and its child, once the student's code is running."""
     grader.send(script(LINGERS), [task("f", seconds=60)])
     wait_until(lambda: list(machine.temporary.glob("grader-*/root/*/here")))
     (warm,) = children(grader.pid)
-    return warm, *children(warm)
+    (server,) = children(warm)
+    return warm, server, *children(server)
 
 
 def test_a_child_has_no_privileges_and_dies_with_the_grader(machine, mode):
     with machine.start(mode) as grader:
-        warm, child = start_lingering(grader, machine)
+        warm, server, child = start_lingering(grader, machine)
         status = Path(f"/proc/{child}/status").read_text()
         (mark,) = machine.temporary.glob("grader-*/root/*/here")
         grader.kill()
-    wait_until(lambda: not is_running(warm) and not is_running(child))
+    wait_until(lambda: not any(map(is_running, (warm, server, child))))
     assert f"CapPrm:\t{0:016}" in status
     assert "NoNewPrivs:\t1" in status
     assert ("Uid:\t0" in status) == (mode == "root")
@@ -55,7 +56,7 @@ def test_an_unconfined_child_dies_with_the_grader(machine):
 
 
 @pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP])
-@pytest.mark.parametrize("victim", [0, 1], ids=["warm interpreter", "child"])
+@pytest.mark.parametrize("victim", [1, 2], ids=["fork server", "child"])
 def test_a_kill_from_outside_is_not_the_students_fault(machine, victim, number):
     with machine.start("user") as grader:
         processes = start_lingering(grader, machine)
@@ -66,13 +67,31 @@ def test_a_kill_from_outside_is_not_the_students_fault(machine, victim, number):
         assert values(run(grader, ANSWERS)) == [1]
 
 
-def test_a_warm_interpreter_that_died_while_idle_is_replaced(machine):
+@pytest.mark.parametrize("victim", [0, 1], ids=["warm interpreter", "fork server"])
+def test_a_process_that_died_while_idle_is_replaced(machine, victim):
     with machine.start("user") as grader:
         run(grader, ANSWERS)
         (warm,) = children(grader.pid)
-        os.kill(warm, signal.SIGKILL)
-        wait_until(lambda: not is_running(warm))
-        assert values(run(grader, ANSWERS)) == [1]
+        processes = warm, *children(warm)
+        os.kill(processes[victim], signal.SIGKILL)
+        wait_until(lambda: not is_running(processes[victim]))
+        # Enough runs that a new fork server is needed too.
+        assert [values(run(grader, ANSWERS)) for _ in range(6)] == [[1]] * 6
+    assert not any(map(is_running, processes))
+
+
+def test_a_new_fork_server_keeps_the_jail(machine):
+    if os.geteuid() != 0:
+        pytest.skip("the tests are not running as root")
+    with machine.start("root without Landlock") as grader:
+        run(grader, ANSWERS)
+        (warm,) = children(grader.pid)
+        (server,) = children(warm)
+        (jail,) = machine.temporary.glob("grader-*/root")
+        write(jail / "mark")
+        assert values(run(grader, "import fractions\n" + ANSWERS)) == [1]
+        wait_until(lambda: not is_running(server))
+        assert (jail / "mark").exists()
 
 
 def test_a_missing_package_is_the_courses_fault(runner):
