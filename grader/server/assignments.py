@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Literal
 
-from sqlalchemy import Select, bindparam, select
+from sqlalchemy import Executable, Select, bindparam, select
 from sqlalchemy.orm import Session
 
 from ..course.course import Assignment, Course
@@ -139,6 +139,27 @@ def within_reach(
     return db.scalars(query, {"course": course.id, "member": member.id, **values}).all()
 
 
+def submission_within_reach(
+    db: Session, course: CourseInstance, member: Member, submission_id: int
+) -> tuple[Coursework, StoredSubmission] | None:
+    """A submission to coursework within the member's reach. A student's must be their own."""
+    query = _submission_query(member.is_staff, course.in_lms)
+    values = {"course": course.id, "member": member.id, "submission": submission_id}
+    row = db.execute(query, values).first()
+    return (row[0], row[1]) if row else None
+
+
+@cache
+def _submission_query(is_staff: bool, in_lms: bool) -> Executable:
+    query = (
+        _reach_query(is_staff, in_lms)
+        .add_columns(StoredSubmission)
+        .join_from(Coursework, StoredSubmission)
+        .where(StoredSubmission.id == bindparam("submission"))
+    )
+    return query if is_staff else query.where(StoredSubmission.member_id == bindparam("member"))
+
+
 @cache
 def _reach_query(is_staff: bool, in_lms: bool, *columns: str) -> Select[Coursework]:
     values: dict[str, object] = {name: bindparam(name) for name in columns}
@@ -146,7 +167,8 @@ def _reach_query(is_staff: bool, in_lms: bool, *columns: str) -> Select[Coursewo
     if is_staff:
         return query
     if in_lms:
-        query = query.join(GradeRecord).filter_by(member_id=bindparam("member"), launched=True)
+        query = query.join_from(Coursework, GradeRecord)
+        query = query.filter_by(member_id=bindparam("member"), launched=True)
     return query.where(Coursework.visible)
 
 

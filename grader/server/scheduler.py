@@ -89,8 +89,11 @@ class Scheduler:
 
     def start_more(self) -> None:
         """Start as many jobs as there is room for. Only one thread may call this."""
-        while self._start_one() or self._read_one():
-            pass
+        while True:
+            if self._start_one():
+                self._read_one()
+            elif not (self._wants_job() and self._read_one()):
+                break
         self._joined_seeds &= {job.seed for job in (*self._started.copy(), *self._next)}
         if not self._has_room():
             self.has_idle_worker.clear()
@@ -130,6 +133,10 @@ class Scheduler:
     def _note_end(self, job: QueuedJob, started_at: float, _future: object) -> None:
         self._durations[job.version].append(time.monotonic() - started_at)
         self._on_end()
+
+    def _wants_job(self) -> bool:
+        """While every worker is busy and an upload is ready, more can be read when one starts."""
+        return self._has_room() or all(job.batch for job in self._next)
 
     def _read_one(self) -> bool:
         """Read one more job from the database, if one is wanted and waiting.

@@ -54,6 +54,8 @@ class WebServer(uvicorn.Server):
         # An access log would record sign-in links.
         config = uvicorn.Config(
             create_app(backend),
+            # httptools, which would be chosen where it is installed, has no limit on headers.
+            http="h11",
             access_log=False,
             log_config=None,
             server_header=False,

@@ -9,8 +9,8 @@ from functools import cached_property
 from http import HTTPStatus
 from typing import Any
 
-from sqlalchemy import bindparam, select
-from sqlalchemy.orm import Session
+from sqlalchemy import bindparam, exists, select
+from sqlalchemy.orm import Session, aliased
 
 from ..grades.grades import slim
 from ..grading.results import Result
@@ -47,6 +47,7 @@ _LAST_SEEDS = select(
     _NEWEST.where(StoredSubmission.state != "queued").limit(1).scalar_subquery(),
 )
 _FILES = select(File.name, File.data).where(File.submission_id == bindparam("id")).order_by(File.id)
+_OTHER = aliased(StoredSubmission)
 _TO_GRADE = (
     select(Member.subject, Content.answers, Content.draws)
     .add_columns(
@@ -54,6 +55,10 @@ _TO_GRADE = (
         StoredSubmission.member_id,
         StoredSubmission.seed,
         StoredSubmission.state,
+        exists()
+        .where(_OTHER.coursework_id == StoredSubmission.coursework_id)
+        .where(_OTHER.member_id == StoredSubmission.member_id, _OTHER.id != StoredSubmission.id)
+        .label("has_others"),
     )
     .select_from(StoredSubmission)
     .join(Content)
@@ -230,12 +235,13 @@ def full_result(db: Session, submission_id: int) -> Result | None:
 def grading_job(db: Session, submission_id: int) -> resubmission.GradingJob:
     """A submission that has left the queue is graded again on the cases that it had."""
     row = db.execute(_TO_GRADE, {"id": submission_id}).one()
+    may_repeat = row.state == "queued" and row.has_others
     return resubmission.GradingJob(
         row.subject,
         files_of(db, submission_id),
         row.answers,
         row.seed,
-        _earlier(db, row.coursework_id, row.member_id) if row.state == "queued" else (),
+        _earlier(db, row.coursework_id, row.member_id) if may_repeat else (),
         row.draws or {},
         has_grade=row.state == "graded",
     )

@@ -103,9 +103,13 @@ def test_a_failed_write_leaves_nothing_though_readers_have_used_its_connection(d
 
 
 @pytest.mark.parametrize("new_database", ["sqlite"], indirect=True)
-@pytest.mark.parametrize("query", [submissions._HISTORY, submissions._EARLIER])
-def test_a_members_attempts_are_found_without_reading_everyones(database, query):
-    sql = query.params(coursework=1, member=1).compile(compile_kwargs={"literal_binds": True})
+@pytest.mark.parametrize(
+    ("query", "step"),
+    [(submissions._HISTORY, 0), (submissions._EARLIER, 0), (submissions._TO_GRADE, -1)],
+)
+def test_a_members_attempts_are_found_without_reading_everyones(database, query, step):
+    query = query.params(coursework=1, member=1, id=1)
+    sql = query.compile(compile_kwargs={"literal_binds": True})
     with database.reading() as db:
         plan = db.execute(text(f"EXPLAIN QUERY PLAN {sql}")).all()
-    assert "member_id=?" in plan[0].detail
+    assert "member_id=?" in plan[step].detail

@@ -18,7 +18,13 @@ from ...grading.grader import Grader
 from ...grading.results import QuestionResult, Result
 from ...report.student import render_report
 from .. import gradebook, grades, submissions
-from ..assignments import FileState, ensure_coursework, unused_ids, within_reach
+from ..assignments import (
+    FileState,
+    ensure_coursework,
+    submission_within_reach,
+    unused_ids,
+    within_reach,
+)
 from ..attempts import Allowance
 from ..backend import Backend
 from ..course_files import Snapshot
@@ -202,15 +208,11 @@ def submission_of(
 ) -> tuple[RequestContext, StoredSubmission]:
     """A submission, if it is the viewer's own or the viewer is staff of its course."""
     with backend.database.reading() as db:
-        submission = db.get(StoredSubmission, submission_id)
-        if not submission or not (
-            viewer.member.is_staff or submission.member_id == viewer.member.id
-        ):
-            raise NotFound
-        found = within_reach(db, viewer.course, viewer.member, id=submission.coursework_id)
+        found = submission_within_reach(db, viewer.course, viewer.member, submission_id)
     if not found:
         raise NotFound
-    return _opened(request, backend, viewer, found[0]), submission
+    coursework, submission = found
+    return _opened(request, backend, viewer, coursework), submission
 
 
 def _for_member(
