@@ -1,13 +1,16 @@
 """Each section of docs/recipes.md is an exercise that validates, and whose stub earns nothing."""
 
+import json
 import re
 import shutil
 from pathlib import Path
 
+import jsonschema
 import pytest
 import yaml
 
 from grader import Grader
+from grader.authoring.schemas import schema_files
 from grader.cli import main
 from grader.execution.sandbox.support import can_confine
 from grader.handout.build import Handouts
@@ -24,6 +27,7 @@ def test_a_recipe_is_short_and_sound(title, tmp_path, capsys):
     assert len(blocks["yaml"].splitlines()) <= 22
     course = write_course(tmp_path, recipe=(blocks["yaml"], blocks["python"]))
     spec = yaml.safe_load(blocks["yaml"])
+    jsonschema.validate(spec, json.loads(schema_files()["schemas/exercise.json"]))
     for name in spec.get("data", []):
         (tmp_path / "data").mkdir()
         (tmp_path / "data" / name).write_text(blocks["csv"])

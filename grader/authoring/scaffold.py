@@ -17,7 +17,7 @@ from .schemas import schema_files, schema_line
 _ID = re.compile(r"[^\W_][\w-]{0,79}")
 _NAMES_IN_USE = {"alternative", "check", "mistake", "np", "plain_loop", *keyword.kwlist}
 _SETTINGS = {
-    ".gitignore": b".grader/\n__pycache__/\n.pytest_cache/\n",
+    ".gitignore": b".grader/\n__pycache__/\n.pytest_cache/\n/results*/\n/submissions*\n",
     # Otherwise pytest would also run the checks of any handout that is built here.
     "pytest.ini": f"[pytest]\ntestpaths = {' '.join(NOUN_OF_FOLDER)}\n".encode(),
 }

@@ -9,17 +9,21 @@ from typing import Any
 
 from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
-from pydantic_core.core_schema import StringSchema
+from pydantic_core.core_schema import ModelSchema, StringSchema
 
 from ..course.assignment_spec import AssignmentSpec
-from ..course.exercise_spec import OneFunctionSpec, SeveralFunctionsSpec
-from ..course.notebooks.spec import TestsAndFunctionSpec, TestsSpec
+from ..course.exercise_spec import FunctionSpec, OneFunctionSpec, SeveralFunctionsSpec
+from ..course.notebooks.spec import TestsAndFunctionSpec, TestsAndFunctionsSpec, TestsSpec
 from ..course.question_spec import QuestionSpec
 from ..files import write_atomically
 
 _MODELS: dict[str, Any] = {
     "assignment": AssignmentSpec,
-    "exercise": OneFunctionSpec | SeveralFunctionsSpec | TestsSpec | TestsAndFunctionSpec,
+    "exercise": OneFunctionSpec
+    | SeveralFunctionsSpec
+    | TestsSpec
+    | TestsAndFunctionSpec
+    | TestsAndFunctionsSpec,
     "question": QuestionSpec,
 }
 
@@ -28,6 +32,14 @@ class _Generator(GenerateJsonSchema):
     def str_schema(self, schema: StringSchema) -> JsonSchemaValue:
         """The models take a number for text, as in `equals: 0`."""
         return {**super().str_schema(schema), "type": ["string", "number"]}
+
+    def model_schema(self, schema: ModelSchema) -> JsonSchemaValue:
+        """A `variable` needs no `cases`."""
+        described = super().model_schema(schema)
+        if issubclass(schema["cls"], FunctionSpec):
+            described["required"].remove("cases")
+            described["anyOf"] = [{"required": ["cases"]}, {"required": ["variable"]}]
+        return described
 
     def field_title_should_be_set(self, schema: Any) -> bool:
         return False
