@@ -187,7 +187,7 @@ class Run:
     answer: its trial lacks a name, its index is in `stopped`, or a stop kept it from being run.
     `stop` is the first stop, and `forbidden` the first forbidden function that was called.
     `cpu_seconds` counts against the limit; `other_seconds` were spent loading or asleep.
-    Two runs of a task that have the same `digest` have the same outcomes. Not every run has one.
+    Two runs of a task with one `digest` have the same outcomes, up to any stop. Not all have one.
     """
 
     located: tuple[Located, ...] = ()

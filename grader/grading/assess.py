@@ -35,11 +35,12 @@ def assess(suite: Suite, run: Run, points: float) -> ExerciseResult:
     """
     located = tuple(replace(each, file=None) for each in run.located)
     key, recent = (run.digest, located, run.forbidden, points), suite.recent_results
-    result: ExerciseResult | None = recent.pop(key, None)
+    is_shared = run.digest and not run.stop
+    result: ExerciseResult | None = recent.pop(key, None) if is_shared else None
     if result is None:
         with suite.judging(run):
             result = _assess(suite, run, points)
-    if run.digest:
+    if is_shared:
         recent[key] = result
         if len(recent) > _RESULTS_KEPT:
             del recent[next(iter(recent))]

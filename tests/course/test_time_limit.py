@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from contextlib import nullcontext
 
 import pytest
 
@@ -131,3 +132,15 @@ check: |
         looping, right = (grader.grade(upload(code), "s").exercises[0] for code in (WRONG, RIGHT))
     assert (looping.status, looping.score, right.status) == ("grader_error", None, "passed")
     assert "exercises/double.yaml, judging an answer: still running" in looping.staff_message
+
+
+def test_stopped_answers_are_judged_under_keys_of_their_own(tmp_path, monkeypatch):
+    keys = []
+    monkeypatch.setattr(
+        "grader.course.suite.judging_limit", lambda *key: keys.append(key) or nullcontext()
+    )
+    exits = "def double(x):\n    return {} * x if len(x) < 9 else exit()"
+    with Grader(write_course(tmp_path).assignments["hw"]) as grader:
+        for factor in (2, 3, 2):
+            assert grader.grade(upload(exits.format(factor)), "s").exercises[0].status == "error"
+    assert keys[0] == keys[2] != keys[1]

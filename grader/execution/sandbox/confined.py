@@ -56,7 +56,7 @@ class ConfinedRunner(ProcessRunner):
         # At once, so that the fork server does its part while the grader does other work.
         with self._lock:
             for server in self._living_servers():
-                server.prepare(self._warm(), self._hidden)
+                self._prepare(server)
 
     def prove(self, server: ForkClient | None = None) -> None:
         """Run a task of our own, so that no student is blamed where confinement does not work."""
@@ -76,11 +76,11 @@ class ConfinedRunner(ProcessRunner):
             raise unavailable("a test run was not kept from the grader's own files")
         self._is_proved = True
 
-    def _warm(self) -> WarmInterpreter:
-        if self._shared and self._shared.is_alive():
-            return self._shared
-        self._own = self._own or WarmInterpreter()
-        return self._own
+    def _prepare(self, server: ForkClient) -> None:
+        warm = self._shared if self._shared and self._shared.is_alive() else self._own
+        if is_untried := warm is None:
+            self._own = warm = WarmInterpreter()
+        server.prepare(warm, self._hidden, is_untried)
 
     def _living_servers(self) -> list[ForkClient]:
         if self._own and not self._own.is_alive():
@@ -98,7 +98,7 @@ class ConfinedRunner(ProcessRunner):
         if not (server := next(suited, None)):
             living.append(server := ForkClient())
         server.want(packages, imports)
-        server.prepare(self._warm(), self._hidden)
+        self._prepare(server)
         return server
 
     def _run_in_one_process(self, submission: Submission, tasks: Sequence[Task]) -> list[Run]:
@@ -109,8 +109,10 @@ class ConfinedRunner(ProcessRunner):
                 self.prove(server)
             server.runs += 1
             return self._run_child(server, submission, tasks)
-        except BaseException:
+        except BaseException as error:
             # Start afresh, and without any package that may have been the cause.
+            if isinstance(error.__cause__, TimeoutError):
+                self._shared = None
             self.close()
             raise
 
@@ -147,7 +149,7 @@ class ConfinedRunner(ProcessRunner):
             self._servers.pop().close()
         if self._own:
             self._own.close()
-        self._shared = self._own = None
+        self._own = None
 
 
 def _clear_scratch(folder: Path, quota: scratch.DiskQuota, reader: "ReplyReader") -> None:

@@ -21,8 +21,9 @@ def commands(control: socket.socket, grader: int) -> Iterator[tuple[bytes, list[
             if _exists(grader):
                 continue
             return
-        except ConnectionError:
-            return
+        except ConnectionResetError:
+            # The grader died with a reply unread. What it sent before is still there.
+            continue
         if not message:
             return
         yield message, descriptors

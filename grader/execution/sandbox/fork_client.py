@@ -4,6 +4,7 @@ import marshal
 import socket
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from ...errors import GraderError
@@ -52,8 +53,11 @@ class ForkClient:
         self._packages.update(packages)
         self._guesses = modules_to_preload(imports, self._packages, self._guesses)
 
-    def prepare(self, warm: WarmInterpreter, hidden: Iterable[str]) -> None:
-        """Have a fork server get ready for what is wanted. This does not wait for a new one."""
+    def prepare(self, warm: WarmInterpreter, hidden: Iterable[str], is_untried: bool) -> None:
+        """Have a fork server get ready for what is wanted. This does not wait for a new one.
+
+        If `warm` `is_untried` and never replies, the fault is the machine's, and no library's.
+        """
         packages, is_busy = sorted(self._packages), self.runs >= _BUSY_RUNS
         wanted = packages, sorted(self._guesses), is_busy
         if wanted != self._loaded:
@@ -61,10 +65,11 @@ class ForkClient:
                 self.tell("leave")
                 self.answer()
                 self._control.close()
-            self._warm, self._control = warm, warm.fork(*wanted)
+            self._last_words = partial(warm.last_words, since=0 if is_untried else warm.log_size())
+            self._control = warm.fork(*wanted)
             self._control.settimeout(_PATIENCE_SECONDS)
             # The first reply comes unasked, and says that the warm interpreter has started.
-            self._unanswered, self._has_started = 1, False
+            self._unanswered, self._has_started = 1, not is_untried
             self._loaded, self._hidden = wanted, None
         if (hidden := sorted(hidden)) != self._hidden:
             self.tell("prepare", str(self.scratch), packages, hidden, is_busy)
@@ -101,9 +106,8 @@ class ForkClient:
             return control.recv(MAX_MESSAGE)
 
     def _died(self) -> GraderError:
-        last_words = self._warm.last_words()
-        # One that is shared may have been ended by a library that another worker asked for.
-        if self._warm.is_ours and not self._has_started:
+        last_words = self._last_words()
+        if not self._has_started:
             return unavailable(
                 f"the process that runs it does not start ({last_words or 'killed'})"
             )

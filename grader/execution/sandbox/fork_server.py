@@ -83,6 +83,7 @@ class ForkServer:
         """Obey the commands on this socket. When they end, remove the runner's files."""
         self._pid, control = os.getpid(), socket.socket(fileno=descriptor)
         try:
+            signal.signal(signal.SIGTERM, lambda *_: sys.exit())
             for message, pipes in commands(control, grader):
                 command, *arguments = marshal.loads(message)
                 try:
@@ -93,6 +94,7 @@ class ForkServer:
         except ConnectionError:
             pass
         finally:
+            signal.signal(signal.SIGTERM, signal.SIG_IGN)
             self.reap()
             if self._folder:
                 scratch.remove(self._folder)
@@ -169,6 +171,7 @@ class ForkServer:
         self._address_space = limits.address_space()
 
     def _become_child(self, requests: int, replies: int) -> NoReturn:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
         os.dup2(requests, self._pipe[0])
         os.dup2(replies, self._pipe[1])
         try:
@@ -180,9 +183,12 @@ class ForkServer:
 
     def _confine(self) -> None:
         assert self._confinement
+        # Opened here, or students could signal to each other through its flags.
+        nothing = os.open(os.devnull, os.O_RDWR)
+        for stream in range(3):
+            os.dup2(nothing, stream)
         self._confinement.enter()
         os.chdir(self._confinement.home)
-        os.dup2(0, 2)
         kept = sorted(self._pipe)
         for low, high in zip([2, *kept], [*kept, 1 << 20], strict=True):
             os.closerange(low + 1, high)

@@ -55,12 +55,16 @@ def loads_torch(modules: Iterable[str]) -> bool:
 def modules_to_preload(
     imports: Collection[str], declared: Collection[str], known: Collection[str]
 ) -> set[str]:
-    """`known` and those of `imports` that may be preloaded, such as `scipy` and `scipy.linalg`."""
+    """`known` and those of `imports` that may be preloaded, such as `scipy` and `scipy.linalg`.
+
+    A package brings its listed parts, so that `PIL.Image` is there whoever was graded before.
+    """
     libraries = {*_LIBRARIES, *declared}
     allowed = {name for name in imports if {name, name.partition(".")[0]} & libraries}
     packages = {name.partition(".")[0] for name in allowed} & libraries
     parts = sorted(name for name in allowed - {*known} if len(name) < 50)
-    return {*known, *packages, *parts[: max(0, _MAX_MODULES - len(known))]}
+    listed = (name for name in _LIBRARIES if name.partition(".")[0] in packages)
+    return {*known, *packages, *listed, *parts[: max(0, _MAX_MODULES - len(known))]}
 
 
 def preload(modules: Iterable[str], declared: Collection[str]) -> None:

@@ -78,7 +78,7 @@ class _Answers:
         # A stop always belongs to a call, even one that comes to light after the last has returned.
         outcomes = self.outcomes[:-1] if stop and self.is_complete() else self.outcomes
         cpu, other = self.working.cpu, self.working.idle + self.preparing.idle + self.preparing.cpu
-        digest = None if stop else self.digest.digest()
+        digest = self.digest.digest()
         return Run(
             tuple(self.located), tuple(outcomes), stop, self.forbidden, cpu, other, digest=digest
         )

@@ -46,10 +46,6 @@ class WarmInterpreter:
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_process"}
 
-    @property
-    def is_ours(self) -> bool:
-        return self._owner == os.getpid()
-
     def load(self, packages: Collection[str]) -> None:
         """Have it import declared packages ahead of need. This does not wait."""
         self.fork(sorted(packages), [], False).close()
@@ -65,17 +61,22 @@ class WarmInterpreter:
             socket.send_fds(requests, [message], [theirs.fileno()])
         return ours
 
-    def last_words(self) -> str:
-        """The last line that it, or one of its fork servers, wrote to standard error."""
-        start = max(0, os.fstat(self._log).st_size - _LAST_BYTES)
+    def log_size(self) -> int:
+        """How much it and its fork servers have written to standard error."""
+        return os.fstat(self._log).st_size
+
+    def last_words(self, since: int) -> str:
+        """The last line that they wrote after the log had that size."""
+        start = max(since, self.log_size() - _LAST_BYTES)
         tail = os.pread(self._log, _LAST_BYTES, start).decode(errors="replace")
         return tail.strip().rpartition("\n")[2]
 
     def close(self) -> None:
         """End it and all that it has forked."""
-        if not self.is_ours or self._process.returncode is not None:
+        if self._owner != os.getpid() or self._process.returncode is not None:
             return
-        os.killpg(self._process.pid, signal.SIGTERM)
+        with suppress(ProcessLookupError):
+            os.killpg(self._process.pid, signal.SIGTERM)
         for descriptor in self.descriptors:
             os.close(descriptor)
         try:

@@ -32,7 +32,7 @@ class _Interpreter:
         self._second: socket.socket | None = None
 
     def serve(self, is_second: bool = False) -> None:
-        signal.signal(signal.SIGTERM, _end)
+        signal.signal(signal.SIGTERM, self._end)
         for message, (control,) in commands(self._requests, self._grader):
             client, packages, imported, is_busy = marshal.loads(message)
             if not is_second:
@@ -80,10 +80,12 @@ class _Interpreter:
         finally:
             os._exit(0)
 
-
-def _end(*_: object) -> NoReturn:
-    """The forks get the signal too. Waiting for them lets the grader's caller count their time."""
-    with suppress(ChildProcessError):
-        while True:
-            os.wait()
-    os._exit(0)
+    def _end(self, *_: object) -> NoReturn:
+        """Its forks get the signal too. Waiting for them lets the caller count their CPU time."""
+        # One that was being forked just then has missed it.
+        if self._second:
+            self._second.close()
+        with suppress(ChildProcessError):
+            while True:
+                os.wait()
+        os._exit(0)

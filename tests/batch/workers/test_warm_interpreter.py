@@ -3,7 +3,7 @@
 import os
 import signal
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 
 import psutil
 import pytest
@@ -13,7 +13,7 @@ from grader.batch.workers.runner import LazyRunner
 from grader.batch.workers.worker_state import WorkerState
 from grader.course.course import Course
 from grader.course.location import builtin_root
-from grader.errors import GraderError
+from grader.errors import ConfinementUnavailable, GraderError
 from tests.execution.sandbox.machine import is_running, wait_until
 from tests.execution.sandbox.tasks import run, values
 
@@ -81,3 +81,23 @@ def test_a_library_that_crashes_the_interpreter_fails_only_its_own_task():
         with pytest.raises(GraderError, match="stopped unexpectedly"):
             pool.submit(importer, IMPORTER, ("crashing",)).result()
         assert len(from_both(pool)) == 2
+
+
+def test_a_missing_package_does_not_end_the_sharing():
+    with open_pool() as pool:
+        shared = from_both(pool)
+        with pytest.raises(GraderError, match="needs the package absent"):
+            pool.submit(importer, IMPORTER, ("absent",)).result()
+        assert from_both(pool) == shared
+
+
+def test_an_interpreter_that_dies_while_loading_ahead_is_not_taken_for_a_bad_machine():
+    with closing(LazyRunner(True, ())) as runner:
+        runner.warm_up(["crashing"])
+        # Unless it was seen to be dead in time.
+        with suppress(GraderError):
+            try:
+                run(runner, "def f(): pass")
+            except ConfinementUnavailable as error:
+                pytest.fail(str(error))
+        assert values(run(runner, "def f(): return 1")) == [1]

@@ -68,4 +68,7 @@ def test_an_upload_chooses_what_to_preload_only_among_known_libraries(monkeypatc
     imported = []
     monkeypatch.setattr("importlib.import_module", imported.append)
     preload(modules_to_preload(imports_in(code), (), ()), ())
-    assert imported == ["matplotlib", "matplotlib.pyplot", "tqdm"]
+    assert imported == [
+        *("matplotlib", "matplotlib.animation", "matplotlib.pyplot"),
+        *("tqdm", "tqdm.auto", "tqdm.notebook"),
+    ]

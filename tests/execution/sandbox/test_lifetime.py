@@ -200,3 +200,33 @@ def test_a_library_that_looks_at_the_machine_still_works(machine, packages):
     """
     with open_runner() as runner:
         assert values(run(runner, source, packages=packages)) == [True]
+
+
+def test_students_cannot_signal_through_the_flags_of_their_standard_streams(confined):
+    source = """
+    import os
+
+    def f():
+        before = [os.get_blocking(stream) for stream in range(3)]
+        os.set_blocking(0, False)
+        return before
+    """
+    assert values(run(confined, source)) == values(run(confined, source)) == [[True] * 3]
+
+
+def test_a_runner_that_is_closed_while_its_jail_is_built_leaves_nothing(machine):
+    if os.geteuid() != 0:
+        pytest.skip("the tests are not running as root")
+    before = set(machine.temporary.glob("grader-*"))
+    with machine.start("root without Landlock"):
+        wait_until(lambda: list(machine.temporary.glob("grader-*/root/*/*")))
+    assert set(machine.temporary.glob("grader-*")) == before
+
+
+def test_a_grader_that_is_killed_before_its_first_run_leaves_nothing(machine):
+    before = set(machine.temporary.glob("grader-*"))
+    with machine.start("user") as grader:
+        (warm,) = wait_until(lambda: children(grader.pid))
+        wait_until(lambda: children(warm))
+        grader.kill()
+    wait_until(lambda: set(machine.temporary.glob("grader-*")) == before)

@@ -40,3 +40,8 @@ def test_an_undeclared_library_has_had_its_first_use_once_several_students_impor
 def test_what_the_authors_tests_import_is_loaded_and_may_be_absent(machine):
     with open_runner() as runner:
         assert is_loaded(runner, "doctest", imports=frozenset({"doctest", "no_such_library"}))
+
+
+def test_a_packages_listed_parts_are_loaded_without_another_students_import(machine):
+    with open_runner() as runner:
+        assert is_loaded(runner, "PIL.Image", "import PIL")
