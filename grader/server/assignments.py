@@ -154,7 +154,7 @@ def _submission_query(is_staff: bool, in_lms: bool) -> Executable:
     query = (
         _reach_query(is_staff, in_lms)
         .add_columns(StoredSubmission)
-        .join_from(Coursework, StoredSubmission)
+        .join(StoredSubmission, StoredSubmission.coursework_id == Coursework.id)
         .where(StoredSubmission.id == bindparam("submission"))
     )
     return query if is_staff else query.where(StoredSubmission.member_id == bindparam("member"))
